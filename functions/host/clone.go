@@ -1,0 +1,51 @@
+// Package host is what a driver does around the functions: cloning a package, injecting a site, and surveying a fleet.
+package host
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/inject"
+	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// IsPlanRoot reports whether a Kptfile makes its package the one that allocates for everything below it.
+func IsPlanRoot(kptfile *krm.Object) bool { return siteplan.IsRoot(kptfile) }
+
+// Clone turns the list into a clone with the given name, to be written over existing. Of existing, which may be
+// empty, the clone keeps the plans, the plan root's mark and the subpackages that it does not have itself.
+func Clone(list *krm.List, name string, existing *krm.List) {
+	packages, old := list.Packages(), existing.Packages()
+	top := packages[0]
+	inject.Rename(top, name)
+	if top.Kptfile != nil {
+		top.Kptfile.SetAnnotation(siteplan.RootKey, "")
+		if siteplan.IsRoot(old[0].Kptfile) {
+			top.Kptfile.SetAnnotation(siteplan.RootKey, "true")
+		}
+	}
+
+	dirs, planned := map[string]bool{}, map[string]bool{}
+	for _, pkg := range packages {
+		dirs[pkg.Dir] = true
+	}
+	var kept []*krm.Object
+	for _, pkg := range old {
+		for _, o := range pkg.Items() {
+			if siteplan.IsPlan(o) {
+				planned[o.Get("spec", "cluster").Text()] = true
+			}
+			if siteplan.IsPlan(o) || !dirs[pkg.Dir] {
+				kept = append(kept, o)
+			}
+		}
+	}
+	for _, o := range list.Items() {
+		if siteplan.IsPlan(o) && planned[o.Get("spec", "cluster").Text()] {
+			o.Remove()
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b *krm.Object) int { return strings.Compare(a.Path, b.Path) })
+	list.Add(kept...)
+}

@@ -1,0 +1,86 @@
+// Package inject does to a package what Porch's PackageVariant controller does: it names the clone, sets its context
+// and fills its injection points.
+package inject
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+const (
+	// PointKey marks an injection point, with the value "required" or "optional".
+	PointKey = "kpt.dev/config-injection"
+	// sourceKey holds the name of the object that a point was filled from.
+	sourceKey = "kpt.dev/injected-resource"
+)
+
+// Rename gives a clone its name, in the Kptfile and in the package context.
+func Rename(pkg *krm.Package, name string) {
+	if pkg.Kptfile != nil {
+		pkg.Kptfile.Get("metadata", "name").Set(krm.Str(name))
+	}
+	if context := pkg.Context(); context != nil {
+		context.Get("data", "name").Set(krm.Str(name))
+	}
+}
+
+// SetContext sets keys of the package's context.
+func SetContext(pkg *krm.Package, data map[string]string) {
+	for _, key := range slices.Sorted(maps.Keys(data)) {
+		pkg.EnsureContext().Get("data", key).Set(krm.Str(data[key]))
+	}
+}
+
+// Points returns the injection points among the objects.
+func Points(objects []*krm.Object) []*krm.Object {
+	var points []*krm.Object
+	for _, o := range objects {
+		switch mode := o.Annotation(PointKey); mode {
+		case "":
+		case "required", "optional":
+			points = append(points, o)
+		default:
+			o.Get("metadata", "annotations", PointKey).Failf("is %q; use required or optional", mode)
+		}
+	}
+	slices.SortStableFunc(points, func(a, b *krm.Object) int {
+		return slices.Compare([]string{a.Type().Kind, a.Name()}, []string{b.Type().Kind, b.Name()})
+	})
+	return points
+}
+
+// IsFilled reports whether something has been injected into a point.
+func IsFilled(point *krm.Object) bool { return point.Annotation(sourceKey) != "" }
+
+// Fill replaces the point's spec, or a ConfigMap's data, by the source's, and records that in the Kptfile of pkg.
+// A nil source records that none was found.
+func Fill(pkg *krm.Package, point, source *krm.Object) {
+	condition := krm.Condition{
+		Type:    "config.injection." + point.Type().Kind + "." + point.Name(),
+		Reason:  "NoResourceSelected",
+		Message: "nothing was injected into " + point.String() + "; supply a " + point.Type().Kind + " with --inject or an injector",
+	}
+	if source != nil {
+		field := "spec"
+		if point.Is(krm.ConfigMap()) {
+			field = "data"
+		}
+		point.Get(field).Set(source.Get(field).Copy())
+		point.SetAnnotation(sourceKey, source.Name())
+		condition.True, condition.Reason = true, "ConfigInjected"
+		condition.Message = `injected resource "` + source.Name() + `" from cluster`
+		if nephio.WorkloadCluster.Is(point) && point.Get("spec", "clusterName").Text() == "" {
+			condition.True, condition.Message = false, source.String()+" has no spec.clusterName; add it, since only spec is injected"
+		}
+	}
+	if pkg.Kptfile == nil {
+		return
+	}
+	if point.Annotation(PointKey) == "required" {
+		pkg.AddGate(condition.Type)
+	}
+	pkg.Conditions().Set(condition)
+}

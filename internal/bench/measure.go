@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const rowFormat = "%-58s %10s %10s %8s  %s\n"
+
+// bench is where a suite works. Its files are named relative to dir.
+type bench struct {
+	bin, nephio, corpus, keep string
+	dir                       string
+}
+
+// cost is what a process took.
+type cost struct {
+	wall, cpu time.Duration
+	peakMB    int64
+}
+
+// job is one process.
+type job struct {
+	program       string // specialize, unless set
+	args          []string
+	stdin, stdout string // files; optional
+	prepare       func() error
+}
+
+func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
+
+func (b *bench) write(name, text string) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(b.path(name)), 0o777), os.WriteFile(b.path(name), []byte(text), 0o666))
+}
+
+// measure returns the cost of the median of some runs, by wall time.
+func (b *bench) measure(runs int, j job) (cost, error) {
+	return median(runs, func() (cost, error) { return b.once(j) })
+}
+
+func median(runs int, once func() (cost, error)) (cost, error) {
+	costs := make([]cost, runs)
+	for i := range costs {
+		var err error
+		if costs[i], err = once(); err != nil {
+			return cost{}, err
+		}
+	}
+	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+	return costs[runs/2], nil
+}
+
+// once runs the job under `floor measure`. A process inherits its parent's peak memory, and that parent is small.
+func (b *bench) once(j job) (cost, error) {
+	if j.prepare != nil {
+		if err := j.prepare(); err != nil {
+			return cost{}, err
+		}
+	}
+	program := cmp.Or(j.program, filepath.Join(b.bin, "specialize"))
+	return b.helper(slices.Concat([]string{"measure", cmp.Or(j.stdin, os.DevNull), cmp.Or(j.stdout, os.DevNull), program}, j.args)...)
+}
+
+// floor returns what it costs just to parse the input, and to encode and write the output. Each is a file or a folder.
+func (b *bench) floor(runs int, input, output string) (cost, error) {
+	return median(runs, func() (cost, error) {
+		if err := os.RemoveAll(b.path("floor-output")); err != nil {
+			return cost{}, err
+		}
+		return b.helper("copy", input, output, "floor-output")
+	})
+}
+
+func (b *bench) helper(args ...string) (c cost, err error) {
+	var stderr bytes.Buffer
+	command := exec.Command(filepath.Join(b.bin, "floor"), args...)
+	command.Dir, command.Stderr = b.dir, &stderr
+	out, err := command.Output()
+	if err != nil {
+		return c, fmt.Errorf("%s: %w\n%.2000s", strings.Join(args, " "), err, &stderr)
+	}
+	_, err = fmt.Sscan(string(out), &c.wall, &c.cpu, &c.peakMB)
+	return c, err
+}
+
+// row prints one measurement beside its target or its peer.
+func row(work string, c cost, against string) {
+	fmt.Printf(rowFormat, work, rounded(c.wall), rounded(c.cpu), fmt.Sprintf("%d MB", c.peakMB), against)
+}
+
+func rounded(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%.2f s", d.Seconds())
+}
+
+func overFloor(c, floor cost) string {
+	return fmt.Sprintf("floor %s wall, %s CPU: %.2fx wall, %.2fx CPU", rounded(floor.wall), rounded(floor.cpu),
+		c.wall.Seconds()/floor.wall.Seconds(), c.cpu.Seconds()/floor.cpu.Seconds())
+}
+
+// filterRow measures a function as a filter on the given input, beside the floor.
+func (b *bench) filterRow(work, input string, args ...string) error {
+	if err := b.write("input.yaml", input); err != nil {
+		return err
+	}
+	c, err := b.measure(3, job{args: args, stdin: "input.yaml", stdout: "output.yaml"})
+	if err != nil {
+		return err
+	}
+	floor, err := b.floor(3, "input.yaml", "output.yaml")
+	if err == nil {
+		row(work, c, overFloor(c, floor))
+	}
+	return err
+}

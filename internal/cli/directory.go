@@ -1,0 +1,198 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/host"
+	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// directory runs the function on a package tree, and writes that tree or its clone.
+func (r *invocation) directory() (err error) {
+	source, err := folder(r.dir)
+	if err != nil {
+		return err
+	}
+	target, writes := source, !r.diff && !r.check
+	if r.output != "" {
+		if target, err = resolve(r.output); err != nil {
+			return err
+		}
+		if strings.HasPrefix(source, target+string(filepath.Separator)) {
+			return fmt.Errorf("-o %s would write over the folder that holds %s; name another", r.output, r.dir)
+		}
+	}
+	r.input.Host.Directory = true
+	if r.input.Host.RootAbove, err = rootAbove(target); err != nil {
+		return err
+	}
+	if writes {
+		undo, lockErr := r.lock(target)
+		if lockErr != nil {
+			return lockErr
+		}
+		defer func() { undo(err != nil) }()
+	}
+
+	w, err := r.open(source, target)
+	if err != nil {
+		return err
+	}
+	results := append(w.warnings, r.apply(w.list)...) //nolint:gocritic // the warnings are not used again
+	if r.report(results); results.Failed() {
+		return failure{}
+	}
+	changes, err := tree.Changes(w.target.Files, w.owned, w.list)
+	if err != nil {
+		return err
+	}
+	if changes = append(changes, w.copies...); !writes {
+		return r.review(changes)
+	}
+	if err := w.target.Write(changes); err != nil {
+		return err
+	}
+	r.sayf("%s\n", summary(changes))
+	return nil
+}
+
+// workspace is a run's objects, and the tree that they will be compared with.
+type workspace struct {
+	list     *krm.List
+	target   *tree.Tree
+	owned    map[string]bool // the target's files that go if the list lacks them
+	copies   []tree.Change   // the files beside the objects that a clone gets
+	warnings krm.Results
+}
+
+func (r *invocation) open(source, target string) (*workspace, error) {
+	from, err := tree.Read(source, tree.Options{Attach: r.function.Attach, Skip: target})
+	if err != nil {
+		return nil, err
+	}
+	w := &workspace{target: from}
+	if w.list, err = from.Parse(); err != nil {
+		return nil, err
+	}
+	for _, link := range from.LinkedFolders() {
+		w.warnings.Add(krm.Warning, fmt.Errorf("%s is a link to a folder, and was not read; put the folder itself there", link))
+	}
+	if w.owned = tree.Paths(w.list); source == target {
+		return w, nil
+	}
+
+	if w.target, err = tree.Read(target, tree.Options{}); errors.Is(err, fs.ErrNotExist) {
+		w.target = &tree.Tree{Dir: target}
+	} else if err != nil {
+		return nil, err
+	}
+	if w.copies, err = from.CopiesFor(w.target, w.owned); err != nil {
+		return nil, err
+	}
+	existing, err := w.target.Parse()
+	if err != nil {
+		return nil, fmt.Errorf("in %s: %w", r.output, err)
+	}
+	if w.owned = tree.Paths(existing); existing.Packages()[0].Kptfile == nil {
+		w.owned = nil // it is no earlier clone, so what it holds is not ours to remove
+	}
+	r.input.Host.Previous = slices.Clone(existing.Items())
+	host.Clone(w.list, filepath.Base(target), existing)
+	return w, nil
+}
+
+// lock creates the target if need be, and takes the root that it belongs to.
+func (r *invocation) lock(target string) (undo func(failed bool), err error) {
+	var created []string
+	for dir := target; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		created = append(created, dir)
+	}
+	if err := os.MkdirAll(target, 0o777); err != nil {
+		return nil, err
+	}
+	root := target
+	if r.input.Host.RootAbove != "" {
+		root = r.input.Host.RootAbove
+	}
+	unlock, err := tree.Lock(root, func() { r.sayf("waiting for another run on %s\n", root) })
+	return func(failed bool) {
+		for _, dir := range created {
+			if failed {
+				_ = os.Remove(dir) // fails if something else was put there, which then stays
+			}
+		}
+		_ = unlock() // the end of the process unlocks too
+	}, err
+}
+
+// folder resolves the name of a folder that must exist.
+func folder(name string) (string, error) {
+	info, err := os.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("there is no folder %s; name one that exists", name)
+	} else if err != nil {
+		return "", err
+	}
+	if !info.IsDir() {
+		return "", fmt.Errorf("%s is a file; name a folder, or pipe the file in", name)
+	}
+	return resolve(name)
+}
+
+// resolve returns an absolute path without links, whose last steps need not exist.
+func resolve(name string) (string, error) {
+	abs, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(abs)
+	if errors.Is(err, fs.ErrNotExist) && abs != filepath.Dir(abs) {
+		parent, err := resolve(filepath.Dir(abs))
+		return filepath.Join(parent, filepath.Base(abs)), err
+	}
+	return resolved, err
+}
+
+// rootAbove returns the nearest plan root above a folder, or "".
+func rootAbove(dir string) (string, error) {
+	for parent := filepath.Dir(dir); parent != dir; dir, parent = parent, filepath.Dir(parent) {
+		name := filepath.Join(parent, "Kptfile")
+		data, err := tree.ReadFile(name)
+		if err != nil {
+			continue
+		}
+		objects, err := krm.Parse(name, data)
+		if err != nil {
+			return "", err
+		}
+		if slices.ContainsFunc(objects, host.IsPlanRoot) {
+			return parent, nil
+		}
+	}
+	return "", nil
+}
+
+func summary(changes []tree.Change) string {
+	if len(changes) == 0 {
+		return "no file changed"
+	}
+	var added, removed int
+	for _, c := range changes {
+		if c.Old == nil {
+			added++
+		} else if c.New == nil {
+			removed++
+		}
+	}
+	return fmt.Sprintf("files: %d added, %d changed, %d removed", added, len(changes)-added-removed, removed)
+}

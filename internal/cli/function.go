@@ -1,0 +1,228 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specialize/specialize/functions/host"
+	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+const functionGroup = "functions"
+
+// invocation is one function with what the command line says about its run.
+type invocation struct {
+	Streams
+	function function.Function
+
+	dir, output, configFile   string
+	injectFiles               []string
+	diff, check, requireReady bool
+
+	input   function.Input
+	sources []*krm.Object
+}
+
+func functionCommand(f function.Function, streams Streams) *cobra.Command {
+	run := &invocation{Streams: streams, function: f}
+	command := &cobra.Command{
+		Use: f.Name + " [DIR] [flags] [-- key=value ...]", Short: f.Summary, GroupID: functionGroup, DisableFlagsInUseLine: true,
+		ValidArgsFunction: func(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
+			return completeSetting(f, word)
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := run.parse(args, command.ArgsLenAtDash()); err != nil {
+				return err
+			}
+			if run.dir == "" && isTerminal(streams.In) {
+				return command.Help()
+			}
+			err := run.load()
+			if err == nil && run.dir != "" {
+				err = run.directory()
+			} else if err == nil {
+				err = run.filter()
+			}
+			if err == nil || errors.Is(err, failure{}) {
+				return err
+			}
+			return failure{err}
+		},
+	}
+	command.SetHelpFunc(func(command *cobra.Command, _ []string) {
+		command.Print(f.Summary, ".\n\n", strings.TrimSpace(f.Doc), "\n\n", settingsHelp(f), command.UsageString())
+	})
+	flags := command.Flags()
+	flags.StringVarP(&run.output, "output", "o", "", "write a clone of DIR to the folder `OUT`, named after it, and leave DIR alone")
+	flags.BoolVar(&run.diff, "diff", false, "print the change, and write nothing")
+	flags.BoolVar(&run.check, "check", false, "exit 1 if there is a change, and write nothing")
+	flags.StringArrayVar(&run.injectFiles, "inject", nil, "fill injection points and replace Networks from the objects in `FILE`")
+	flags.BoolVar(&run.requireReady, "require-ready", false, "exit 1, and write nothing, if a package is not ready")
+	flags.StringVar(&run.configFile, "fn-config", "", "read the functionConfig from `FILE`")
+	return command
+}
+
+func settingsHelp(f function.Function) string {
+	if len(f.Settings) == 0 {
+		return ""
+	}
+	var help strings.Builder
+	help.WriteString("Settings (key=value, or key=@FILE for a file's text):\n")
+	for _, s := range f.Settings {
+		form := s.Type
+		if len(s.Enum) > 0 {
+			form = strings.Join(s.Enum, "|")
+		}
+		fmt.Fprintf(&help, "  %s=%s\n      %s", s.Key, form, s.Help)
+		if s.Default != "" {
+			fmt.Fprintf(&help, " (default %s)", s.Default)
+		}
+		if s.Site {
+			help.WriteString(" (also a site setting)")
+		}
+		help.WriteString("\n")
+	}
+	return help.String() + "\n"
+}
+
+func completeSetting(f function.Function, word string) ([]string, cobra.ShellCompDirective) {
+	var words []string
+	for _, s := range f.Settings {
+		values := s.Enum
+		if s.Type == "boolean" {
+			values = []string{"true", "false"}
+		}
+		if !strings.Contains(word, "=") {
+			values = []string{""}
+		}
+		for _, value := range values {
+			if candidate := s.Key + "=" + value; word != "" && strings.HasPrefix(candidate, word) {
+				words = append(words, cobra.CompletionWithDesc(candidate, s.Help))
+			}
+		}
+	}
+	if len(words) == 0 {
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	return words, cobra.ShellCompDirectiveNoSpace
+}
+
+// parse checks the usage. dash is the number of arguments before --, or -1.
+func (r *invocation) parse(args []string, dash int) error {
+	if dash < 0 {
+		dash = len(args)
+	}
+	for i, arg := range args[:dash] {
+		key, _, isPair := strings.Cut(arg, "=")
+		if _, known := r.function.Setting(key); isPair && known {
+			return fmt.Errorf("settings go after --, as in: specialize %s -- %s", r.function.Name, arg)
+		}
+		if r.dir = arg; i > 0 || arg == "" {
+			return fmt.Errorf("%s takes one folder, and was given %q", r.function.Name, args[:dash])
+		}
+	}
+	if r.dir == "-" {
+		r.dir = ""
+	}
+	if r.dir == "" && r.output != "" {
+		return errors.New("-o writes a clone of a folder; name the folder, or redirect the output")
+	}
+	r.input.Args = map[string]string{}
+	for _, arg := range args[dash:] {
+		key, value, isPair := strings.Cut(arg, "=")
+		if !isPair || key == "" {
+			return fmt.Errorf("%q is not a setting; write key=value, and put flags before --", arg)
+		}
+		if earlier, twice := r.input.Args[key]; twice && earlier != value {
+			if s, _ := r.function.Setting(key); s.Type != "list" {
+				return fmt.Errorf("the setting %s is given twice; give it once", key)
+			}
+			value = earlier + "," + value
+		}
+		r.input.Args[key] = value
+	}
+	return nil
+}
+
+// load reads the files that flags and settings name.
+func (r *invocation) load() error {
+	for key, value := range r.input.Args {
+		if name, isFile := strings.CutPrefix(value, "@"); isFile {
+			data, err := tree.ReadFile(name)
+			if err != nil {
+				return fmt.Errorf("the setting %s: %w", key, err)
+			}
+			r.input.Args[key] = string(krm.Text(data))
+		}
+	}
+	if r.configFile != "" {
+		objects, err := readObjects("--fn-config", r.configFile)
+		if err != nil {
+			return err
+		}
+		if len(objects) > 1 {
+			return fmt.Errorf("--fn-config: %s holds %d objects; leave one", r.configFile, len(objects))
+		}
+		r.input.Config = objects[0]
+	}
+	for _, name := range r.injectFiles {
+		objects, err := readObjects("--inject", name)
+		if err != nil {
+			return err
+		}
+		r.sources = append(r.sources, objects...)
+	}
+	return nil
+}
+
+func readObjects(flag, name string) ([]*krm.Object, error) {
+	data, err := tree.ReadFile(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	objects, err := krm.Parse(name, data)
+	if err == nil && len(objects) == 0 {
+		err = fmt.Errorf("%s: %s holds no objects; name a file that does", flag, name)
+	}
+	return objects, err
+}
+
+// apply injects, runs the function and checks readiness.
+func (r *invocation) apply(list *krm.List) krm.Results {
+	var results krm.Results
+	if r.sources != nil {
+		if results = host.Inject(list, r.sources); results.Failed() {
+			return results
+		}
+	}
+	if isTerminal(r.Err) {
+		bar := newProgressBar(r.Err)
+		defer bar.close()
+		r.input.Host.Progress = bar.update
+	}
+	results = append(results, r.function.Run(list, r.input)...)
+	if r.requireReady && !results.Failed() {
+		results = append(results, notReady(list, krm.Error)...)
+	}
+	return results
+}
+
+// notReady gives the causes for each package that is not ready. A blueprint never is, and is left out.
+func notReady(list *krm.List, severity krm.Severity) krm.Results {
+	var results krm.Results
+	for _, pkg := range list.Packages() {
+		if strings.HasPrefix(pkg.Dir+"/", function.BlueprintsDir+"/") || pkg.Kptfile == nil {
+			continue
+		}
+		for _, cause := range pkg.NotReady() {
+			results.Add(severity, fmt.Errorf("package %s is not ready: %s", cmp.Or(pkg.Dir, pkg.Name()), cause))
+		}
+	}
+	return results
+}

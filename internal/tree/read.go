@@ -1,0 +1,173 @@
+// Package tree reads a package tree from disk, and writes changes to it so that a crash loses nothing.
+package tree
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	gitignore "github.com/monochromegane/go-gitignore"
+
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+const ignoreFile = ".krmignore"
+
+// Tree is a folder as it was read.
+type Tree struct {
+	Dir string
+	// Files is the Kptfiles, YAML and JSON files, sorted by path.
+	Files []krm.File
+	// Attachments is the files of the folder that Options.Attach names.
+	Attachments []krm.File
+	// Others is the paths of all other files, those in .krmignore among them.
+	Others []string
+
+	links     []string // symbolic links, which are never written through
+	leftovers []string // temporary files of a run that was killed
+}
+
+// Options narrows or widens what Read reads.
+type Options struct {
+	// Attach is a folder whose files are read as attachments, even if .krmignore lists it.
+	Attach string
+	// Skip is an absolute folder to leave out.
+	Skip string
+}
+
+// Read reads the files below dir, as kpt would: it honours .krmignore, and leaves out hidden folders. It reads a linked
+// file, and does not follow a link to a folder.
+func Read(dir string, options Options) (*Tree, error) {
+	w := walker{Tree: &Tree{Dir: dir}, Options: options}
+	if err := w.walk("", nil); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(w.Files, func(a, b krm.File) int { return strings.Compare(a.Path, b.Path) })
+	budget := newBudget()
+	for _, files := range [][]krm.File{w.Files, w.Attachments} {
+		if err := parallel.Each(len(files), func(i int) (err error) {
+			files[i].Data, err = budget.readFile(w.abs(files[i].Path))
+			return err
+		}); errors.Is(err, krm.TooLargeError{}) {
+			return nil, krm.TooLargeError{}
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return w.Tree, nil
+}
+
+// Parse returns the tree's objects.
+func (t *Tree) Parse() (*krm.List, error) {
+	list, err := krm.ReadFiles(t.Files)
+	if err == nil {
+		list.Attachments = t.Attachments
+	}
+	return list, err
+}
+
+// LinkedFolders returns the links that lead to folders, whose content Read did not see.
+func (t *Tree) LinkedFolders() []string {
+	return slices.DeleteFunc(slices.Clone(t.links), func(link string) bool {
+		info, err := os.Stat(t.abs(link))
+		return err != nil || !info.IsDir()
+	})
+}
+
+func (t *Tree) abs(file string) string { return filepath.Join(t.Dir, filepath.FromSlash(file)) }
+
+type walker struct {
+	*Tree
+	Options
+}
+
+// walk visits a folder. A .krmignore holds for its folder and those below, up to the next package.
+func (w *walker) walk(dir string, ignore gitignore.IgnoreMatcher) error {
+	entries, err := os.ReadDir(w.abs(dir))
+	if err != nil {
+		return err
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+	}
+	if has(ignoreFile) {
+		patterns, err := os.ReadFile(w.abs(path.Join(dir, ignoreFile)))
+		if err != nil {
+			return err
+		}
+		ignore = gitignore.NewGitIgnoreFromReader(w.abs(dir), bytes.NewReader(krm.Text(patterns)))
+	} else if has("Kptfile") {
+		ignore = nil
+	}
+	for _, entry := range entries {
+		if err := w.visit(path.Join(dir, entry.Name()), entry, ignore); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// everything ignores all that is below an ignored folder.
+type everything struct{}
+
+func (everything) Match(string, bool) bool { return true }
+
+func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMatcher) error {
+	name, regular := entry.Name(), entry.Type().IsRegular()
+	ignored := ignore != nil && ignore.Match(w.abs(file), entry.IsDir())
+	if entry.Type()&fs.ModeSymlink != 0 {
+		w.links = append(w.links, file)
+		info, err := os.Stat(w.abs(file))
+		if err != nil && isResourceFile(name) && !ignored && name[0] != '.' {
+			return fmt.Errorf("%s is a link that leads nowhere; repair or remove it", file)
+		}
+		regular = err == nil && info.Mode().IsRegular()
+	}
+	switch {
+	case strings.HasSuffix(name, tempSuffix):
+		w.leftovers = append(w.leftovers, file)
+	case entry.IsDir() && (name[0] == '.' || w.abs(file) == w.Skip):
+	case entry.IsDir() && (ignored || file == observedDir):
+		return w.walkIgnored(file)
+	case entry.IsDir():
+		return w.walk(file, ignore)
+	case !regular:
+	case w.Attach != "" && path.Dir(file) == w.Attach && isResourceFile(name):
+		w.Attachments = append(w.Attachments, krm.File{Path: file})
+		w.Others = append(w.Others, file)
+	case ignored || !isResourceFile(name):
+		w.Others = append(w.Others, file)
+	default:
+		w.Files = append(w.Files, krm.File{Path: file})
+	}
+	return nil
+}
+
+// observedDir holds dumps of clusters. They are never objects of a package, whatever .krmignore says.
+const observedDir = "observed"
+
+func (w *walker) walkIgnored(dir string) error {
+	entries, err := os.ReadDir(w.abs(dir))
+	if errors.Is(err, fs.ErrPermission) {
+		return nil
+	}
+	for _, entry := range entries {
+		err = errors.Join(err, w.visit(path.Join(dir, entry.Name()), entry, everything{}))
+	}
+	return err
+}
+
+func isResourceFile(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".yaml", ".yml", ".json":
+		return !strings.HasPrefix(name, "._") // macOS puts a file's attributes there
+	}
+	return name == "Kptfile"
+}

@@ -1,0 +1,175 @@
+// Package function declares KRM functions as values. Drivers (the command line, render, the images, the golden tests)
+// work from such values, and know no function by name.
+package function
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+// APIVersion is that of this project's own kinds.
+const APIVersion = "specialize.krm/v1alpha1"
+
+// BlueprintsDir is the folder, at the top of the input, whose packages are blueprints and never sites.
+const BlueprintsDir = "blueprints"
+
+// Info describes a function.
+type Info struct {
+	// Name is the subcommand, such as "kube-version".
+	Name string
+	// Summary is one line, with no full stop.
+	Summary string
+	// Doc is the manual page in Markdown, without a title or a table of the settings.
+	Doc string
+	// Attach is a folder whose files directory mode hands over unparsed, as [krm.List.Attachments].
+	Attach string
+	// SeesBlueprints keeps the objects under [BlueprintsDir] in the list. Other functions never meet them.
+	SeesBlueprints bool
+	// ReadsConfig lets the functionConfig be of any kind, and have any keys: the function reads [Call.Config] itself.
+	ReadsConfig bool
+}
+
+// Kind returns the kind of the function's own functionConfig, such as "KubeVersion".
+func (i Info) Kind() string {
+	var kind strings.Builder
+	for word := range strings.FieldsFuncSeq(i.Name, func(r rune) bool { return r == '-' }) {
+		kind.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	}
+	return kind.String()
+}
+
+// Function is a pure KRM function.
+type Function struct {
+	Info
+	// Settings is what the function can be told, in the order of its settings struct.
+	Settings []Setting
+
+	run func(*Context) error
+}
+
+// New declares a function. S is the struct of its settings: see [Setting].
+func New[S any](info Info, run func(*Call[S]) error) Function {
+	f := Function{Info: info, Settings: settingsOf(reflect.TypeFor[S](), nil)}
+	f.run = func(c *Context) error {
+		call := &Call[S]{Context: c}
+		if err := decode(&call.Settings, c.settings, c.given); err != nil {
+			return err
+		}
+		return run(call)
+	}
+	return f
+}
+
+// Input is what a function is given beside its objects.
+type Input struct {
+	// Config is the functionConfig, if there is one.
+	Config *krm.Object
+	// Args is the settings given as key=value. They win over Config.
+	Args map[string]string
+	// Host is what the driver knows about the run.
+	Host Host
+}
+
+// Host is what a driver knows and the objects cannot tell. The zero value is a plain filter.
+type Host struct {
+	// Directory is true when the objects are a whole folder, so that no sibling of theirs is rendered unseen.
+	Directory bool
+	// RootAbove is the plan root above that folder, if there is one.
+	RootAbove string
+	// Pipeline is true when the settings come from a Kptfile, and so would apply again on every render.
+	Pipeline bool
+	// Previous is the package as it was last generated, if the driver has it.
+	Previous []*krm.Object
+	// Progress, if set, is told how far a long run has come. It may be called from several goroutines.
+	Progress func(done, total int)
+}
+
+// Run applies the function to the list. If the results have Failed, the list may be half edited and must be dropped.
+func (f Function) Run(list *krm.List, in Input) krm.Results {
+	c := &Context{Config: in.Config, Host: in.Host, name: f.Name, settings: f.Settings}
+	isBlueprint := func(o *krm.Object) bool { return strings.HasPrefix(o.Path, BlueprintsDir+"/") }
+	items := list.Items()
+	if !f.SeesBlueprints && list.Dir == "" && slices.ContainsFunc(items, isBlueprint) {
+		items = slices.DeleteFunc(slices.Clone(items), isBlueprint)
+	}
+	list.View(list.Dir, items, func(view *krm.List) {
+		c.List = view
+		err := parallel.Guard(func() (err error) {
+			if c.given, err = f.given(in); err != nil {
+				return err
+			}
+			return f.run(c)
+		})
+		// A field of the wrong type reads as empty, so its fault comes before whatever followed from it.
+		var faults krm.Results
+		faults.Add(krm.Error, view.Err())
+		if in.Config != nil {
+			faults.Add(krm.Error, in.Config.Err())
+		}
+		c.results = append(faults, c.results...)
+		c.Fail(err)
+	})
+	return c.results.Unique()
+}
+
+// Context is one run of a function, less its typed settings.
+type Context struct {
+	// List is the objects, to be edited in place.
+	List *krm.List
+	// Config is the functionConfig, or nil.
+	Config *krm.Object
+	// Host is what the driver knows about the run.
+	Host Host
+
+	name     string
+	settings []Setting
+	given    map[string]string
+	results  krm.Results
+}
+
+// Call is one run of a function with settings S.
+type Call[S any] struct {
+	*Context
+	// Settings is what the function was told, with defaults for the rest. It has no site settings: see SettingsFor.
+	Settings S
+}
+
+// Fail reports an error and lets the function go on to find more. Like Warn and Note, it ignores nil.
+func (c *Context) Fail(err error) { c.results.Add(krm.Error, err) }
+
+// Warn reports something that the user should look at.
+func (c *Context) Warn(err error) { c.results.Add(krm.Warning, err) }
+
+// Note reports something that needs no action.
+func (c *Context) Note(err error) { c.results.Add(krm.Info, err) }
+
+// Warnf is Warn for a message that is about no one object.
+func (c *Context) Warnf(format string, args ...any) { c.Warn(fmt.Errorf(format, args...)) }
+
+// Notef is Note for a message that is about no one object.
+func (c *Context) Notef(format string, args ...any) { c.Note(fmt.Errorf(format, args...)) }
+
+// Report takes over the results of another run, and reports whether that run succeeded.
+func (c *Context) Report(results krm.Results) bool {
+	c.results = append(c.results, results...)
+	return !results.Failed()
+}
+
+// Failed reports whether an error has been reported so far.
+func (c *Context) Failed() bool { return c.results.Failed() }
+
+// ArgsFor returns those of this run's given settings that next also has, for a chain to pass on.
+func (c *Context) ArgsFor(next Function) map[string]string {
+	args := map[string]string{}
+	for key, value := range c.given {
+		if _, known := next.Setting(key); known {
+			args[key] = value
+		}
+	}
+	return args
+}

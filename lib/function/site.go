@@ -1,0 +1,67 @@
+package function
+
+import (
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// SiteSettings returns the site settings on a WorkloadCluster as package-context keys: the annotation
+// <function>.specialize.krm/<key> gives the key <function>.<key>.
+func SiteSettings(cluster *krm.Object) map[string]krm.Field {
+	settings := map[string]krm.Field{}
+	for annotation, value := range cluster.Get("metadata", "annotations").Entries() {
+		if name, key, ok := strings.Cut(annotation, ".specialize.krm/"); ok {
+			settings[name+"."+key] = value
+		}
+	}
+	return settings
+}
+
+// SettingsFor returns the settings for one package. The function's own config wins; then comes the package's context,
+// then the annotations of its one WorkloadCluster, then the same in the packages above it, and last the defaults.
+func (c *Call[S]) SettingsFor(pkg *krm.Package) (S, error) {
+	found := map[string]krm.Field{}
+	keep := func(contextKey string, value krm.Field) {
+		if name, key, ok := strings.Cut(contextKey, "."); ok && name == c.name {
+			if _, nearer := found[key]; !nearer {
+				found[key] = value
+			}
+		}
+	}
+	for p := pkg; p != nil; p = p.Parent {
+		if p != pkg && p.Parent == nil && len(p.Children) > 1 {
+			break // the top of several sites is not a site
+		}
+		if context := p.Context(); context != nil {
+			for key, value := range context.Get("data").Entries() {
+				keep(key, value)
+			}
+		}
+		if clusters := p.Of(krm.Type{APIVersion: "infra.nephio.org/v1alpha1", Kind: "WorkloadCluster"}); len(clusters) == 1 {
+			for key, value := range SiteSettings(clusters[0]) {
+				keep(key, value)
+			}
+		}
+	}
+
+	settings := c.Settings
+	var errs []error
+	for _, key := range slices.Sorted(maps.Keys(found)) {
+		value := found[key]
+		s, known := find(c.settings, key)
+		if _, own := c.given[key]; !known || !s.Site {
+			site := slices.DeleteFunc(slices.Clone(c.settings), func(s Setting) bool { return !s.Site })
+			errs = append(errs, value.Errorf("is not a site setting of %s; %s", c.name, keyList(site)))
+		} else if !own {
+			if err := s.store(reflect.ValueOf(&settings).Elem(), value.Text()); err != nil {
+				errs = append(errs, value.Errorf("%v", err))
+			}
+		}
+	}
+	return settings, errors.Join(errs...)
+}

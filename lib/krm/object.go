@@ -1,0 +1,222 @@
+package krm
+
+import (
+	"errors"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// LocalConfig is the annotation that keeps an object from being deployed.
+const LocalConfig = "config.kubernetes.io/local-config"
+
+// maxFaults is how many faults an object reports; more would tell a reader nothing new.
+const maxFaults = 20
+
+// Type is a kind together with the apiVersion that new objects of it get.
+type Type struct {
+	APIVersion, Kind string
+}
+
+// Group returns the API group, which is empty for the core group.
+func (t Type) Group() string {
+	group, _, grouped := strings.Cut(t.APIVersion, "/")
+	if !grouped {
+		return ""
+	}
+	return group
+}
+
+// Is reports whether both have the same group and kind, in any version.
+func (t Type) Is(other Type) bool { return t.Kind == other.Kind && t.Group() == other.Group() }
+
+// ID says which object is meant. It need not be unique in a list.
+type ID struct {
+	Type
+	Namespace, Name string
+}
+
+// String gives the form that messages use, such as "Interface n3" or "Service web/front".
+func (id ID) String() string {
+	if id.Namespace == "" {
+		return strings.TrimSpace(id.Kind + " " + id.Name)
+	}
+	return id.Kind + " " + id.Namespace + "/" + id.Name
+}
+
+// Object is one KRM resource. It is not safe for concurrent use, except that many goroutines may read and Clone an
+// object on which Root has been called, as long as they read no field as the wrong type.
+type Object struct {
+	// Path is the object's file, with slashes, relative to the top of the input. It is empty where the host has no
+	// files. Changing it moves the object.
+	Path string
+
+	tree    *yaml.Node // nil while the object is held as text alone
+	id      ID         // valid while tree is nil
+	source  source
+	marks   *bookkeeping
+	faults  []error
+	removed bool
+}
+
+// New returns an object that has only a type and a name.
+func New(t Type, name string) *Object {
+	metadata := Map()
+	if name != "" {
+		metadata.With("name", Str(name))
+	}
+	return &Object{tree: Map().With("apiVersion", Str(t.APIVersion)).With("kind", Str(t.Kind)).With("metadata", metadata).node}
+}
+
+// NewFrom returns an object made of a copy of v, which should be a map.
+func NewFrom(v Value) *Object {
+	if v.node == nil || v.node.Kind != yaml.MappingNode {
+		return &Object{tree: Map().node}
+	}
+	return &Object{tree: copyNode(v.node)}
+}
+
+func (o *Object) node() *yaml.Node {
+	if o.tree == nil {
+		o.tree = o.source.reparse()
+	}
+	return o.tree
+}
+
+// Root returns the whole object as a field.
+func (o *Object) Root() Field { return Field{object: o, node: o.node()} }
+
+// Get returns the field below the given keys.
+func (o *Object) Get(keys ...string) Field { return o.Root().Get(keys...) }
+
+// RNode gives unchecked access to the tree, for kyaml's own filters. Edits made through it count like any others.
+func (o *Object) RNode() *yaml.RNode { return yaml.NewRNode(o.node()) }
+
+// ID returns the object's type, namespace and name.
+func (o *Object) ID() ID {
+	if o.tree == nil {
+		return o.id
+	}
+	metadata := child(o.tree, "metadata")
+	return ID{Type: o.Type(), Namespace: text(child(metadata, "namespace")), Name: text(child(metadata, "name"))}
+}
+
+// Type returns the object's apiVersion and kind.
+func (o *Object) Type() Type {
+	if o.tree == nil {
+		return o.id.Type
+	}
+	return Type{APIVersion: text(child(o.tree, "apiVersion")), Kind: text(child(o.tree, "kind"))}
+}
+
+// Is reports whether the object has t's group and kind, in any version.
+func (o *Object) Is(t Type) bool { return o.Type().Is(t) }
+
+// Name returns metadata.name.
+func (o *Object) Name() string {
+	if o.tree == nil {
+		return o.id.Name
+	}
+	return text(child(child(o.tree, "metadata"), "name"))
+}
+
+// Namespace returns metadata.namespace.
+func (o *Object) Namespace() string { return o.ID().Namespace }
+
+// String names the object as messages do.
+func (o *Object) String() string { return o.ID().String() }
+
+// Annotation returns an annotation's text, or "" if there is none.
+func (o *Object) Annotation(key string) string {
+	return text(child(child(child(o.node(), "metadata"), "annotations"), key))
+}
+
+// SetAnnotation sets an annotation, and returns the object. An empty value removes it.
+func (o *Object) SetAnnotation(key, value string) *Object {
+	if value != "" {
+		o.Get("metadata", "annotations", key).Set(Str(value))
+	} else if annotations := o.Get("metadata", "annotations"); annotations.Delete(key) && annotations.Len() == 0 {
+		o.Get("metadata").Delete("annotations")
+	}
+	return o
+}
+
+// SetNamespace sets metadata.namespace, next to the name if it is new, and returns the object. An empty value removes it.
+func (o *Object) SetNamespace(namespace string) *Object {
+	if namespace == "" {
+		o.Get("metadata").Delete("namespace")
+	} else {
+		o.Get("metadata").SetAfter("name", "namespace", Str(namespace))
+	}
+	return o
+}
+
+// Labels returns metadata.labels.
+func (o *Object) Labels() map[string]string { return o.Get("metadata", "labels").StringMap() }
+
+// IsLocalConfig reports whether the object stays out of the cluster, by the rule of `kpt live apply`.
+func (o *Object) IsLocalConfig() bool {
+	mark := child(child(child(o.node(), "metadata"), "annotations"), LocalConfig)
+	return mark != nil && mark.Value != "false"
+}
+
+// Clone returns a deep copy with the same Path, which a host will take for a new object.
+func (o *Object) Clone() *Object {
+	clone := &Object{Path: o.Path, id: o.id}
+	if o.marks == nil && o.source.form == document {
+		clone.source = o.source
+		clone.source.wrapper = nil
+		if o.tree == nil {
+			return clone
+		}
+	}
+	clone.source.wide = o.source.wide
+	clone.tree = copyNode(o.node())
+	return clone
+}
+
+// StripUpstream removes the marks by which `kpt pkg update` matches an object to its upstream. A copy that is a new
+// resource must not have them.
+func (o *Object) StripUpstream() *Object {
+	if key, _ := pair(o.node(), "metadata"); key != nil && strings.Contains(key.LineComment, "kpt-merge:") {
+		key.LineComment = ""
+		o.source = source{wide: o.source.wide}
+	}
+	return o.SetAnnotation("internal.kpt.dev/upstream-identifier", "")
+}
+
+// Changed reports whether the object is new, or differs in more than comments and style from what was read.
+func (o *Object) Changed() bool {
+	return o.source.sum == 0 || o.tree != nil && fingerprint(o.tree) != o.source.sum
+}
+
+// Release frees the object's tree, which takes some twenty times the memory of its text, until it is next needed.
+// Fields taken before the call must not be used after it.
+func (o *Object) Release() error {
+	if o.tree == nil {
+		return nil
+	}
+	if o.Changed() || o.source.text == nil {
+		if o.marks != nil || o.source.wrapper != nil || o.source.form != document {
+			return nil // its text could not stand for it
+		}
+		encoded, err := o.YAML()
+		if err != nil {
+			return err
+		}
+		o.source = source{text: encoded, sum: fingerprint(o.tree), wide: o.source.wide, rewritten: true}
+	}
+	o.id, o.tree = o.ID(), nil
+	return nil
+}
+
+// pristine reports whether the object still is what its file holds.
+func (o *Object) pristine() bool { return !o.source.rewritten && !o.Changed() }
+
+// Err returns the faults that accessors have met in the object. A run checks those of every object in its list.
+func (o *Object) Err() error { return errors.Join(o.faults...) }
+
+// Errorf returns an error that names the object.
+func (o *Object) Errorf(format string, args ...any) error {
+	return newProblem(o.ID(), o.Path, "", format, args)
+}
