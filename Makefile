@@ -1,14 +1,21 @@
 # Tools are pinned here, and fetched into .tools/ on first use.
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
+E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3
 
-.PHONY: build test lint golden bench
+.PHONY: build test e2e e2e-tools lint golden bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
 
 test:
 	go test ./...
+
+# The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
+e2e: e2e-tools
+	go test -count=1 -run '$(ONLY)' ./e2e/...
+
+e2e-tools: $(E2E_TOOLS)
 
 golden:
 	go test ./functions -run TestGolden -update
@@ -19,9 +26,21 @@ bench: build
 	bin/bench -only '$(ONLY)' -nephio '$(NEPHIO)'
 
 lint: $(GOLANGCI_LINT)
-	go vet ./...
-	$(GOLANGCI_LINT) run ./...
+	go vet ./... ./e2e/...
+	$(GOLANGCI_LINT) run ./... ./e2e/...
 
 $(GOLANGCI_LINT):
 	GOBIN=$(TOOLS) GOWORK=off go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 	mv $(TOOLS)/golangci-lint $@
+
+# $(call conda,PACKAGES) installs conda-forge's packages in the target's folder, and leaves none if that fails.
+define conda
+@command -v micromamba >/dev/null || { echo "micromamba is not on PATH; install it, and run make again" >&2; exit 1; }
+micromamba create --quiet --yes --prefix $@ --override-channels --channel conda-forge $(1) || { rm -rf $@; exit 1; }
+endef
+
+$(TOOLS)/etcd-%:
+	$(call conda,etcd=$*)
+
+$(TOOLS)/kubernetes-%:
+	$(call conda,kubernetes-server=$* kubernetes-client=$*)
