@@ -53,6 +53,7 @@ type Object struct {
 
 	tree    *yaml.Node // nil while the object is held as text alone
 	id      ID         // valid while tree is nil
+	onNode  string     // likewise
 	source  source
 	marks   *bookkeeping
 	faults  []error
@@ -123,6 +124,14 @@ func (o *Object) Name() string {
 // Namespace returns metadata.namespace.
 func (o *Object) Namespace() string { return o.ID().Namespace }
 
+// NodeName returns spec.nodeName. Like ID it does not parse a released object, so a cluster's dump can be sorted by node.
+func (o *Object) NodeName() string {
+	if o.tree == nil {
+		return o.onNode
+	}
+	return text(child(child(o.tree, "spec"), "nodeName"))
+}
+
 // String names the object as messages do.
 func (o *Object) String() string { return o.ID().String() }
 
@@ -162,7 +171,7 @@ func (o *Object) IsLocalConfig() bool {
 
 // Clone returns a deep copy with the same Path, which a host will take for a new object.
 func (o *Object) Clone() *Object {
-	clone := &Object{Path: o.Path, id: o.id}
+	clone := &Object{Path: o.Path, id: o.id, onNode: o.onNode}
 	if o.marks == nil && o.source.form == document {
 		clone.source = o.source
 		clone.source.wrapper = nil
@@ -206,9 +215,11 @@ func (o *Object) Release() error {
 		}
 		o.source = source{text: encoded, sum: fingerprint(o.tree), wide: o.source.wide, rewritten: true}
 	}
-	o.id, o.tree = o.ID(), nil
+	o.dropTree()
 	return nil
 }
+
+func (o *Object) dropTree() { o.id, o.onNode, o.tree = o.ID(), o.NodeName(), nil }
 
 // pristine reports whether the object still is what its file holds.
 func (o *Object) pristine() bool { return !o.source.rewritten && !o.Changed() }

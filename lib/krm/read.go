@@ -289,7 +289,7 @@ func (r *reader) adopt(src source, tree *yaml.Node, name string) *Object {
 	o.source.sum = fingerprint(tree)
 	o.source.wide, _ = hasWideLists(tree)
 	if r.release && src.text != nil {
-		o.id, o.tree = o.ID(), nil
+		o.dropTree()
 	}
 	return o
 }
