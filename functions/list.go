@@ -2,6 +2,7 @@
 package functions
 
 import (
+	"github.com/specialize/specialize/functions/mnnvl"
 	"github.com/specialize/specialize/functions/setnamespace"
 	"github.com/specialize/specialize/lib/function"
 )
@@ -16,6 +17,7 @@ type Extras struct {
 func List(extras Extras) []function.Function {
 	steps := []function.Function{
 		setnamespace.Function(),
+		mnnvl.Function(),
 	}
 	return append(steps, extras.Functions...)
 }

@@ -18,7 +18,9 @@ type suite struct {
 }
 
 func suites() []suite {
-	return []suite{}
+	return []suite{
+		{"mnnvl", benchMNNVL},
+	}
 }
 
 func main() {

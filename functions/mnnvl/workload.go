@@ -1,0 +1,161 @@
+package mnnvl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+const (
+	optInKey  = "specialize.krm/mnnvl"
+	claimName = "mnnvl-claim"
+)
+
+// workload is an object whose pods may be connected to a ComputeDomain of ours.
+type workload struct {
+	object  *krm.Object
+	kind    *kind // nil for a PodCliqueSet
+	optedIn bool
+	pods    []pod
+}
+
+func (w *workload) optIn() krm.Field { return w.object.Get("metadata", "annotations", optInKey) }
+
+func newWorkload(o *krm.Object) *workload {
+	w := &workload{object: o, kind: kindOf(o)}
+	switch field := w.optIn(); {
+	case !field.Exists():
+	case field.Text() != "true" && field.Text() != "false":
+		field.Failf(`is %q; use "true" or "false"`, field.Text())
+	case !field.IsString():
+		field.Failf("is not a string, as an annotation must be; write %q with the quotes", field.Text())
+	default:
+		w.optedIn = field.Text() == "true"
+	}
+	return w
+}
+
+func warnOfStrayOptIns(c *function.Context, pkg *krm.Package) {
+	var strays []krm.Field
+	for _, o := range pkg.Items() {
+		if o.Annotation(optInKey) == "true" && kindOf(o) == nil && !o.Is(podCliqueSetType()) {
+			strays = append(strays, o.Get("metadata", "annotations", optInKey))
+		}
+	}
+	slices.SortFunc(strays, func(a, b krm.Field) int { return strings.Compare(a.Object().String(), b.Object().String()) })
+	for _, field := range strays {
+		c.Warn(field.Errorf("has no effect on this kind; write its ComputeDomain and channel claims by hand"))
+	}
+}
+
+// workload handles an object of one of the kinds that are not Grove's.
+func (j job) workload(o *krm.Object) {
+	w := newWorkload(o)
+	if !w.optedIn && !j.domains.mayServe(w) {
+		return
+	}
+	for _, spec := range w.kind.podSpecs(o) {
+		w.pods = append(w.pods, j.readPod(w, spec, nil))
+	}
+	j.connect(w, j.granted(w))
+}
+
+// granted reports whether a workload has opted in on a site that has the feature.
+func (j job) granted(w *workload) bool {
+	if w.optedIn && !j.site.enabled {
+		severity, text := j.site.refusal("remove the annotation")
+		j.report(severity, w.optIn().Errorf("%s", text))
+	}
+	return w.optedIn && j.site.enabled
+}
+
+// connect gives a workload's GPU pods a ComputeDomain if one is wanted and can be had, and reports whether it did.
+// Otherwise it takes out what an earlier run added.
+func (j job) connect(w *workload, wanted bool) bool {
+	wanted = wanted && j.needsDomain(w)
+	racked := w.keepInRack(wanted && j.site.SameRack)
+	template := ""
+	if wanted {
+		var err error
+		if template, err = j.domains.want(w, j.devices, racked); err != nil {
+			j.Fail(err)
+			return false
+		}
+	}
+	for _, p := range w.pods {
+		if wanted && p.hasGPUs() {
+			p.claimChannel(template)
+		} else if p.domain != nil {
+			p.dropChannel()
+		}
+	}
+	return wanted
+}
+
+func (j job) needsDomain(w *workload) bool {
+	if i := slices.IndexFunc(w.pods, func(p pod) bool { return p.own != nil }); i >= 0 {
+		switch own := w.pods[i].own; {
+		case own.channel:
+			j.Note(own.source.Errorf("is a channel claim of the workload's own, so no ComputeDomain is added"))
+		case own.missing != "":
+			j.Warn(own.source.Errorf("%q is taken for a channel claim of the workload's own, but no ComputeDomain in the package makes it; "+
+				"unless one elsewhere does, remove %s to have both generated", own.source.Text(), claimName))
+		default:
+			j.Fail(own.source.Errorf("%q is not a channel, but its claim has the name %s, which the channel needs; rename the claim", own.source.Text(), claimName))
+		}
+		return false
+	}
+	for _, p := range w.pods {
+		j.warnOfPod(p, p.hasGPUs())
+	}
+	hasGPUs := slices.ContainsFunc(w.pods, pod.hasGPUs)
+	if !hasGPUs {
+		j.Warn(w.optIn().Errorf("has no effect: no container asks for a whole GPU, as %s or through DRA; "+
+			"if the site has its own DeviceClass for them, name it in deviceClasses", gpuResource))
+	}
+	return hasGPUs
+}
+
+func isOurClaim(item krm.Field) bool { return item.Get("name").Text() == claimName }
+
+func (p pod) claimChannel(template string) {
+	entry := krm.Map().With("name", krm.Str(claimName)).With("resourceClaimTemplateName", krm.Str(template))
+	ensure(p.spec.Get("resourceClaims"), isOurClaim, entry)
+	for _, c := range p.containers {
+		if c.hasGPUs {
+			ensure(c.Get("resources", "claims"), isOurClaim, krm.Map().With("name", krm.Str(claimName)))
+		} else {
+			prune(c.Field, isOurClaim, "resources", "claims")
+		}
+	}
+}
+
+func (p pod) dropChannel() {
+	prune(p.spec, isOurClaim, "resourceClaims")
+	for _, c := range p.containers {
+		prune(c.Field, isOurClaim, "resources", "claims")
+	}
+}
+
+// ensure updates the item of a list that matches, or else appends one.
+func ensure(list krm.Field, matches func(krm.Field) bool, item krm.Value) {
+	items := list.Items()
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		items[i].Merge(item)
+	} else {
+		list.Append(item)
+	}
+}
+
+// prune removes the matching items of the list at path, and whatever on that path is left empty by it.
+func prune(from krm.Field, matches func(krm.Field) bool, path ...string) {
+	if !slices.ContainsFunc(from.Get(path...).Items(), matches) {
+		return
+	}
+	from.Get(path...).DeleteItems(matches)
+	for n := len(path); n > 0 && from.Get(path[:n]...).Len() == 0; n-- {
+		from.Get(path[:n-1]...).Delete(path[n-1])
+	}
+}
