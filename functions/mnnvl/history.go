@@ -1,7 +1,7 @@
 package mnnvl
 
 import (
-	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -15,8 +15,6 @@ import (
 type snapshot struct {
 	scoped
 	marks map[place]marks
-	// home is the package that holds the set now, where the snapshot's file tells.
-	home *krm.Package
 }
 
 func marksByPlace(spots []spot) map[place]marks {
@@ -52,7 +50,8 @@ func (a *archive) add(s snapshot) {
 // past is what a run knows of earlier deployments, for all its packages.
 type past struct {
 	*function.Context
-	generated *archive            // what the driver last generated, or nil
+	// generated is what the driver last generated, by the package that holds each set now. Nil is the key for the rest.
+	generated map[*krm.Package]*archive
 	supplied  map[string]*archive // by the text of the setting previous
 	recreated map[string]bool     // whether each name given to recreate was met
 }
@@ -69,17 +68,21 @@ func newPast(c *function.Context, packages []*krm.Package) *past {
 			homes[slot{path.Clean(pkg.Dir), o.Name()}] = pkg
 		}
 	}
-	p.generated = newArchive("in the package as last generated", true)
+	const source = "in the package as last generated"
+	p.generated = map[*krm.Package]*archive{nil: newArchive(source, true)}
 	for _, o := range c.Host.Previous {
 		if !o.Is(podCliqueSetType()) || o.IsLocalConfig() {
 			continue
 		}
-		s := snapshotOf(o)
-		for dir := o.Path; s.home == nil && dir != path.Dir(dir); {
+		var home *krm.Package
+		for dir := o.Path; home == nil && dir != path.Dir(dir); {
 			dir = path.Dir(dir)
-			s.home = homes[slot{dir, s.name}]
+			home = homes[slot{dir, o.Name()}]
 		}
-		p.generated.add(s)
+		if p.generated[home] == nil {
+			p.generated[home] = newArchive(source, true)
+		}
+		p.generated[home].add(snapshotOf(o))
 		c.Fail(o.Err())
 	}
 	return p
@@ -97,7 +100,7 @@ func (p *past) parse(text string) *archive {
 	}
 	objects, err := krm.Parse("previous", []byte(text))
 	if err != nil {
-		p.Fail(errors.New("the setting previous does not hold Kubernetes objects; give it a file of them, as previous=@FILE: " + err.Error()))
+		p.Fail(fmt.Errorf("the setting previous needs a file of Kubernetes objects, as previous=@FILE: %w", err))
 	}
 	a := newArchive("in the previous copy", false)
 	for _, o := range objects {
@@ -106,6 +109,9 @@ func (p *past) parse(text string) *archive {
 			p.Fail(o.Err())
 		}
 	}
+	if len(objects) > 0 && len(a.exact) == 0 {
+		p.Notef("the setting previous holds no PodCliqueSet, so every set is taken as new")
+	}
 	p.supplied[text] = a
 	return a
 }
@@ -113,21 +119,26 @@ func (p *past) parse(text string) *archive {
 // history tells a create from an update, in one package.
 type history struct {
 	*past
-	pkg      *krm.Package
 	present  map[scoped]bool
 	recreate map[string]bool
-	// previous lists every set that exists, or is nil. The other two say nothing about a set that they lack.
-	previous, local, record *archive
+	// previous, if there is any, lists every set that exists. The other two say nothing about a set that they lack.
+	previous      []*archive
+	local, record *archive
 }
 
 func (p *past) of(pkg *krm.Package, given settings, r *record, sets []*krm.Object) history {
 	h := history{
-		past: p, pkg: pkg, present: map[scoped]bool{}, recreate: map[string]bool{},
-		previous: p.generated, local: newArchive("in its local-config copy", false), record: r.archive,
+		past: p, present: map[scoped]bool{}, recreate: map[string]bool{},
+		local: newArchive("in its local-config copy", false), record: r.archive,
+	}
+	for _, home := range []*krm.Package{pkg, nil} {
+		if a := p.generated[home]; a != nil {
+			h.previous = append(h.previous, a)
+		}
 	}
 	if given.Previous != nil {
 		if a := p.parse(*given.Previous); a != nil {
-			h.previous = a
+			h.previous = []*archive{a}
 		}
 	}
 	for _, o := range pkg.Of(podCliqueSetType()) {
@@ -158,18 +169,30 @@ func (h history) lookUp(o *krm.Object) *earlier {
 		h.Warn(o.Errorf("is taken as new, since recreate names it; delete it from the cluster before you apply this, and then drop it from recreate"))
 		return nil
 	}
-	var e *earlier
-	if h.previous != nil {
-		e = h.find(h.previous, o)
-	} else if e = h.find(h.local, o); e == nil && isExported(o) {
-		e = &earlier{marks: snapshotOf(o).marks, source: "as exported from a cluster"}
-	} else if e == nil {
-		e = h.find(h.record, o)
-	}
+	e := h.evidence(o)
 	if e != nil {
 		e.handle = handle
 	}
 	return e
+}
+
+// evidence asks the sources in their order of trust.
+func (h history) evidence(o *krm.Object) *earlier {
+	for _, a := range h.previous {
+		if e := h.find(a, o); e != nil {
+			return e
+		}
+	}
+	if len(h.previous) > 0 {
+		return nil
+	}
+	if e := h.find(h.local, o); e != nil {
+		return e
+	}
+	if isExported(o) {
+		return &earlier{marks: snapshotOf(o).marks, source: "as exported from a cluster"}
+	}
+	return h.find(h.record, o)
 }
 
 func isExported(o *krm.Object) bool {
@@ -181,11 +204,10 @@ func isExported(o *krm.Object) bool {
 // find matches by namespace and name. Failing that, it allows for a namespace that is only set when the set is applied.
 func (h history) find(a *archive, o *krm.Object) *earlier {
 	at := scoped{o.Namespace(), o.Name()}
-	elsewhere := func(s snapshot) bool { return s.home != nil && s.home != h.pkg }
-	found := slices.DeleteFunc(slices.Clone(a.exact[at]), elsewhere)
+	found := a.exact[at]
 	if len(found) == 0 {
 		for _, s := range a.byName[at.name] {
-			if !elsewhere(s) && !h.present[s.scoped] && (a.loose || at.namespace == "" || s.namespace == "") {
+			if !h.present[s.scoped] && (a.loose || at.namespace == "" || s.namespace == "") {
 				found = append(found, s)
 			}
 		}

@@ -43,6 +43,7 @@ func TestUpdate(t *testing.T) {
 			input: pcs{namespace: "null"}.String(), fails: "matches 2 sets"},
 		{name: "an empty dump wins over a uid", dialects: both, previous: `{"apiVersion": "v1", "kind": "List", "items": []}`, input: exported("uid: u"), want: enrolled},
 		{name: "a file's name", dialects: both, previous: "old.yaml", input: with(), fails: "previous=@FILE"},
+		{name: "a file of other things", dialects: both, previous: theirDomain, input: with(), want: enrolled, notes: "holds no PodCliqueSet"},
 		{name: "an empty file", dialects: both, previous: "\n", input: with(), want: enrolled, warns: "previous is empty"},
 		{name: "a local-config copy", dialects: both, input: with() + "---\n" + with(krm.LocalConfig+`: "true"`), warns: notAdded},
 		{name: "uid", dialects: both, input: exported("uid: u"), warns: notAdded},
