@@ -3,6 +3,7 @@ package functions
 
 import (
 	"github.com/specialize/specialize/functions/mnnvl"
+	"github.com/specialize/specialize/functions/nodetemplate"
 	"github.com/specialize/specialize/functions/setnamespace"
 	"github.com/specialize/specialize/lib/function"
 )
@@ -18,6 +19,7 @@ func List(extras Extras) []function.Function {
 	steps := []function.Function{
 		setnamespace.Function(),
 		mnnvl.Function(),
+		nodetemplate.Function(),
 	}
 	return append(steps, extras.Functions...)
 }

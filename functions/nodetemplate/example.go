@@ -1,0 +1,113 @@
+package nodetemplate
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// acceleratorLabels say that a node has GPUs, before its driver has offered them.
+var acceleratorLabels = [...]string{
+	"cloud.google.com/gke-accelerator", "k8s.amazonaws.com/accelerator", "kubernetes.azure.com/accelerator", "cluster-api/accelerator",
+}
+
+// flaw says why a real node is a bad example of its group, or gives "". The autoscaler also passes over a node that
+// became ready within the last minute, which takes a clock.
+func (j *job) flaw(m *machine) string {
+	switch ready := m.condition(corev1.NodeReady); {
+	case ready == "":
+		return "has no Ready condition"
+	case ready != "true":
+		return "is not ready"
+	case m.condition(corev1.NodeDiskPressure) == "true":
+		return "has disk pressure"
+	case m.condition(corev1.NodeNetworkUnavailable) == "true":
+		return "has no network"
+	case m.Spec.Unschedulable:
+		return "is cordoned"
+	}
+	for _, taint := range m.Spec.Taints {
+		if j.classify(taint.Key) == disqualifying {
+			return "has the taint " + taint.Key
+		}
+	}
+	for _, label := range acceleratorLabels {
+		if m.Labels[label] != "" && len(extendedResources(m.Status.Allocatable)) == 0 && len(j.slices[m.Name]) == 0 {
+			return "has the label " + label + " but offers no GPU yet"
+		}
+	}
+	return ""
+}
+
+// chooseSource picks what a group's template is made from: the first good node, else a template that is there already,
+// else the first bad node.
+func (j *job) chooseSource(g *group) {
+	good := g.members
+	if j.From == "node" {
+		good = slices.DeleteFunc(slices.Clone(good), func(m *machine) bool { return j.flaw(m) != "" })
+	}
+	switch {
+	case len(good) > 0:
+		// A node whose drivers have not all registered yet shows less than the next one will have.
+		g.source = slices.MaxFunc(good, func(a, b *machine) int { return j.drivers(a) - j.drivers(b) })
+	case g.standing != nil && len(g.members) == 0:
+		g.source = g.standing
+	case g.standing != nil && g.standing.Annotations[provisionalKey] == "":
+		g.source = g.standing
+		j.Warn(g.source.object.Errorf("stays as it is, since group %s has no good node (%s %s); dump the cluster again when one is healthy",
+			g.name, g.members[0].Name, j.flaw(g.members[0])))
+	default:
+		g.source, g.provisional = g.members[0], true
+		j.Warn(g.source.object.Errorf("%s, but is the example of group %s, which has no better node; dump the cluster again when one is healthy",
+			j.flaw(g.source), g.name))
+	}
+	g.perMachine = machineLabels(g)
+	j.warnOfDisagreement(g, good)
+}
+
+// drivers counts the ways in which a node's device and storage drivers have shown themselves.
+func (j *job) drivers(m *machine) int {
+	return min(len(j.slices[m.Name]), 1) + min(len(j.csiNodes[m.Name]), 1)
+}
+
+func (j *job) warnOfDisagreement(g *group, peers []*machine) {
+	example, differences := g.source, map[string]bool{}
+	taints := j.taintSet(example)
+	var odd []string
+	for _, m := range peers {
+		differs := false
+		note := func(what string) { differences[what], differs = true, true }
+		for _, pair := range [][2]*machine{{m, example}, {example, m}} {
+			for name, amount := range pair[0].Status.Allocatable {
+				if !alike(name, amount, pair[1].Status.Allocatable[name]) {
+					note("allocatable " + string(name))
+				}
+			}
+			for key, value := range pair[0].Labels {
+				if other, has := pair[1].Labels[key]; (!has || other != value) && !g.perMachine[key] {
+					note("label " + key)
+				}
+			}
+		}
+		if !slices.Equal(j.taintSet(m), taints) {
+			note("taints")
+		}
+		if differs {
+			odd = append(odd, m.Name)
+		}
+	}
+	if len(odd) > 0 {
+		j.warnf("the nodes of group %s disagree in %s: the template follows %s, which differs from %s; make them alike, or set groupLabel "+
+			"to a label that tells them apart", g.name, some(slices.Sorted(maps.Keys(differences)), ", "), example.Name, some(odd, ", "))
+	}
+}
+
+func (j *job) taintSet(m *machine) []string {
+	var set []string
+	for _, taint := range j.lastingTaints(m.Spec.Taints) {
+		set = append(set, taint.ToString())
+	}
+	slices.Sort(set)
+	return set
+}

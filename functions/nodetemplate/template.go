@@ -1,0 +1,129 @@
+package nodetemplate
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// maxCopiedObjects keeps copies from asking for more memory than a host has.
+const maxCopiedObjects = 100_000
+
+// template is the next node of one group.
+type template struct {
+	*nodeInfo
+	group    *group
+	room     room
+	standing bool // it is in the package already, and stays as it is
+}
+
+func (j *job) templateFor(g *group) (*template, error) {
+	t := &template{nodeInfo: g.info, group: g, standing: j.isFinished(g.source)}
+	if !t.standing {
+		from := realNode
+		if j.From == "template" {
+			from = ownTemplate
+		}
+		var err error
+		if t.nodeInfo, err = j.sanitize(from, g, g.info, g.naming); err != nil {
+			return nil, err
+		}
+	}
+	var pods []*corev1.Pod
+	for _, o := range t.pods {
+		pod := readPod(o.Get("spec"), j.runtimeClasses)
+		readResize(pod, o.Get("status"))
+		pods = append(pods, pod)
+	}
+	t.room = newRoom(&readMachine(t.node).Node, pods)
+	return t, nil
+}
+
+func (j *job) reportRoom(t *template) {
+	if len(t.room.node.Status.Allocatable) == 0 {
+		j.Warn(t.group.source.object.Get("status", "allocatable").Errorf("is missing, so the template of group %s has no room; dump the Node with its status",
+			t.group.name))
+		return
+	}
+	j.notef("group %s: a new node has %s left for workloads, after %d DaemonSet and static pods", t.group.name, t.room, len(t.pods))
+	var over []string
+	for _, name := range slices.Sorted(maps.Keys(t.room.free)) {
+		if left := t.room.free[name]; left.Sign() < 0 {
+			over = append(over, string(name))
+		}
+	}
+	if len(over) > 0 {
+		j.warnf("group %s is overcommitted: its DaemonSet and static pods ask for more %s than a node has; lower their requests, or keep them off this group",
+			t.group.name, strings.Join(over, " and "))
+	}
+}
+
+func (j *job) writeTemplates(templates []*template) error {
+	copied := 0
+	for _, t := range templates {
+		copied += j.Copies * len(t.objects())
+	}
+	if copied > maxCopiedObjects {
+		return fmt.Errorf("%scopies=%d would write %d objects, and the limit is %d; ask for fewer", j.where(), j.Copies, copied, maxCopiedObjects)
+	}
+
+	var want []*krm.Object
+	var errs []error
+	wanted, standing := map[string]bool{}, map[string]bool{}
+	add := func(n *nodeInfo, t *template) {
+		want = append(want, n.objects()...)
+		n.node.SetAnnotation(freeKey, t.room.String())
+	}
+	for _, t := range templates {
+		wanted[t.node.Name()], standing[t.node.Name()] = true, t.standing
+		if !t.standing {
+			add(t.nodeInfo, t)
+		}
+		if t.group.provisional {
+			t.node.SetAnnotation(provisionalKey, "true")
+		}
+		for number := 1; number <= j.Copies; number++ {
+			fresh, err := j.sanitize(freshCopy, t.group, t.nodeInfo, copyNaming(t.node.Name(), !t.standing || t.group.source.generated, number))
+			if errs = append(errs, err); err != nil {
+				break
+			}
+			add(fresh, t)
+		}
+	}
+	if err := errors.Join(errs...); err != nil || len(templates) == 0 {
+		return err
+	}
+	for _, m := range j.machines {
+		if m.generated && !wanted[m.Name] && m.Annotations[copyOfKey] == "" {
+			j.warnOfRemoval(m.object)
+		}
+	}
+	have, err := j.pkg.Sync(krm.Generated{
+		Want:  want,
+		Owns:  func(o *krm.Object) bool { node, generated := j.generated[o]; return generated && !standing[node] },
+		Exact: []string{"metadata.labels", "metadata.ownerReferences", "spec", "status"},
+	})
+	for i, o := range have {
+		o.SetAnnotation(provisionalKey, want[i].Annotation(provisionalKey))
+	}
+	return err
+}
+
+func (j *job) warnOfRemoval(o *krm.Object) {
+	j.Warn(o.Errorf("is removed, since group %s has no node in the dump; if the group is only scaled to zero, set keepEmptyGroups=true", o.Annotation(groupKey)))
+}
+
+// hintLabels returns the labels that a hint can promise: the template's, less those that only a template has.
+func (t *template) hintLabels() map[string]string {
+	labels := maps.Clone(t.room.node.Labels)
+	maps.DeleteFunc(labels, func(key, value string) bool {
+		return key == markerLabel || key == corev1.LabelHostname || value == t.node.Name()
+	})
+	return labels
+}

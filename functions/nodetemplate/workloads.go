@@ -1,0 +1,97 @@
+package nodetemplate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+// cluster is what workloads are held against.
+type cluster struct {
+	templates      []*template
+	runtimeClasses map[string]*runtimeClass
+}
+
+// podSpecPath returns where a kind keeps its pod's spec, or nil.
+func podSpecPath(t krm.Type) []string {
+	switch kindOf(t) {
+	case "/Pod":
+		return []string{"spec"}
+	case "apps/Deployment", "apps/StatefulSet", "apps/ReplicaSet", "extensions/Deployment", "extensions/ReplicaSet", "/ReplicationController", "batch/Job":
+		return []string{"spec", "template", "spec"}
+	case "batch/CronJob":
+		return []string{"spec", "jobTemplate", "spec", "template", "spec"}
+	}
+	return nil
+}
+
+// checkWorkloads warns of each workload for which no group would ever add a node.
+func (j *job) checkWorkloads(target *cluster) error {
+	if len(target.templates) == 0 {
+		return nil
+	}
+	classes := overlay(target.runtimeClasses, j.runtimeClasses)
+	workloads := slices.Concat(j.workloads, j.pods[""], j.daemonSets)
+	type verdict struct {
+		warning error
+		id      krm.ID
+		owner   string
+	}
+	verdicts := make([]verdict, len(workloads))
+	err := parallel.Each(len(workloads), func(i int) error {
+		o := workloads[i]
+		if warning := target.misfit(o, classes); warning != nil {
+			verdicts[i] = verdict{warning, o.ID(), controller(o).Get("name").Text()}
+		}
+		return o.Release()
+	})
+	verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool { return v.warning == nil })
+	slices.SortFunc(verdicts, func(a, b verdict) int { return strings.Compare(a.warning.Error(), b.warning.Error()) })
+	warned := map[[2]string]bool{} // one pending pod speaks for its controller's others
+	for _, v := range verdicts {
+		if owner := [2]string{v.id.Namespace, v.owner}; v.owner == "" || !warned[owner] {
+			warned[owner] = true
+			j.Warn(v.warning)
+		}
+	}
+	return err
+}
+
+func (c *cluster) misfit(o *krm.Object, classes map[string]*runtimeClass) error {
+	var obstacle func(*template) string
+	switch kind := o.Type().Kind; {
+	case o.IsLocalConfig() || o.Get("metadata", "deletionTimestamp").Exists():
+		return nil
+	case kind == "Pod" && (isOver(o) || daemonSetOf(o) != "") || kind != "Pod" && controller(o).Exists():
+		return nil
+	case kind == "DaemonSet":
+		if readBack(o) {
+			return nil // clusters are full of DaemonSets for kinds of node that they do not have
+		}
+		pod := readDaemonPod(o, classes)
+		obstacle = func(t *template) string { return placementObstacle(pod, t.room.node) }
+	default:
+		pod := readPod(o.Get(podSpecPath(o.Type())...), classes)
+		asked := requests(pod)
+		obstacle = func(t *template) string { return t.room.obstacle(pod, asked) }
+	}
+
+	var reasons []string
+	groups := map[string][]string{}
+	for _, t := range c.templates {
+		reason := obstacle(t)
+		if reason == "" {
+			return nil
+		}
+		if groups[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		groups[reason] = append(groups[reason], t.group.name)
+	}
+	for i, reason := range reasons {
+		reasons[i] = "on " + some(groups[reason], ", ") + ", " + reason
+	}
+	return o.Errorf("fits no node group: %s; change what it asks for, or add a group that has it", some(reasons, "; "))
+}
