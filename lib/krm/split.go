@@ -85,3 +85,19 @@ func splitItems(data []byte) (rest []byte, items [][]byte) {
 	}
 	return bytes.Join([][]byte{data[:key], data[end:]}, []byte("items: []\n")), append(items, data[start:end])
 }
+
+// outdentItem turns an item of a list, laid out as kubectl prints it, into a document. It returns nil for any other layout.
+func outdentItem(item []byte) []byte {
+	if len(item) < 3 || item[2] < 'a' || item[2] > 'z' || item[len(item)-1] != '\n' {
+		return nil
+	}
+	text, lead := make([]byte, 0, len(item)), []byte("- ")
+	for line := range bytes.Lines(item) {
+		rest, indented := bytes.CutPrefix(line, lead)
+		if !indented && line[0] != '\n' || bytes.IndexByte([]byte("%\t"), rest[0]) >= 0 || isMarker(rest, "---") || isMarker(rest, "...") {
+			return nil
+		}
+		text, lead = append(text, rest...), []byte("  ")
+	}
+	return text
+}

@@ -29,6 +29,11 @@ func (o *Object) document(marks *bookkeeping) ([]byte, error) {
 	if own && marks == o.marks && !o.Changed() {
 		return o.source.text, nil
 	}
+	if o.source.form == listItem && o.source.implied == nil && marks == o.marks && !o.Changed() {
+		if text := outdentItem(o.source.text); text != nil {
+			return text, nil
+		}
+	}
 	tree := withMarks(o.peek(), marks)
 	if own {
 		if spliced := splice(o.source, tree); spliced != nil {
@@ -134,7 +139,11 @@ func (f *file) assemble(objects []*Object, keepLists bool, write func(*Object) (
 	for i, o := range objects {
 		pending[o] = i
 	}
-	var out documents
+	size := 0
+	for _, text := range texts {
+		size += len("---\n") + len(text)
+	}
+	out := documents{text: make([]byte, 0, size)} // growing it by steps would take a large dump's size several times over
 	for _, s := range f.segments {
 		kept := slices.DeleteFunc(slices.Clone(s.objects), func(o *Object) bool { _, ok := pending[o]; return !ok })
 		switch {
