@@ -226,6 +226,22 @@ func (inv *inventory) noteGenerated(o *krm.Object) {
 	}
 }
 
+// warnOfStrangers catches dumps of two clusters. Some objects on unknown nodes are normal, where the Nodes were filtered.
+func (j *job) warnOfStrangers(kinds string, byNode map[string][]*krm.Object) {
+	var unknown []string
+	for node, objects := range byNode {
+		if j.isReal(node) {
+			return
+		}
+		if node != "" && j.byName[node] == nil && j.generated[objects[0]] == "" {
+			unknown = append(unknown, node)
+		}
+	}
+	if slices.Sort(unknown); len(unknown) > 0 {
+		j.warnf("the %s are all on Nodes that the dump lacks (%s), so no template has them; dump them together with the Nodes", kinds, some(unknown, ", "))
+	}
+}
+
 // removeDump removes the real nodes with what is on them, and whatever else of the kinds that are read came from a server.
 func (j *job) removeDump() {
 	for _, o := range j.pkg.Items() {

@@ -118,6 +118,8 @@ func (j *job) describe() (*cluster, error) {
 	if err := j.gather(groups); err != nil {
 		return nil, err
 	}
+	j.warnOfStrangers("Pods", j.pods)
+	j.warnOfStrangers("ResourceSlices", j.slices)
 	target := &cluster{runtimeClasses: j.runtimeClasses}
 	var errs []error
 	for _, g := range groups {

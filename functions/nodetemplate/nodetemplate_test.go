@@ -267,6 +267,8 @@ func TestBadInput(t *testing.T) {
 	}
 	run(t, pod("a")).warns("no Nodes")
 	run(t, n1+n1).quiet()
+	run(t, node("n2")+pod("a")).warns("the Pods are all on Nodes that the dump lacks (n1)")
+	run(t, n1+pod("a")+pod("b", "spec: {nodeName: n2}")).quiet()
 }
 
 func TestOrderDoesNotMatter(t *testing.T) {
