@@ -3,10 +3,13 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3
 
-.PHONY: build test e2e e2e-tools lint golden bench
+.PHONY: demo build test e2e e2e-tools lint golden bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
+
+demo: build
+	bin/specialize fleet examples/fleet -o out/fleet
 
 test:
 	go test ./...

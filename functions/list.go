@@ -2,9 +2,26 @@
 package functions
 
 import (
+	"slices"
+
+	"github.com/specialize/specialize/functions/adopt"
+	"github.com/specialize/specialize/functions/all"
+	"github.com/specialize/specialize/functions/applyreplacements"
+	"github.com/specialize/specialize/functions/audit"
+	"github.com/specialize/specialize/functions/dependency"
+	"github.com/specialize/specialize/functions/dnn"
+	"github.com/specialize/specialize/functions/expand"
+	"github.com/specialize/specialize/functions/fleet"
+	"github.com/specialize/specialize/functions/iface"
+	"github.com/specialize/specialize/functions/ipam"
 	"github.com/specialize/specialize/functions/mnnvl"
+	"github.com/specialize/specialize/functions/nad"
+	"github.com/specialize/specialize/functions/nfdeploy"
+	"github.com/specialize/specialize/functions/nftopology"
 	"github.com/specialize/specialize/functions/nodetemplate"
+	"github.com/specialize/specialize/functions/render"
 	"github.com/specialize/specialize/functions/setnamespace"
+	"github.com/specialize/specialize/functions/vlan"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -17,9 +34,23 @@ type Extras struct {
 // List returns every function.
 func List(extras Extras) []function.Function {
 	steps := []function.Function{
+		iface.Function(),
+		dnn.Function(),
+		ipam.Function(),
+		vlan.Function(),
+		nad.Function(),
+		dependency.Function(),
+		nfdeploy.Function(),
+		all.Function(),
+		applyreplacements.Function(),
 		setnamespace.Function(),
+		nftopology.Function(),
+		expand.Function(),
+		audit.Function(),
 		mnnvl.Function(),
 		nodetemplate.Function(),
 	}
-	return append(steps, extras.Functions...)
+	steps = append(steps, extras.Functions...)
+	// These three work on pipelines, in which any of the others may be a step.
+	return append(slices.Clip(steps), render.Function(steps), fleet.Function(steps), adopt.Function(steps))
 }

@@ -15,10 +15,15 @@ func IsPlanRoot(kptfile *krm.Object) bool { return siteplan.IsRoot(kptfile) }
 
 // Clone turns the list into a clone with the given name, to be written over existing. Of existing, which may be
 // empty, the clone keeps the plans, the plan root's mark and the subpackages that it does not have itself.
-func Clone(list *krm.List, name string, existing *krm.List) {
+func Clone(list *krm.List, name string, existing *krm.List) (results krm.Results) {
 	packages, old := list.Packages(), existing.Packages()
 	top := packages[0]
 	inject.Rename(top, name)
+	// Blueprints make the context's name their namespace, which a folder's name need not be fit for.
+	if context, label := top.Context(), asLabel(name); context != nil && label != name {
+		context.Get("data", "name").Set(krm.Str(label))
+		results.Add(krm.Warning, context.Get("data", "name").Errorf("is %s, since %q cannot be a namespace; to choose it, name the folder so", label, name))
+	}
 	if top.Kptfile != nil {
 		top.Kptfile.SetAnnotation(siteplan.RootKey, "")
 		if siteplan.IsRoot(old[0].Kptfile) {
@@ -48,4 +53,16 @@ func Clone(list *krm.List, name string, existing *krm.List) {
 	}
 	slices.SortStableFunc(kept, func(a, b *krm.Object) int { return strings.Compare(a.Path, b.Path) })
 	list.Add(kept...)
+	return results
+}
+
+func asLabel(name string) string {
+	const longest = 63
+	label := strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(name))
+	return strings.Trim(label[:min(len(label), longest)], "-")
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/inject"
 	"github.com/specialize/specialize/functions/internal/nephio"
 	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -53,7 +54,7 @@ func (in *injection) fillPoints(pkg *krm.Package) {
 		in.used[source] = true
 		inject.Fill(pkg, point, source)
 		if nephio.WorkloadCluster.Is(source) {
-			copySiteSettings(pkg, source)
+			inject.SetContext(pkg, variant.SiteSettings(source))
 		}
 	}
 }
@@ -94,15 +95,6 @@ func (in *injection) addSlice(pkg *krm.Package) {
 		in.used[source] = true
 		in.put(pkg, source, slices.DeleteFunc(pkg.Of(siteplan.Type()), siteplan.IsPlan))
 	}
-}
-
-// copySiteSettings makes the context's site settings those of the cluster.
-func copySiteSettings(pkg *krm.Package, cluster *krm.Object) {
-	data := map[string]string{}
-	for key, value := range function.SiteSettings(cluster) {
-		data[key] = value.Text()
-	}
-	inject.SetContext(pkg, data)
 }
 
 func (in *injection) replaceNetworks(pkg *krm.Package) {

@@ -45,7 +45,7 @@ func (r *invocation) directory() (err error) {
 	if err != nil {
 		return err
 	}
-	results := append(w.warnings, r.apply(w.list)...) //nolint:gocritic // the warnings are not used again
+	results := slices.Concat(w.warnings, r.apply(w.list))
 	if r.report(results); results.Failed() {
 		return failure{}
 	}
@@ -104,7 +104,7 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 		w.owned = nil // it is no earlier clone, so what it holds is not ours to remove
 	}
 	r.input.Host.Previous = slices.Clone(existing.Items())
-	host.Clone(w.list, filepath.Base(target), existing)
+	w.warnings = append(w.warnings, host.Clone(w.list, filepath.Base(target), existing)...)
 	return w, nil
 }
 

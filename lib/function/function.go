@@ -100,7 +100,7 @@ func (f Function) Run(list *krm.List, in Input) krm.Results {
 	list.View(list.Dir, items, func(view *krm.List) {
 		c.List = view
 		err := parallel.Guard(func() (err error) {
-			if c.given, err = f.given(in); err != nil {
+			if c.given, err = f.Given(in); err != nil {
 				return err
 			}
 			return f.run(c)

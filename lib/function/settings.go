@@ -88,10 +88,10 @@ func keyList(settings []Setting) string {
 	return "use one of " + strings.Join(keys, ", ")
 }
 
-// given collects the settings' texts from the functionConfig and the arguments.
-func (f Function) given(in Input) (map[string]string, error) {
+// Given returns the texts of the settings in a functionConfig and arguments, and checks their keys.
+func (f Function) Given(in Input) (map[string]string, error) {
 	if in.Config == nil && len(in.Args) == 0 {
-		return nil, nil
+		return map[string]string{}, nil
 	}
 	given, err := f.configured(in.Config)
 	if err != nil {

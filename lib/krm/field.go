@@ -62,8 +62,11 @@ func clip(s string) string {
 	return s
 }
 
-// Get returns the field below the given keys.
+// Get returns the field below the given keys. With none, it looks up a field that was absent again.
 func (f Field) Get(keys ...string) Field {
+	if len(keys) == 0 && len(f.rest) > 0 {
+		return Field{object: f.object, node: f.node}.Get(f.rest...)
+	}
 	for i, key := range keys {
 		next := child(f.expect(yaml.MappingNode), key)
 		if next == nil {
@@ -77,6 +80,9 @@ func (f Field) Get(keys ...string) Field {
 
 // Exists reports whether the field is there and not null.
 func (f Field) Exists() bool { return f.value() != nil }
+
+// Present reports whether the field is there, even if it is null.
+func (f Field) Present() bool { return f.node != nil && len(f.rest) == 0 }
 
 // IsMap reports whether the field is a map. Like IsList and IsString, it never records a fault.
 func (f Field) IsMap() bool { return f.Exists() && f.node.Kind == yaml.MappingNode }

@@ -58,7 +58,7 @@ func (p *Package) Sync(g Generated) ([]*Object, error) {
 			have[i] = w
 			p.Add(w)
 		} else {
-			update(have[i], w, g.Exact)
+			have[i].Update(w, g.Exact...)
 		}
 	}
 	for _, stale := range owned {
@@ -69,7 +69,8 @@ func (p *Package) Sync(g Generated) ([]*Object, error) {
 	return have, errors.Join(errs...)
 }
 
-func update(o, want *Object, exact []string) {
+// Update gives the object want's content, as Sync does: exact is as in [Generated]. want must not be used afterwards.
+func (o *Object) Update(want *Object, exact ...string) {
 	if namespace := want.Namespace(); namespace != "" {
 		o.SetNamespace(namespace)
 	}

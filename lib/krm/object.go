@@ -199,6 +199,16 @@ func (o *Object) Changed() bool {
 	return o.source.sum == 0 || o.tree != nil && fingerprint(o.tree) != o.source.sum
 }
 
+// SameAs reports whether both have the same content in the same order. It parses neither if it was released.
+func (o *Object) SameAs(other *Object) bool { return o.sum() == other.sum() }
+
+func (o *Object) sum() uint64 {
+	if o.tree == nil {
+		return o.source.sum
+	}
+	return fingerprint(o.tree)
+}
+
 // Release frees the object's tree, which takes some twenty times the memory of its text, until it is next needed.
 // Fields taken before the call must not be used after it.
 func (o *Object) Release() error {

@@ -23,3 +23,31 @@ func IsSlice(o *krm.Object) bool {
 
 // IsPlan reports whether an object is a cluster's plan.
 func IsPlan(o *krm.Object) bool { return o.Is(Type()) && !IsSlice(o) }
+
+// Domain is a plan root and every package at or below it.
+type Domain struct {
+	Root     *krm.Package
+	Packages []*krm.Package
+}
+
+// Domains sorts packages, in the order of [krm.List.Packages], into those of each plan root and those under none.
+// A root inside a root is a fault.
+func Domains(packages []*krm.Package) (domains []*Domain, loose []*krm.Package) {
+	of := map[*krm.Package]*Domain{}
+	for _, pkg := range packages {
+		d := of[pkg.Parent]
+		if IsRoot(pkg.Kptfile) && d != nil {
+			pkg.Kptfile.Get("metadata", "annotations", RootKey).Failf("makes this a plan root inside the plan root %s; "+
+				"move its plans up there, and remove the annotation", d.Root.Name())
+		} else if IsRoot(pkg.Kptfile) {
+			d = &Domain{Root: pkg}
+			domains = append(domains, d)
+		}
+		if of[pkg] = d; d == nil {
+			loose = append(loose, pkg)
+		} else {
+			d.Packages = append(d.Packages, pkg)
+		}
+	}
+	return domains, loose
+}

@@ -1,0 +1,46 @@
+// Package all is the chain of the seven functions that specialize a Nephio package.
+package all
+
+import (
+	_ "embed"
+
+	"github.com/specialize/specialize/functions/dependency"
+	"github.com/specialize/specialize/functions/dnn"
+	"github.com/specialize/specialize/functions/iface"
+	"github.com/specialize/specialize/functions/internal/peers"
+	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/ipam"
+	"github.com/specialize/specialize/functions/nad"
+	"github.com/specialize/specialize/functions/nfdeploy"
+	"github.com/specialize/specialize/functions/vlan"
+	"github.com/specialize/specialize/lib/function"
+)
+
+//go:embed doc.md
+var doc string
+
+type (
+	peerSettings = peers.Settings
+	settings     struct {
+		planner.Settings
+		peerSettings
+	}
+)
+
+// Function returns all.
+func Function() function.Function {
+	// interface and dnn come twice: to make the claims, and to take the answers.
+	interfaces, pools := iface.Function(), dnn.Function()
+	steps := []function.Function{
+		interfaces, pools, ipam.Function(), vlan.Function(), nad.Function(), interfaces, pools, dependency.Function(), nfdeploy.Function(),
+	}
+	info := function.Info{Name: "all", Summary: "Specialize every package: interface, dnn, ipam, vlan, nad, dependency and nfdeploy", Doc: doc}
+	return function.New(info, func(c *function.Call[settings]) error {
+		for _, step := range steps {
+			if !c.Report(step.Run(c.List, function.Input{Args: c.ArgsFor(step), Host: c.Host})) {
+				break
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,150 @@
+// Package iface turns Interfaces into claims, and the claims' answers into the Interfaces' status.
+package iface
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+//go:embed doc.md
+var doc string
+
+type settings struct {
+	Networks []string `key:"networks" site:"true" help:"Move Interfaces to other networks, as in n3=vpc-west,n6=vpc-transit"`
+}
+
+// Function returns interface.
+func Function() function.Function {
+	info := function.Info{Name: "interface", Summary: "Turn Interfaces into claims, and copy the answers into their status", Doc: doc}
+	return function.New(info, func(c *function.Call[settings]) error {
+		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
+			s, err := c.SettingsFor(pkg)
+			if err == nil {
+				err = moveNetworks(pkg, s.Networks)
+			}
+			if err != nil {
+				return err
+			}
+			return specialize(pkg, conditions)
+		})
+	})
+}
+
+func specialize(pkg *krm.Package, conditions nephio.Conditions) error {
+	cluster, unusable := nephio.ClusterOf(pkg)
+	keep := map[nephio.Ref]bool{}
+	claims := nephio.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.IPClaim, nephio.VLANClaim}, Keep: keep}
+	var attachments []nephio.Attachment
+	for _, o := range nephio.Requirements(pkg, nephio.Interface) {
+		a := nephio.ReadInterface(o)
+		if nephio.EnsureStatus(o); a.Obstacle(cluster, unusable) != "" {
+			keep[nephio.RefOf(o)] = true
+		} else if !a.OnPodNetwork() {
+			claims.Want = append(claims.Want, claimsOf(a, cluster.Name)...)
+		}
+		attachments = append(attachments, a)
+	}
+	for _, a := range attachments { // so that new conditions stand in a readable order
+		if ref := nephio.RefOf(a.Object); conditions.Cause(ref) != "" {
+			conditions.Wait(ref, nephio.OwnerOf(a.Object), nephio.Pending(ref))
+		}
+	}
+	byOwner, err := claims.SyncClaims(pkg, conditions)
+
+	nads := map[nephio.Ref]bool{}
+	for _, a := range attachments {
+		ref := nephio.RefOf(a.Object)
+		cause := a.Obstacle(cluster, unusable)
+		if cause == "" {
+			cause = conditions.Cause(nephio.Refs(byOwner[ref])...)
+		}
+		if nad := a.NAD(); nad != "" && !keep[ref] {
+			nads[nad] = true
+			if _, known := conditions.Get(string(nad)); !known || cause != "" {
+				conditions.Wait(nad, ref, cmp.Or(cause, nephio.Pending(nad)))
+			}
+			cause = conditions.Cause(nad)
+		}
+		if conditions.Record(ref, nephio.OwnerOf(a.Object), cause); cause == "" {
+			writeStatus(a.Object, byOwner[ref])
+		}
+	}
+	nephio.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.NAD}, Keep: keep}.DeleteConditions(conditions, nads)
+	return err
+}
+
+func claimsOf(a nephio.Attachment, cluster string) []*krm.Object {
+	kind := "network"
+	if a.CNI == "" {
+		kind = "loopback"
+	}
+	var claims []*krm.Object
+	for _, family := range a.Families {
+		claims = append(claims, nephio.NewClaim(nephio.IPClaim, nephio.ChildName(a.Object, a.Name(), family), a.Object, krm.Map().
+			With("kind", krm.Str(kind)).
+			With("selector", nephio.Selector(family, cluster, a.Annotation(nephio.NetworkNameKey))).
+			With("networkInstance", krm.Map().With("name", krm.Str(a.Network)))))
+	}
+	if a.Tagged {
+		spec := krm.Map().With("vlanIndex", krm.Map().With("name", krm.Str(cluster)))
+		claims = append(claims, nephio.NewClaim(nephio.VLANClaim, nephio.ChildName(a.Object, a.Name()), a.Object, spec).
+			SetAnnotation(nephio.VLANClaimNameKey, nephio.BridgeName(a.Network, cluster)))
+	}
+	return claims
+}
+
+// writeStatus rebuilds the status from the claims alone, so that nothing of an earlier answer stays.
+func writeStatus(o *krm.Object, claims []*krm.Object) {
+	var addresses []krm.Value
+	var vlan krm.Value
+	for _, claim := range claims {
+		if status := claim.Get("status"); nephio.IPClaim.Is(claim) {
+			addresses = append(addresses, krm.Map().With("prefix", status.Get("prefix").Copy()).With("gateway", status.Get("gateway").Copy()))
+		} else {
+			vlan = krm.Map().With("vlanID", status.Get("vlanID").Copy())
+		}
+	}
+	o.Get("status").Set(krm.Map().With("ipClaimStatus", krm.Seq(addresses...).OrAbsent()).With("vlanClaimStatus", vlan))
+}
+
+// moveNetworks applies the setting networks. A DataNetwork follows if every Interface has left its network for one other.
+func moveNetworks(pkg *krm.Package, moves []string) error {
+	interfaces := nephio.Interface.In(pkg)
+	if len(moves) == 0 || len(interfaces) == 0 {
+		return nil
+	}
+	networkOf := func(o *krm.Object) krm.Field { return o.Get("spec", "networkInstance", "name") }
+	target := map[string]string{}
+	for _, move := range moves {
+		name, network, _ := strings.Cut(move, "=")
+		if network == "" || !slices.ContainsFunc(interfaces, func(o *krm.Object) bool { return o.Name() == name }) {
+			names := make([]string, len(interfaces))
+			for i, o := range interfaces {
+				names[i] = o.Name()
+			}
+			return pkg.Kptfile.Errorf("the setting networks, or the instance's nfInterfaces, has %q, and the package's "+
+				"Interfaces are %v; write <Interface>=<network> with one of them", move, names)
+		}
+		target[name] = network
+	}
+	went := map[string][]string{}
+	for _, o := range interfaces {
+		from := networkOf(o).Text()
+		if to, moved := target[o.Name()]; moved {
+			networkOf(o).Set(krm.Str(to))
+		}
+		went[from] = append(went[from], networkOf(o).Text())
+	}
+	for _, o := range nephio.DataNetwork.In(pkg) {
+		if to := slices.Compact(went[networkOf(o).Text()]); len(to) == 1 {
+			networkOf(o).Set(krm.Str(to[0]))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package nephio
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Requirements returns a package's objects of a kind, sorted by name. A name that is missing or used twice is a fault.
+func Requirements(pkg *krm.Package, kind Kind) []*krm.Object {
+	objects := kind.In(pkg)
+	for i, o := range objects {
+		if name := o.Name(); name == "" || strings.ContainsAny(name, "/ \t\n") {
+			o.Get("metadata", "name").Failf("%q is not usable; give it a name without slashes or spaces", name)
+		} else if i > 0 && objects[i-1].Name() == name {
+			o.Get("metadata", "name").Failf("is also that of the %s in %s; rename or remove one", kind.Type().Kind, cmp.Or(objects[i-1].Path, "the same package"))
+		}
+	}
+	return objects
+}
+
+// forOf returns the network function that an object is for.
+func forOf(o *krm.Object) Ref { return Ref(cmp.Or(o.Annotation(ForKey), o.Annotation(OwnerKey))) }
+
+// ChildName joins the name of the parent's network function and the given parts.
+func ChildName(parent *krm.Object, parts ...string) string {
+	if nf := forOf(parent).Name(); nf != "" {
+		parts = append([]string{nf}, parts...)
+	}
+	return strings.Join(parts, "-")
+}
+
+// NewClaim returns a claim with the annotations that tie it to its parent.
+func NewClaim(kind Kind, name string, parent *krm.Object, spec krm.Value) *krm.Object {
+	t := kind.Type()
+	annotations := krm.Map().With(krm.LocalConfig, krm.OptStr(parent.Annotation(krm.LocalConfig))).
+		With(ForKey, krm.OptStr(string(forOf(parent)))).With(OwnerKey, krm.Str(string(RefOf(parent))))
+	claim := krm.New(t, name)
+	claim.Get("metadata", "annotations").Set(annotations)
+	claim.Get("spec").Set(spec)
+	return claim
+}
+
+// NewDeployable returns a NAD or a Config in the namespace that its parent asks for.
+func NewDeployable(kind Kind, name string, parent *krm.Object) *krm.Object {
+	namespace := parent.Get("metadata", "annotations", NamespaceKey)
+	if text := namespace.Text(); text == "" {
+		namespace.Failf("is missing; set it to the namespace for the %s", kind.Type().Kind)
+	} else if len(content.IsDNS1123Label(text)) > 0 {
+		namespace.Failf("%q cannot be a namespace; use at most 63 lower-case letters, digits and hyphens", text)
+	}
+	if len(content.IsDNS1123Subdomain(name)) > 0 {
+		parent.Root().Failf("would give a %s the name %q, which Kubernetes refuses; use lower-case letters, digits, hyphens and dots",
+			kind.Type().Kind, name)
+	}
+	return krm.New(kind.Type(), name).SetNamespace(namespace.Text()).SetAnnotation(OwnerKey, string(RefOf(parent)))
+}
+
+// Selector returns the selector of a generated IPClaim.
+func Selector(family, cluster, networkName string) krm.Value {
+	return krm.Map().With("matchLabels", krm.Map().With(AddressFamilyKey, krm.Str(family)).
+		With(ClusterNameKey, krm.Str(cluster)).With(NetworkNameKey, krm.OptStr(networkName)))
+}
+
+// Children is one function's part of a package's generated objects.
+type Children struct {
+	// Parent is the kind that owns them, and Kinds is what they are.
+	Parent Kind
+	Kinds  []Kind
+	Want   []*krm.Object
+	// Keep is the parents that are not ready, whose children stay as they are.
+	Keep map[Ref]bool
+}
+
+// Sync makes the package hold the wanted children and no others. A wanted child's spec is wholly the function's.
+func (c Children) Sync(pkg *krm.Package, exact string) ([]*krm.Object, error) {
+	have, err := pkg.Sync(krm.Generated{Want: c.Want, Exact: []string{exact}, Owns: func(o *krm.Object) bool {
+		return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Is(o) }) && OwnerOf(o).Is(c.Parent) && !c.Keep[OwnerOf(o)]
+	}})
+	for _, o := range have {
+		o.SetAnnotation(DeleteKey, "")
+	}
+	return have, err
+}
+
+// SyncClaims is Sync for claims and their conditions. A claim that is new, or whose spec has changed, has no status and
+// a False condition. It returns the claims by their owner, sorted by name.
+func (c Children) SyncClaims(pkg *krm.Package, conditions Conditions) (map[Ref][]*krm.Object, error) {
+	before := map[Ref]*krm.Object{}
+	for _, kind := range c.Kinds {
+		for _, o := range kind.In(pkg) {
+			before[RefOf(o)] = o
+		}
+	}
+	fresh, wanted := make([]bool, len(c.Want)), make(map[Ref]bool, len(c.Want))
+	for i, w := range c.Want {
+		old := before[RefOf(w)]
+		fresh[i] = old == nil || !old.Get("spec").Equal(w.Get("spec").Copy()) || old.Annotation(VLANClaimNameKey) != w.Annotation(VLANClaimNameKey)
+		wanted[RefOf(w)] = true
+	}
+	have, err := c.Sync(pkg, "spec")
+	byOwner := map[Ref][]*krm.Object{}
+	for i, o := range have {
+		ref, owner := RefOf(o), OwnerOf(o)
+		if fresh[i] {
+			o.Get("status").Set(krm.Map())
+		}
+		if _, known := conditions.Get(string(ref)); fresh[i] || !known {
+			conditions.Wait(ref, owner, Pending(ref))
+		}
+		byOwner[owner] = append(byOwner[owner], o)
+	}
+	c.DeleteConditions(conditions, wanted)
+	for _, claims := range byOwner {
+		slices.SortFunc(claims, func(a, b *krm.Object) int { return strings.Compare(a.Name(), b.Name()) })
+	}
+	return byOwner, err
+}
+
+// DeleteConditions removes the conditions of children that are neither wanted nor kept.
+func (c Children) DeleteConditions(conditions Conditions, wanted map[Ref]bool) {
+	conditions.Delete(func(condition krm.Condition) bool {
+		object, owner := Ref(condition.Type), Ref(condition.Reason)
+		return !wanted[object] && !c.Keep[owner] && owner.Is(c.Parent) && slices.ContainsFunc(c.Kinds, object.Is)
+	})
+}
+
+// Refs returns the references to the objects.
+func Refs(objects []*krm.Object) []Ref {
+	refs := make([]Ref, len(objects))
+	for i, o := range objects {
+		refs[i] = RefOf(o)
+	}
+	return refs
+}
+
+// EnsureStatus gives a requirement that has no status an empty one, as Nephio does.
+func EnsureStatus(o *krm.Object) {
+	if !o.Get("status").Exists() {
+		o.Get("status").Set(krm.Map())
+	}
+}

@@ -1,0 +1,183 @@
+// Package networks reads Networks, and decides which copy of each holds under a plan root.
+package networks
+
+import (
+	"errors"
+	"maps"
+	"net/netip"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Copies is the networks that one package has.
+type Copies struct {
+	byName  map[string]definition
+	lengths *lengths
+}
+
+type definition struct {
+	*ledger.Network
+	from nephio.Origin
+}
+
+type lengths struct {
+	ledger.Lengths
+	from nephio.Origin
+}
+
+// Read reads a package's Networks, NetworkInstances and NetworkConfig. Tables of one name make up one network.
+func Read(pkg *krm.Package) Copies {
+	c := Copies{byName: map[string]definition{}}
+	for _, o := range nephio.Network.In(pkg) {
+		vlans := nephio.Parsed(o.Get("metadata", "annotations", nephio.NetworkVLANKey), ledger.ParseIDs)
+		for _, table := range o.Get("spec", "routingTables").Items() {
+			if table.Get("name").Text() == "" {
+				table.Get("name").Failf("is missing; name the routing table, as Interfaces will")
+			}
+			c.add(o, table.Get("name").Text(), table.Get("prefixes"), vlans)
+		}
+	}
+	for _, o := range nephio.NetworkInstance.In(pkg) {
+		c.add(o, o.Name(), o.Get("spec", "prefixes"), ledger.IDs{})
+	}
+	for _, o := range nephio.NetworkConfig.In(pkg) {
+		read := &lengths{readLengths(o.Get("spec", "prefixLengths")), nephio.OriginOf(o)}
+		if c.lengths != nil && c.lengths.Lengths != read.Lengths {
+			o.Get("spec", "prefixLengths").Failf("differs from that of %s; keep one NetworkConfig", c.lengths.from)
+		}
+		c.lengths = read
+	}
+	return c
+}
+
+func (c Copies) add(o *krm.Object, name string, prefixes krm.Field, vlans ledger.IDs) {
+	n, known := c.byName[name]
+	if !known {
+		n = definition{&ledger.Network{Name: name}, nephio.OriginOf(o)}
+		c.byName[name] = n
+	}
+	if vlans != (ledger.IDs{}) {
+		n.VLANs = vlans
+	}
+	for _, item := range prefixes.Items() {
+		item.Only("prefix", "labels")
+		field := item.Get("prefix")
+		p := ledger.Prefix{Prefix: nephio.Parsed(field, nephio.ParseBlock), Text: field.Text(), Labels: item.Get("labels").StringMap()}
+		twin := slices.IndexFunc(n.Prefixes, func(other ledger.Prefix) bool { return other.Prefix == p.Prefix })
+		switch {
+		case p.Text == "":
+			field.Failf("is missing; write one such as 192.0.2.0/24")
+		case p.IsSingleIP() && p.Text != p.String():
+			field.Failf("%q has no length; write one such as %s", p.Text, netip.PrefixFrom(p.Addr(), p.Bits()*3/4).Masked())
+		case !slices.Contains([]string{"network", "pool", "loopback"}, p.Role()):
+			item.Get("labels", nephio.PrefixKindKey).Failf("is %q; use network, pool or loopback", p.Role())
+		case twin >= 0 && !maps.Equal(n.Prefixes[twin].Labels, p.Labels):
+			field.Failf("%s is in network %s twice, with different labels; keep one", p.Text, name)
+		case twin < 0 && p.IsValid():
+			n.Prefixes = append(n.Prefixes, p)
+		}
+	}
+	slices.SortFunc(n.Prefixes, func(a, b ledger.Prefix) int { return a.Compare(b.Prefix) })
+}
+
+func readLengths(field krm.Field) ledger.Lengths {
+	l := ledger.DefaultLengths()
+	read := func(into *int, family, key string, longest int) {
+		if f := field.Get(family, key); f.Exists() {
+			if *into = f.Int(); *into < 1 || *into > longest {
+				f.Failf("is %d; use a length from 1 to %d", *into, longest)
+				*into = longest
+			}
+		}
+	}
+	read(&l.Subnet4, "ipv4", "interfaceExternal", 31)
+	read(&l.Subnet6, "ipv6", "interfaceExternal", 127)
+	read(&l.Pool4, "ipv4", "pool", 32)
+	read(&l.Pool6, "ipv6", "pool", 128)
+	return l
+}
+
+// Set is the networks under one plan root: the root's own, and for any other name the copy that its packages agree on.
+type Set struct {
+	root, below Copies
+	disputes    map[string]error // by network; under "" for the lengths
+}
+
+// NewSet starts a set from the root's own networks.
+func NewSet(root Copies) *Set {
+	return &Set{root: root, below: Copies{byName: map[string]definition{}}, disputes: map[string]error{}}
+}
+
+// Add takes in the copies of a package below the root.
+func (s *Set) Add(c Copies) {
+	for name, d := range c.byName {
+		first, known := s.below.byName[name]
+		if _, overruled := s.root.byName[name]; !known {
+			s.below.byName[name] = d
+		} else if !overruled && s.disputes[name] == nil && !same(first.Network, d.Network) {
+			s.disputes[name] = d.from.Errorf("spec", "disagrees with %s about network %s; put the right Network into the plan root, where it wins", first.from, name)
+		}
+	}
+	if first := s.below.lengths; first == nil {
+		s.below.lengths = c.lengths
+	} else if c.lengths != nil && s.root.lengths == nil && c.lengths.Lengths != first.Lengths {
+		s.disputes[""] = c.lengths.from.Errorf("spec.prefixLengths", "disagrees with %s; put the right NetworkConfig into the plan root, where it wins", first.from)
+	}
+}
+
+func same(a, b *ledger.Network) bool {
+	return a.VLANs == b.VLANs && slices.EqualFunc(a.Prefixes, b.Prefixes, func(a, b ledger.Prefix) bool {
+		return a.Prefix == b.Prefix && maps.Equal(a.Labels, b.Labels)
+	})
+}
+
+// Disputes returns an error for each used network that the copies disagree on.
+func (s *Set) Disputes(used map[string]bool) error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(s.disputes)) {
+		if used[name] || name == "" {
+			errs = append(errs, s.disputes[name])
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// All returns the networks by name.
+func (s *Set) All() map[string]*ledger.Network {
+	all := map[string]*ledger.Network{}
+	for _, copies := range []Copies{s.below, s.root} {
+		for name, d := range copies.byName {
+			all[name] = d.Network
+		}
+	}
+	return all
+}
+
+// Lengths returns the lengths of new blocks.
+func (s *Set) Lengths() ledger.Lengths {
+	for _, l := range []*lengths{s.root.lengths, s.below.lengths} {
+		if l != nil {
+			return l.Lengths
+		}
+	}
+	return ledger.DefaultLengths()
+}
+
+// Routes returns every prefix of a network as it was written, sorted as text.
+func (s *Set) Routes(name string) []string {
+	d, known := s.root.byName[name]
+	if !known {
+		if d, known = s.below.byName[name]; !known {
+			return nil
+		}
+	}
+	routes := make([]string, len(d.Prefixes))
+	for i, p := range d.Prefixes {
+		routes[i] = p.Text
+	}
+	slices.Sort(routes)
+	return routes
+}

@@ -1,0 +1,108 @@
+package pipeline
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// All is the function that Nephio's steps stand for.
+const All = "all"
+
+// ImagePrefix starts the last part of this project's image names.
+const ImagePrefix = "specialize-"
+
+// Call is the function that a pipeline step names, with its key=value arguments.
+type Call struct {
+	Function string
+	Args     map[string]string
+	// Nephio is true for one of Nephio's images.
+	Nephio bool
+}
+
+// Identify says which function a step would be, if there is one of that name. It goes by the last part of the image's
+// name, under any registry or tag, or by `exec: specialize FUNCTION [-- key=value ...]`.
+func Identify(step krm.Field) Call {
+	if image := step.Get("image").Text(); image != "" {
+		name, _, _ := strings.Cut(image, "@")
+		name, _, _ = strings.Cut(path.Base(name), ":")
+		if nephio, ok := strings.CutSuffix(name, "-fn"); ok &&
+			slices.Contains([]string{"interface", "dnn", "ipam", "vlan", "nad", "nfdeploy", "configinject"}, nephio) {
+			return Call{Function: All, Nephio: true}
+		}
+		return Call{Function: strings.TrimPrefix(name, ImagePrefix)}
+	}
+	words, err := shlex.Split(step.Get("exec").Text())
+	if err != nil || len(words) < 2 || strings.TrimSuffix(path.Base(words[0]), ".exe") != "specialize" {
+		return Call{}
+	}
+	call := Call{Function: words[1], Args: map[string]string{}}
+	for i, word := range words[2:] {
+		key, value, isPair := strings.Cut(word, "=")
+		switch {
+		case i == 0 && word == "--":
+		case i == 0 || !isPair || strings.HasPrefix(value, "@"):
+			return Call{} // flags and files take a real process
+		default:
+			call.Args[key] = value
+		}
+	}
+	return call
+}
+
+// selects reports whether a step's selectors and exclusions let it see an object.
+func selects(step krm.Field, o *krm.Object) bool {
+	matches := func(selector krm.Field) bool {
+		id := o.ID()
+		for key, want := range selector.Entries() {
+			switch key {
+			case "labels", "annotations":
+				for name, value := range want.Entries() {
+					if have := o.Get("metadata", key, name); !have.Exists() || have.Text() != value.Text() {
+						return false
+					}
+				}
+			default:
+				have := map[string]string{"apiVersion": id.APIVersion, "kind": id.Kind, "name": id.Name, "namespace": id.Namespace}[key]
+				if want.Text() != "" && want.Text() != have {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	selectors := step.Get("selectors").Items()
+	return (len(selectors) == 0 || slices.ContainsFunc(selectors, matches)) &&
+		!slices.ContainsFunc(step.Get("exclude").Items(), func(exclusion krm.Field) bool { return exclusion.Len() > 0 && matches(exclusion) })
+}
+
+// configOf returns a copy of a step's functionConfig, with the edits of the steps before it, or nil if it has none.
+func configOf(step krm.Field, pkg *krm.Package) (*krm.Object, error) {
+	inline, file := step.Get("configMap"), step.Get("configPath")
+	switch {
+	case inline.Exists() && file.Exists():
+		return nil, step.Errorf("has both a configMap and a configPath; keep one")
+	case inline.Exists():
+		config := krm.New(krm.ConfigMap(), "function-input")
+		config.Path = pkg.Kptfile.Path
+		config.Get("data").Set(inline.Copy())
+		return config, nil
+	case !file.Exists():
+		return nil, nil
+	}
+	name := path.Join(pkg.Dir, file.Text())
+	var found []*krm.Object
+	for _, o := range pkg.Items() {
+		if o.Path == name {
+			found = append(found, o)
+		}
+	}
+	if len(found) != 1 {
+		return nil, file.Errorf("%q holds %d objects of this package; name a file that holds the one functionConfig", file.Text(), len(found))
+	}
+	return found[0].Clone(), nil
+}

@@ -1,0 +1,184 @@
+// Package planner answers claims: a plan root from its plans, which it extends, and any other package from its slice.
+package planner
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/networks"
+	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+// Repairs is the settings that change the plans once.
+type Repairs struct {
+	Reallocate []string `key:"reallocate" once:"true" help:"Give these clusters new values for their conflicting, invalid or missing entries"`
+	Rename     []string `key:"rename" once:"true" help:"Carry a cluster's or a package's entries over to its new name: <old>:<new>, or <cluster>/<old>:<new>"`
+	Reclaim    bool     `key:"reclaim" once:"true" help:"Free the retired entries"`
+}
+
+// Any reports whether a repair is asked for.
+func (r Repairs) Any() bool { return r.Reclaim || len(r.Reallocate)+len(r.Rename) > 0 }
+
+// Book is a plan root's plans while requests are gathered and settled.
+type Book struct {
+	// Networks is what the root knows. Add its packages' copies before Settle.
+	Networks *networks.Set
+
+	root    *krm.Package
+	input   ledger.Input
+	objects map[*ledger.Plan]*krm.Object
+	named   map[[2]string]nephio.Origin // by cluster and package
+	errs    []error
+}
+
+// Open reads the plans among the given SitePlans, and the root's networks.
+func Open(root *krm.Package, sitePlans []*krm.Object, half claims.Half) (*Book, error) {
+	b := &Book{
+		Networks: networks.NewSet(networks.Read(root)), root: root,
+		input:   ledger.Input{Addresses: half.Addresses, VLANs: half.VLANs, Unseen: map[string][]string{}},
+		objects: map[*ledger.Plan]*krm.Object{}, named: map[[2]string]nephio.Origin{},
+	}
+	plans := make([]*ledger.Plan, len(sitePlans))
+	err := parallel.Each(len(plans), func(i int) error {
+		o := sitePlans[i]
+		if siteplan.IsPlan(o) {
+			plans[i] = siteplan.Read(o)
+		}
+		return errors.Join(o.Err(), releaseIfMany(o, len(plans)))
+	})
+	for i, p := range plans {
+		if p != nil {
+			b.input.Plans, b.objects[p] = append(b.input.Plans, p), sitePlans[i]
+		}
+	}
+	return b, err
+}
+
+// releaseIfMany trades time for memory in a large fleet.
+func releaseIfMany(o *krm.Object, count int) error {
+	const many = 2000
+	if count > many {
+		return o.Release()
+	}
+	return nil
+}
+
+// Plans returns the plans: as they were read, and after Settle as they now are.
+func (b *Book) Plans() []*ledger.Plan { return b.input.Plans }
+
+// Add takes in a package's requests.
+func (b *Book) Add(r claims.Requests) {
+	for _, cluster := range r.Clusters() {
+		key := [2]string{cluster, r.Package}
+		if first, twice := b.named[key]; twice {
+			b.errs = append(b.errs, r.From.Errorf("metadata.name", "is also that of %s, and both are in cluster %s; rename one", first, cluster))
+			return
+		}
+		b.named[key] = r.From
+	}
+	b.input.Requests = append(b.input.Requests, r.Addresses...)
+	b.input.VLANRequests = append(b.input.VLANRequests, r.VLANs...)
+	for _, cluster := range r.Waits {
+		b.input.Unseen[cluster] = append(b.input.Unseen[cluster], r.Package)
+	}
+}
+
+// Settle answers the requests, and writes the plans.
+func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, error) {
+	used := map[string]bool{}
+	for _, r := range b.input.Requests {
+		used[r.Network] = true
+	}
+	if err := errors.Join(errors.Join(b.errs...), b.Networks.Disputes(used), c.List.Err()); err != nil {
+		return ledger.Outcome{}, err
+	}
+	b.input.Networks, b.input.Lengths, b.input.Repairs = b.Networks.All(), b.Networks.Lengths(), ledger.Repairs(repairs)
+	outcome, err := ledger.Settle(b.input)
+	if err != nil {
+		return outcome, err
+	}
+	b.input.Plans = outcome.Plans
+	c.Warn(errors.Join(outcome.Warnings...))
+	c.Note(errors.Join(outcome.Notes...))
+	if len(outcome.Plans) == 1 {
+		c.Warn(b.root.Kptfile.Errorf("this plan root has the one site %s, and other sites are unknown to it; "+
+			"keep sites that share a network below one root, so that they never get the same subnet", outcome.Plans[0].Cluster))
+	}
+	return outcome, b.write(outcome.Plans)
+}
+
+// Check holds the plans against the networks and each other, and writes nothing. Use it in place of Settle.
+func (b *Book) Check() error {
+	in := ledger.Input{Addresses: true, VLANs: true, Networks: b.Networks.All(), Unseen: map[string][]string{}, Plans: b.input.Plans}
+	for _, p := range in.Plans {
+		in.Unseen[p.Cluster] = p.Packages()
+	}
+	_, err := ledger.Settle(in)
+	return err
+}
+
+func (b *Book) write(plans []*ledger.Plan) error {
+	added := make([]*krm.Object, len(plans))
+	err := parallel.Each(len(plans), func(i int) error {
+		p := plans[i]
+		o := b.objects[p]
+		if o == nil {
+			added[i] = siteplan.New(p)
+			return releaseIfMany(added[i], len(plans))
+		}
+		if old := o.Get("spec", "cluster").Text(); old != p.Cluster {
+			o.Get("metadata", "name").Set(krm.Str(p.Cluster))
+			if o.Path == path.Join(b.root.Dir, siteplan.File(old)) {
+				o.Path = path.Join(b.root.Dir, siteplan.File(p.Cluster))
+			}
+		}
+		siteplan.Update(o, p)
+		return releaseIfMany(o, len(plans))
+	})
+	for i, p := range plans {
+		if delete(b.objects, p); added[i] != nil {
+			b.root.Add(added[i])
+		}
+	}
+	for _, gone := range b.objects {
+		gone.Remove()
+	}
+	return err
+}
+
+// Slice returns the slice, without peers, for a package's settled requests.
+func (b *Book) Slice(cluster string, r claims.Requests) *krm.Object {
+	cut, slice := ledger.Cut(cluster, r.Addresses, r.VLANs), siteplan.NewSlice(cluster, r.Package)
+	slice.Get("spec", "vlans").Set(siteplan.VLANs(cut))
+	slice.Get("spec", "networks").Set(siteplan.Networks(cut, b.Networks.Routes))
+	return slice
+}
+
+// Mark makes a package the plan root, unless it lies in one.
+func Mark(c *function.Context, top *krm.Package) error {
+	switch {
+	case top.Kptfile == nil:
+		return errors.New("the top folder would become the plan root, but its mandatory Kptfile is missing from the package; add one with `kpt pkg init`")
+	case c.Host.RootAbove != "":
+		return top.Kptfile.Errorf("cannot allocate, since it lies in the plan root %s, which knows the other sites; run on that folder", c.Host.RootAbove)
+	}
+	top.Kptfile.SetAnnotation(siteplan.RootKey, "true")
+	return nil
+}
+
+func sitePlansIn(packages []*krm.Package) []*krm.Object {
+	var objects []*krm.Object
+	for _, pkg := range packages {
+		objects = append(objects, pkg.Of(siteplan.Type())...)
+	}
+	slices.SortStableFunc(objects, func(a, b *krm.Object) int { return cmp.Compare(a.Path, b.Path) })
+	return objects
+}

@@ -1,0 +1,153 @@
+package siteplan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Dir is the folder, in the plan root, that new plans go to.
+const Dir = "plans"
+
+const header = `# Who has which VLAN, subnet and address in this cluster. Always commit this file.
+# To pin a value, type it here; to keep one from being handed out, give it {reserved: true}.`
+
+// File returns the path of a cluster's plan within the root.
+func File(cluster string) string { return Dir + "/" + cluster + ".yaml" }
+
+// New returns the object for a plan that has none yet. The plan must be sorted.
+func New(p *ledger.Plan) *krm.Object {
+	o := krm.New(Type(), p.Cluster).SetAnnotation(krm.LocalConfig, "true")
+	o.Path = File(p.Cluster)
+	o.RNode().Content()[0].HeadComment = header
+	o.Get("spec").Set(specOf(p))
+	return o
+}
+
+// Update makes an object say what the sorted plan says, and keeps its comments. If it says so already, it stays as it
+// was typed.
+func Update(o *krm.Object, p *ledger.Plan) {
+	spec, want := o.Get("spec"), specOf(p)
+	if spec.Equal(want) {
+		return
+	}
+	tidyKeys(spec)
+	spec.Set(want)
+	spec.SortEntries(inOrder("cluster", "vlans", "networks"))
+	spec.Get("vlans").SortEntries(func(a, b string) int {
+		x, _ := ledger.ParseIDs(a)
+		y, _ := ledger.ParseIDs(b)
+		return x.First - y.First
+	})
+	spec.Get("networks").SortEntries(strings.Compare)
+	for _, sections := range spec.Get("networks").Entries() {
+		sections.SortEntries(inOrder("subnets", "pools", "loopbacks", "aggregates"))
+		for _, blocks := range sections.Entries() {
+			blocks.SortEntries(byAddress)
+			for _, block := range blocks.Entries() {
+				block.SortEntries(inOrder("holder", "reserved", "retired", "networkName", "gateway", "leases"))
+				block.Get("leases").SortEntries(byAddress)
+			}
+		}
+	}
+}
+
+func inOrder(keys ...string) func(a, b string) int {
+	return func(a, b string) int { return slices.Index(keys, a) - slices.Index(keys, b) }
+}
+
+func byAddress(a, b string) int {
+	x, _ := nephio.ParsePrefix(a)
+	y, _ := nephio.ParsePrefix(b)
+	return x.Compare(y)
+}
+
+// tidyKeys respells typed keys as they are written, so that their entries are recognised and keep their comments.
+func tidyKeys(spec krm.Field) {
+	respell := func(m krm.Field, spelling func(string) string) {
+		for key := range maps.Collect(m.Entries()) {
+			m.Rename(key, spelling(key))
+		}
+	}
+	asPrefix := func(key string) string {
+		p, _ := nephio.ParsePrefix(key)
+		if p != p.Masked() {
+			return p.Addr().String()
+		}
+		return ledger.Key(p)
+	}
+	respell(spec.Get("vlans"), func(key string) string {
+		ids, _ := ledger.ParseIDs(key)
+		return ids.String()
+	})
+	for _, sections := range spec.Get("networks").Entries() {
+		for _, blocks := range sections.Entries() {
+			respell(blocks, asPrefix)
+			for _, block := range blocks.Entries() {
+				respell(block.Get("leases"), asPrefix)
+			}
+		}
+	}
+}
+
+func specOf(p *ledger.Plan) krm.Value {
+	return krm.Map().With("cluster", krm.Str(p.Cluster)).With("vlans", VLANs(p)).With("networks", Networks(p, nil))
+}
+
+// VLANs returns spec.vlans of a sorted plan.
+func VLANs(p *ledger.Plan) krm.Value {
+	vlans := krm.Map()
+	for _, v := range p.VLANs {
+		vlans.With(v.IDs.String(), withHold(krm.Map().With("network", krm.OptStr(v.Network)), v.Hold).Flow())
+	}
+	return vlans.OrAbsent()
+}
+
+// Networks returns spec.networks of a sorted plan. With routes, which gives a network's prefixes, it is that of a slice.
+func Networks(p *ledger.Plan, routes func(network string) []string) krm.Value {
+	networks := krm.Map()
+	for blocks := p.Blocks; len(blocks) > 0; {
+		name, sections := blocks[0].Network, krm.Map()
+		for len(blocks) > 0 && blocks[0].Network == name {
+			section, entries := blocks[0].Section, krm.Map()
+			for ; len(blocks) > 0 && blocks[0].Network == name && blocks[0].Section == section; blocks = blocks[1:] {
+				entries.With(ledger.Key(blocks[0].Prefix), blockValue(blocks[0]))
+			}
+			sections.With(string(section), entries)
+		}
+		if routes != nil {
+			sections.With("routes", krm.SeqOf(routes(name), krm.Str).OrAbsent())
+		}
+		networks.With(name, sections)
+	}
+	return networks.OrAbsent()
+}
+
+func blockValue(b *ledger.Block) krm.Value {
+	v := withHold(krm.Map(), b.Hold).With("networkName", krm.OptStr(b.NetworkName))
+	if b.Gateway.IsValid() {
+		v.With("gateway", krm.Str(b.Gateway.String()))
+	} else if len(b.Leases) == 0 {
+		return v.Flow()
+	}
+	leases := krm.Map()
+	for _, l := range b.Leases {
+		leases.With(ledger.Key(l.Prefix), withHold(krm.Map(), l.Hold).Flow())
+	}
+	return v.With("leases", leases.OrAbsent())
+}
+
+func withHold(v krm.Value, h ledger.Hold) krm.Value {
+	v.With("holder", krm.OptStr(h.Holder))
+	if h.Reserved {
+		v.With("reserved", krm.Bool(true))
+	}
+	if h.Retired {
+		v.With("retired", krm.Bool(true))
+	}
+	return v
+}

@@ -1,0 +1,174 @@
+// Package survey reads which values packages hold, and finds those that collide or disagree with their plan.
+package survey
+
+import (
+	"encoding/json"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Package is the values that one package holds.
+type Package struct {
+	// Cluster is empty if the package does not say.
+	Name, Cluster string
+	Uses          []Use
+	// Faults is where the package disagrees with itself.
+	Faults []error
+}
+
+// Use is one address, block or VLAN in a network.
+type Use struct {
+	From nephio.Origin
+	// Label is the interface, the data network, or the claim's holder.
+	Label, Network string
+	// Value is an address with its subnet's length, or with Block set a pool or another whole block.
+	ledger.Value
+	Block bool
+	VLAN  int
+}
+
+func (u Use) String() string {
+	switch {
+	case u.VLAN != 0:
+		return "VLAN " + strconv.Itoa(u.VLAN)
+	case u.Block:
+		return u.Prefix.String()
+	}
+	return u.Value.String()
+}
+
+// Of reads a package's NFDeployments, NADs and claims.
+func Of(pkg *krm.Package) *Package {
+	p := &Package{Name: pkg.Name(), Cluster: nephio.SiteOf(pkg)}
+	nads := map[string]*krm.Object{}
+	for _, o := range nephio.NAD.In(pkg) {
+		nads[o.Name()] = o
+	}
+	for _, o := range nephio.NFDeployment.In(pkg) {
+		nf := deployment.Read(o.Root())
+		for _, i := range nf.Interfaces {
+			if nad := nads[o.Name()+"-"+i.Name]; nad != nil {
+				p.checkNAD(nad, nf.From, i)
+			}
+			if i.Network == "" || i.Network == nephio.DefaultNetwork {
+				continue
+			}
+			for _, address := range i.Addresses {
+				p.Uses = append(p.Uses, Use{From: nf.From, Label: i.Name, Network: i.Network, Value: address})
+			}
+			if i.VLAN != 0 {
+				p.Uses = append(p.Uses, Use{From: nf.From, Label: i.Name, Network: i.Network, VLAN: i.VLAN})
+			}
+		}
+		for _, pool := range nf.Pools {
+			p.Uses = append(p.Uses, Use{From: nf.From, Label: pool.DataNetwork, Network: pool.Network, Value: ledger.Value{Prefix: pool.Prefix}, Block: true})
+		}
+	}
+	if pkg.Kptfile != nil {
+		p.addClaims(claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests, len(pkg.NotReady()) == 0)
+	}
+	return p
+}
+
+// addClaims adds the values that only a claim has. In a ready package, a claim must agree with the NFDeployment.
+func (p *Package) addClaims(requests claims.Requests, ready bool) {
+	type key struct {
+		label, network string
+		ipv6, vlan     bool
+	}
+	deployed, blocks := map[key]Use{}, map[netip.Prefix]bool{}
+	for _, u := range p.Uses {
+		if u.Block {
+			blocks[u.Prefix] = true
+		} else {
+			deployed[key{u.Label, u.Network, u.Prefix.Addr().Is6(), u.VLAN != 0}] = u
+		}
+	}
+	add := func(u Use, from ledger.Origin) {
+		u.From, _ = from.(nephio.Origin)
+		switch twin, known := deployed[key{u.Label, u.Network, u.Prefix.Addr().Is6(), u.VLAN != 0}]; {
+		case u.Block && blocks[u.Prefix], known && twin.String() == u.String():
+		case known && ready:
+			p.Faults = append(p.Faults, twin.From.Errorf("", "has %s on %s, and the claim of %s has %s; render the package", twin, u.Label, u.From, u))
+		default:
+			p.Uses = append(p.Uses, u)
+		}
+	}
+	for _, r := range requests.Addresses {
+		// Other claims' blocks may have leases within them.
+		if r.Current.Prefix.IsValid() && !r.IsGateway && !r.Whole && r.Cluster == p.Cluster && (r.Section == ledger.Subnets || !r.Static.IsValid()) {
+			add(Use{Label: strings.TrimPrefix(r.Holder, p.Name+"/"), Network: r.Network, Value: r.Current, Block: r.Section == ledger.Pools}, r.From)
+		}
+	}
+	for _, r := range requests.VLANs {
+		if origin, _ := r.From.(nephio.Origin); r.Current.Len() == 1 && r.Network != "" && r.Cluster == p.Cluster {
+			add(Use{Label: origin.ID.Name, Network: r.Network, VLAN: r.Current.First}, r.From)
+		}
+	}
+}
+
+// checkNAD holds a NAD against the interface that it is for.
+func (p *Package) checkNAD(nad *krm.Object, nf nephio.Origin, i deployment.Interface) {
+	var config struct {
+		Plugins []struct {
+			Master, Bridge string
+			VLANID         int
+			IPAM           struct{ Addresses []struct{ Address string } }
+		}
+	}
+	field := nad.Get("spec", "config")
+	if err := json.Unmarshal([]byte(field.Text()), &config); err != nil {
+		p.Faults = append(p.Faults, field.Errorf("is not a CNI configuration: %v; render the package", err))
+		return
+	}
+	if len(config.Plugins) == 0 {
+		return
+	}
+	plugin := config.Plugins[0]
+	var have, want []string
+	for _, a := range plugin.IPAM.Addresses {
+		address, _ := nephio.ParsePrefix(a.Address)
+		have = append(have, address.String())
+	}
+	for _, a := range i.Addresses {
+		want = append(want, a.Prefix.String())
+	}
+	slices.Sort(have)
+	slices.Sort(want)
+	id := strconv.Itoa(i.VLAN)
+	if !slices.Equal(have, want) {
+		p.Faults = append(p.Faults, field.Errorf("has the addresses %v, and %s has %v on %s; render the package", have, nf, want, i.Name))
+	} else if i.VLAN != 0 && plugin.VLANID != i.VLAN && plugin.Bridge != "cni"+id && !strings.HasSuffix(plugin.Master, "."+id) {
+		p.Faults = append(p.Faults, field.Errorf("is on %q, and %s has VLAN %d on %s; render the package", plugin.Master+plugin.Bridge, nf, i.VLAN, i.Name))
+	}
+}
+
+// OfSlice reads the slice of a package that exists only in Porch.
+func OfSlice(o *krm.Object) *Package {
+	slice, from := siteplan.Read(o), nephio.OriginOf(o)
+	p := &Package{Name: o.Get("spec", "package").Text(), Cluster: slice.Cluster}
+	for _, b := range slice.Blocks {
+		for _, l := range b.Leases {
+			u := Use{From: from, Label: strings.TrimPrefix(l.Holder, p.Name+"/"), Network: b.Network, Value: ledger.Value{Prefix: l.Prefix}, Block: b.Section == ledger.Pools}
+			if b.Section == ledger.Subnets {
+				u.Value = ledger.Value{Prefix: netip.PrefixFrom(l.Prefix.Addr(), b.Prefix.Bits()), Gateway: b.Gateway}
+			}
+			p.Uses = append(p.Uses, u)
+		}
+	}
+	for _, v := range slice.VLANs {
+		if v.Network != "" {
+			p.Uses = append(p.Uses, Use{From: from, Label: v.Network, Network: v.Network, VLAN: v.IDs.First})
+		}
+	}
+	return p
+}

@@ -1,0 +1,176 @@
+// Package topology works out which function runs on which cluster, and which of them are linked.
+package topology
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Topology is an NFTopology, laid out over the clusters.
+type Topology struct {
+	Name, Namespace string
+	// NFs is sorted by id.
+	NFs []*NF
+}
+
+// NF is one instance on one cluster.
+type NF struct {
+	ID, Type, Vendor, Version string
+	Cluster                   *Cluster
+	Variant                   *variant.Variant
+	Neighbours                []string
+
+	plainType, region string
+	networks          map[string]string // by the plain name of the interface
+	maxConnections    int
+}
+
+// Settings is those of a function that lays out topologies.
+type Settings struct {
+	Approval string `key:"approval" enum:"always|initial|none" default:"always" help:"The approval.nephio.org/policy that a PackageVariant asks for"`
+}
+
+// Layout is what the topologies are laid out from.
+type Layout struct {
+	Settings
+	Scope      string
+	Clusters   []*Cluster
+	Blueprints variant.Blueprints
+}
+
+// Topologies lays out the root's NFTopologies, sorted by name. Errors are reported to c, or become faults of objects.
+func (l Layout) Topologies(c *function.Context, root *krm.Package) []*Topology {
+	classes := map[string]class{}
+	for _, o := range current(c, root, nephio.NFClass) {
+		classes[o.Name()] = readClass(o)
+	}
+	var topologies []*Topology
+	owners := map[[2]string]instance{} // by cluster and package
+	for _, o := range current(c, root, nephio.NFTopology) {
+		t := &Topology{Name: o.Name(), Namespace: o.Namespace()}
+		if !nephio.IsName(t.Name) {
+			o.Get("metadata", "name").Failf("%q %s", t.Name, nephio.NameRule)
+		}
+		o.Get("spec").Only("nfInstances")
+		named := map[string]instance{}
+		for _, item := range o.Get("spec", "nfInstances").Items() {
+			in := readInstance(c, item)
+			class, known := classes[in.className]
+			if first, twice := named[in.name]; twice {
+				item.Get("name").Failf("%q is also the name of %s; rename one", in.name, first.Path())
+			} else if named[in.name] = in; !known {
+				item.Get("nfTemplate", "className").Failf("%q of instance %s is not among the NFClasses %v; correct it, or add that class",
+					in.className, in.name, slices.Sorted(maps.Keys(classes)))
+			} else {
+				t.NFs = append(t.NFs, l.place(c, t, in, class, owners)...)
+			}
+		}
+		slices.SortFunc(t.NFs, func(a, b *NF) int { return strings.Compare(a.ID, b.ID) })
+		if err := link(t.NFs); err != nil {
+			c.Fail(o.Errorf("%v", err))
+		}
+		for _, nf := range t.NFs {
+			if nf.maxConnections > 0 && len(nf.Neighbours) > nf.maxConnections {
+				c.Warn(o.Errorf("%s has %d peers, and its maxNFConnections is %d; raise that in the instance's capacity, or narrow the links with scope=<label>",
+					nf.ID, len(nf.Neighbours), nf.maxConnections))
+			}
+		}
+		topologies = append(topologies, t)
+	}
+	return topologies
+}
+
+// place returns the instance's functions: one for each cluster that it selects.
+func (l Layout) place(c *function.Context, t *Topology, in instance, class class, owners map[[2]string]instance) []*NF {
+	model, from := l.model(in, class), nephio.OriginOf(in.Object())
+	own := map[string]string{deployment.CapacityKey: pairs(in.capacity), "interface.networks": pairs(in.networks)}
+	maps.DeleteFunc(own, func(_, value string) bool { return value == "" })
+	var nfs []*NF
+	for _, cluster := range l.Clusters {
+		// Porch looks for clusters in the variants' own namespace.
+		if cluster.Namespace != "" && t.Namespace != "" && cluster.Namespace != t.Namespace || !in.selector.Matches(labels.Set(cluster.Labels)) {
+			continue
+		}
+		key := [2]string{cluster.Name, in.name}
+		if first, twice := owners[key]; twice {
+			in.Get("name").Failf("puts a package %s into cluster %s, and so does %s; rename one", in.name, cluster.Name, nephio.OriginOf(first.Object()))
+		}
+		owners[key] = in
+		region, labelled := cluster.Labels[l.Scope]
+		if l.Scope != "" && !labelled {
+			c.Fail(cluster.From.Errorf("metadata.labels", "has no %s, which scope names; label the cluster", l.Scope))
+		}
+		nf, context := model, own
+		if len(cluster.Settings) > 0 {
+			context = maps.Clone(own)
+			maps.Copy(context, cluster.Settings)
+		}
+		nf.ID, nf.Cluster, nf.region = ID(in.name, cluster.Site), cluster, region
+		nf.Variant = &variant.Variant{
+			Name: variant.Name(t.Name+"-"+in.name, cluster.Name, in.name), Namespace: cmp.Or(t.Namespace, cluster.Namespace), Topology: t.Name, From: from,
+			Upstream: class.upstream, Cluster: cluster.Name, Package: in.name, Provides: class.provides,
+			Context: context, Injectors: []variant.Injector{{Name: cluster.Name}},
+		}
+		if l.Approval != "none" {
+			nf.Variant.Approval = l.Approval
+		}
+		nfs = append(nfs, &nf)
+	}
+	if nfs == nil {
+		c.Warn(in.Get("clusterSelector").Errorf("(%s) matches no cluster, so %s runs nowhere; check the labels", in.selector, in.name))
+	}
+	return nfs
+}
+
+// model returns what an instance's functions have in common. The instance's interfaces and capacity go over its
+// blueprint's, as they will in the package.
+func (l Layout) model(in instance, class class) NF {
+	nf := NF{Type: in.nfType, plainType: plain(in.nfType), Vendor: class.vendor, Version: class.version, networks: map[string]string{}}
+	if blueprint := l.Blueprints.Find(class.upstream); blueprint != nil {
+		for _, o := range nephio.Interface.In(blueprint) {
+			nf.networks[plain(o.Name())] = o.Get("spec", "networkInstance", "name").Text()
+		}
+		for _, o := range nephio.Capacity.In(blueprint) {
+			nf.maxConnections = o.Get("spec", "maxNFConnections").Int()
+		}
+	}
+	for name, network := range in.networks {
+		nf.networks[plain(name)] = network
+	}
+	if text, stated := in.capacity["maxNFConnections"]; stated {
+		nf.maxConnections, _ = strconv.Atoi(text) // checked as it was read
+	}
+	return nf
+}
+
+// SyncTrackers gives the root an NFTopoTracker for each topology that has a function, and returns them. Their status stays.
+func SyncTrackers(root *krm.Package, topologies []*Topology) ([]*krm.Object, error) {
+	var want []*krm.Object
+	for _, t := range topologies {
+		if len(t.NFs) == 0 {
+			continue
+		}
+		tracker := krm.New(nephio.NFTopoTracker.Type(), t.Name).SetNamespace(t.Namespace).SetAnnotation(variant.TopologyKey, t.Name)
+		tracker.Path = "tracker.yaml"
+		tracker.Get("spec", "nfInstances").Set(krm.SeqOf(t.NFs, func(nf *NF) krm.Value {
+			return krm.Map().With("id", krm.Str(nf.ID)).With("clusterName", krm.Str(nf.Cluster.Site)).With("nfType", krm.Str(nf.Type)).
+				With("nfVendor", krm.OptStr(nf.Vendor)).With("nfVersion", krm.OptStr(nf.Version)).
+				With("connectivities", krm.SeqOf(nf.Neighbours, func(id string) krm.Value { return krm.Map().With("neighborName", krm.Str(id)) }).OrAbsent())
+		}))
+		want = append(want, tracker)
+	}
+	return root.Sync(krm.Generated{Want: want, Owns: func(o *krm.Object) bool {
+		return nephio.NFTopoTracker.Is(o) && o.Annotation(variant.TopologyKey) != ""
+	}})
+}

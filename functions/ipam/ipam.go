@@ -1,0 +1,21 @@
+// Package ipam answers IPClaims.
+package ipam
+
+import (
+	_ "embed"
+
+	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/lib/function"
+)
+
+//go:embed doc.md
+var doc string
+
+// Function returns ipam.
+func Function() function.Function {
+	info := function.Info{Name: "ipam", Summary: "Answer IPClaims from the SitePlan, and extend it at the plan root", Doc: doc}
+	return function.New(info, func(c *function.Call[planner.Settings]) error {
+		return planner.Run(c.Context, c.Settings, claims.Half{Addresses: true})
+	})
+}

@@ -1,0 +1,124 @@
+// Package nfdeploy finishes a package's NFDeployments, and keeps its readiness gate.
+package nfdeploy
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+//go:embed doc.md
+var doc string
+
+// Function returns nfdeploy.
+func Function() function.Function {
+	info := function.Info{Name: "nfdeploy", Summary: "Write the requirements' answers into the NFDeployment, and set the readiness gate", Doc: doc}
+	return function.New(info, func(c *function.Call[struct{}]) error {
+		kinds := append(deployment.Kinds(), nephio.NFDeployment, nephio.IPClaim, nephio.IPPrefix, nephio.VLANClaim, nephio.VLAN)
+		err := nephio.ForEach(c.List, kinds, func(pkg *krm.Package, conditions nephio.Conditions) error {
+			p := finisher{Context: c.Context, pkg: pkg, conditions: conditions}
+			p.finish(kinds)
+			return nil
+		})
+		// A package that has the gate and nothing to specialize must not wait for ever.
+		for _, pkg := range c.List.Packages() {
+			if slices.Contains(pkg.Gates(), nephio.Gate) && len(pkg.Conditions().All()) == 0 {
+				pkg.Conditions().Set(gate("", nil))
+			}
+		}
+		return err
+	})
+}
+
+type finisher struct {
+	*function.Context
+	pkg        *krm.Package
+	conditions nephio.Conditions
+}
+
+func (f finisher) finish(kinds []nephio.Kind) {
+	var subjects []*krm.Object
+	for _, kind := range kinds {
+		subjects = append(subjects, kind.In(f.pkg)...)
+	}
+	nfs := nephio.Requirements(f.pkg, nephio.NFDeployment)
+	if _, known := f.conditions.Get(nephio.Gate); len(subjects) == 0 && !known && !slices.Contains(f.pkg.Gates(), nephio.Gate) {
+		return
+	}
+	f.pkg.AddGate(nephio.Gate)
+	_, unusable := nephio.ClusterOf(f.pkg)
+	if len(nfs) == 0 {
+		unusable = nil // claims that need the cluster have said so themselves
+	}
+	cause := cmp.Or(nephio.CauseOf(unusable), f.checkRequirements(nfs))
+
+	gone, allWritten := deployment.Gone(f.pkg, f.conditions), true
+	for _, nf := range nfs {
+		waiting := cmp.Or(nephio.CauseOf(unusable), deployment.Waiting(f.pkg, f.conditions, nf, nephio.Interface, nephio.DataNetwork, nephio.Dependency))
+		if f.conditions.Record(nephio.RefOf(nf), "", waiting); waiting == "" {
+			deployment.Fill(f.pkg, nf, gone)
+			deployment.FillRefs(f.pkg, nf, gone)
+		}
+		allWritten, cause = allWritten && waiting == "", cmp.Or(cause, waiting)
+	}
+	f.forget(subjects, gone, allWritten, kinds)
+	f.conditions.Set(gate(cmp.Or(cause, f.conditions.Cause(nephio.Refs(subjects)...)), unusable))
+}
+
+func gate(cause string, unusable error) krm.Condition {
+	switch {
+	case unusable != nil:
+		return krm.Condition{Type: nephio.Gate, Reason: "Failed", Message: cause}
+	case cause != "":
+		return krm.Condition{Type: nephio.Gate, Reason: "Specialize", Message: cause}
+	}
+	return krm.Condition{Type: nephio.Gate, True: true, Reason: "Ready"}
+}
+
+// checkRequirements gives each requirement a condition. It returns a cause if their NFDeployment is missing altogether.
+func (f finisher) checkRequirements(nfs []*krm.Object) (cause string) {
+	present := nephio.Refs(nfs)
+	for _, kind := range deployment.Kinds() {
+		for _, o := range kind.In(f.pkg) {
+			ref, owner := nephio.RefOf(o), nephio.OwnerOf(o)
+			if _, known := f.conditions.Get(string(ref)); kind == nephio.Capacity {
+				f.conditions.Set(krm.Condition{Type: string(ref), True: true, Reason: string(owner), Message: "child local resource -> done"})
+			} else if !known {
+				f.conditions.Wait(ref, owner, nephio.Pending(ref))
+			}
+			if slices.Contains(present, owner) || o.Get("spec", "networkInstance", "name").Text() == nephio.DefaultNetwork {
+				continue
+			}
+			field := o.Get("metadata", "annotations", nephio.OwnerKey)
+			if len(nfs) > 0 {
+				f.Warn(field.Errorf("names no NFDeployment of the package, so none takes it; set it to %s", present[0]))
+			} else if owner.Is(nephio.NFDeployment) {
+				cause = cmp.Or(cause, nephio.CauseOf(field.Errorf("names the NFDeployment %s, and the package has none; add it", owner.Name())))
+			}
+		}
+	}
+	return cause
+}
+
+// forget removes the conditions of objects that are gone. Those that Fill needs stay, as True, until it has run.
+func (f finisher) forget(subjects []*krm.Object, gone []krm.Condition, filled bool, kinds []nephio.Kind) {
+	keep := make(map[nephio.Ref]bool, len(subjects))
+	for _, o := range append(nephio.Config.In(f.pkg), subjects...) {
+		keep[nephio.RefOf(o)] = true
+	}
+	for _, c := range gone {
+		if !filled {
+			keep[nephio.Ref(c.Type)], c.True, c.Message = true, true, "delete resource"
+			f.conditions.Set(c)
+		}
+	}
+	f.conditions.Delete(func(c krm.Condition) bool {
+		ref := nephio.Ref(c.Type)
+		return !keep[ref] && (ref.Is(nephio.Config) || slices.ContainsFunc(kinds, ref.Is))
+	})
+}

@@ -1,0 +1,47 @@
+// Package render is the embedded host: it runs packages' own pipelines with the built-in functions.
+package render
+
+import (
+	_ "embed"
+
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/peers"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+//go:embed doc.md
+var doc string
+
+type (
+	peerSettings = peers.Settings
+	settings     struct {
+		planner.Settings
+		peerSettings
+	}
+)
+
+// Function returns render. A pipeline may name any of the steps, among which must be `all`.
+func Function(steps []function.Function) function.Function {
+	runner := pipeline.NewRunner(steps)
+	info := function.Info{Name: "render", Summary: "Run packages' own Kptfile pipelines with the built-in functions, without containers", Doc: doc}
+	return function.New(info, func(c *function.Call[settings]) error {
+		if len(c.List.Items()) > 0 && len(c.List.Of(krm.Kptfile())) == 0 {
+			return nephio.ErrNoKptfile(c.List.Items()[0])
+		}
+		plan, err := runner.Plan(c.List)
+		if err != nil {
+			return err
+		}
+		all, _ := runner.Function(pipeline.All)
+		plan.Host, plan.Args = c.Host, c.ArgsFor(all)
+		// A repair is made by `all`, even where no package is left that would run it.
+		plan.HasAll = plan.HasAll || c.Settings.Repairs.Any()
+		if c.Report(plan.Before()) {
+			c.Report(plan.Finish())
+		}
+		return nil
+	})
+}

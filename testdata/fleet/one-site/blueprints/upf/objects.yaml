@@ -1,0 +1,24 @@
+apiVersion: infra.nephio.org/v1alpha1
+kind: WorkloadCluster
+metadata:
+  name: site
+  annotations: {config.kubernetes.io/local-config: "true", kpt.dev/config-injection: required}
+spec: {clusterName: example}
+---
+apiVersion: workload.nephio.org/v1alpha1
+kind: NFDeployment
+metadata:
+  name: upf-lab
+  namespace: nf
+spec:
+  provider: upf.example.org
+---
+apiVersion: req.nephio.org/v1alpha1
+kind: Interface
+metadata:
+  name: n4
+  annotations:
+    config.kubernetes.io/local-config: "true"
+    specializer.nephio.org/owner: workload.nephio.org/v1alpha1.NFDeployment.upf-lab
+    specializer.nephio.org/namespace: nf
+spec: {networkInstance: {name: core}, cniType: macvlan, attachmentType: vlan}

@@ -1,0 +1,36 @@
+apiVersion: infra.nephio.org/v1alpha1
+kind: WorkloadCluster
+metadata:
+  name: edge
+  labels: {tier: edge}
+spec: {clusterName: edge, cnis: [macvlan, ipvlan, sriov, vlan, bridge], masterInterface: eth1}
+---
+apiVersion: infra.nephio.org/v1alpha1
+kind: Network
+metadata:
+  name: core
+spec:
+  routingTables:
+  - name: core
+    prefixes:
+    - prefix: 10.1.0.0/16
+    - prefix: 2001:db8::/32
+    - {prefix: 100.64.0.0/10, labels: {nephio.org/prefix-kind: pool}}
+    - {prefix: 192.0.2.0/24, labels: {nephio.org/prefix-kind: loopback}}
+---
+apiVersion: topology.nephio.org/v1alpha1
+kind: NFClass
+metadata: {name: upf}
+spec:
+  packageRef: {repository: catalog, packageName: upf, revision: v2}
+---
+apiVersion: topology.nephio.org/v1alpha1
+kind: NFTopology
+metadata: {name: core}
+spec:
+  nfInstances:
+  - name: upf
+    clusterSelector: {matchLabels: {tier: edge}}
+    nfTemplate:
+      nfType: upf
+      className: upf
