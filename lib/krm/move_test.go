@@ -19,7 +19,18 @@ func TestMovedEntriesKeepTheirComments(t *testing.T) {
 			func(spec krm.Field) { spec.Nest("inner", "d", "b", "absent") },
 		},
 		"Nest under a moved key": {"  a: 1\n", "  a:\n    a: 1\n", func(spec krm.Field) { spec.Nest("a", "a") }},
-		"Nest nothing":           {"  a: 1\n", "  a: 1\n", func(spec krm.Field) { spec.Nest("a", "absent") }},
+		"Nest the first key": {
+			"  # about a\n  a: 1\n  b: 2\n", "  inner:\n    # about a\n    a: 1\n  b: 2\n", func(spec krm.Field) { spec.Nest("inner", "a") },
+		},
+		"Rename the first key": {"  # about a\n  a: 1\n", "  # about a\n  b: 1\n", func(spec krm.Field) { spec.Rename("a", "b") }},
+		"Rename the last key":  {"  a: 1\n  # below a\n", "  b: 1\n  # below a\n", func(spec krm.Field) { spec.Rename("a", "b") }},
+		"Rename, and use the name again": {
+			"  # about a\n  a: 1\n", "  # about a\n  b: 1\n  a: 2\n", func(spec krm.Field) { spec.Rename("a", "b"); spec.Get("a").Set(krm.Int(2)) },
+		},
+		"Empty a map": {
+			"  a: # about a\n    b: 1\n  c: 2\n", "  a: {} # about a\n  c: 2\n", func(spec krm.Field) { spec.Get("a").Delete("b") },
+		},
+		"Nest nothing": {"  a: 1\n", "  a: 1\n", func(spec krm.Field) { spec.Nest("a", "absent") }},
 		"Unnest": {
 			"  a: 1\n  # about inner\n  inner:\n    b: 2 # two\n    c: 3\n  c: old\n  d: 4\n", "  a: 1\n  # about inner\n  b: 2 # two\n  c: 3\n  d: 4\n",
 			func(spec krm.Field) { spec.Unnest("inner") },

@@ -58,10 +58,24 @@ func (s *splicer) block(old, edited *yaml.Node, from, to int) ([][]byte, bool) {
 	defer func() { s.lines[parts[0].first] = opening }()
 
 	out := slices.Clone(s.lines[from:parts[0].head])
+	// The comment above a nested map's first key goes where that key goes, as those of the other keys do.
+	if key := parts[0].nodes[0]; from > 0 && old.Kind == yaml.MappingNode && key.HeadComment != "" && (keyIndex(edited, key.Value) < 0 || isRenamed(key, edited)) {
+		for len(bytes.TrimSpace(dash)) == 0 && len(out) > 0 && bytes.Contains([]byte(key.HeadComment), bytes.TrimSpace(out[len(out)-1])) {
+			out = out[:len(out)-1]
+		}
+	}
 	start, match := len(out), matcher(old, parts)
 	last := parts[len(parts)-1]
 	for nodes := range slices.Chunk(edited.Content, len(parts[0].nodes)) {
 		p := match(nodes[0])
+		if p != nil && len(nodes) == 2 && nodes[0].Line != p.nodes[0].Line && isRenamed(p.nodes[0], edited) {
+			p = nil // a new key that took over the name
+		}
+		if p == nil && len(nodes) == 2 && nodes[0].Line == last.nodes[0].Line && nodes[0].FootComment != "" {
+			renamed := *nodes[0] // the comment below the last key stays as lines
+			renamed.FootComment = ""
+			nodes = []*yaml.Node{&renamed, nodes[1]}
+		}
 		lines, ok := s.part(p, nodes, column)
 		if !ok {
 			return nil, false
@@ -75,6 +89,13 @@ func (s *splicer) block(old, edited *yaml.Node, from, to int) ([][]byte, bool) {
 		out[i] = append(dash, out[i][column:]...)
 	}
 	return append(out, s.lines[last.tail:to]...), true
+}
+
+// isRenamed reports whether a key with a comment stands in the edited map under another name.
+func isRenamed(key, edited *yaml.Node) bool {
+	return key.HeadComment != "" && slices.ContainsFunc(edited.Content, func(n *yaml.Node) bool {
+		return n.Line == key.Line && n.HeadComment == key.HeadComment && n.Value != key.Value
+	})
 }
 
 // parts finds the lines of each entry or item. It returns nil if they do not stand one below the other.

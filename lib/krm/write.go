@@ -18,7 +18,20 @@ func encode(n *yaml.Node, wide bool) ([]byte, error) {
 	if wide {
 		style = yaml.WideSequenceStyle
 	}
+	settleComments(n)
 	return yaml.MarshalWithOptions(n, &yaml.EncoderOptions{SeqIndent: style})
+}
+
+// settleComments moves the comment of a key whose block has been emptied behind the {} or [] that is left. The encoder
+// would put those on a line of their own, which is not YAML.
+func settleComments(n *yaml.Node) {
+	for i, c := range n.Content {
+		if len(c.Content) > 0 {
+			settleComments(c)
+		} else if c.Kind != yaml.ScalarNode && n.Kind == yaml.MappingNode && i%2 == 1 && n.Content[i-1].LineComment != "" {
+			c.LineComment, n.Content[i-1].LineComment = n.Content[i-1].LineComment, ""
+		}
+	}
 }
 
 // YAML returns the object as one document: the bytes it came with, less the lines that were edited.
