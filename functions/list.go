@@ -14,6 +14,7 @@ import (
 	"github.com/specialize/specialize/functions/fleet"
 	"github.com/specialize/specialize/functions/iface"
 	"github.com/specialize/specialize/functions/ipam"
+	"github.com/specialize/specialize/functions/kubeversion"
 	"github.com/specialize/specialize/functions/mnnvl"
 	"github.com/specialize/specialize/functions/nad"
 	"github.com/specialize/specialize/functions/nfdeploy"
@@ -47,6 +48,7 @@ func List(extras Extras) []function.Function {
 		nftopology.Function(),
 		expand.Function(),
 		audit.Function(),
+		kubeversion.Function(),
 		mnnvl.Function(),
 		nodetemplate.Function(),
 	}

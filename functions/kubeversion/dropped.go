@@ -1,0 +1,71 @@
+package kubeversion
+
+import (
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// enoughDrops is how often one object's loss of the same tuning field is told; a schema can have it hundreds of times.
+const enoughDrops = 5
+
+// fitFields deals with the fields that the target would drop or refuse.
+func (f *fitting) fitFields() {
+	tree := fieldTrees().below[f.id.Kind]
+	if tree == nil {
+		return
+	}
+	var hits []hit
+	tree.walk(hit{value: f.object.Root()}, func(h hit) bool {
+		if f.keeps(h.row) || h.row.when != nil && !h.row.when(h) || f.target >= h.row.known && h.asksNothing() {
+			return false
+		}
+		hits = append(hits, h)
+		return true
+	})
+	dropped := map[*newField]int{}
+	for _, h := range hits {
+		switch {
+		case h.asksNothing():
+			f.mend(krm.Warning, h.value, "removed", "does not exist in Kubernetes %s, which does the same without it", f.target)
+			h.remove()
+		case h.row.instead != nil:
+			h.row.instead(f, h)
+		case h.row.loss != "":
+			f.fail(h.value, "is not supported by Kubernetes %s: %s; %s", f.target, h.row.loss, f.waysOut(h.row))
+		default:
+			if dropped[h.row]++; dropped[h.row] <= enoughDrops {
+				f.drop(h)
+				continue
+			}
+			if dropped[h.row] == enoughDrops+1 {
+				f.mend(krm.Warning, h.value, "removed, here and wherever else the object has it", "would be dropped by Kubernetes %s", f.target)
+			}
+			h.remove()
+		}
+	}
+}
+
+func (f *fitting) keeps(row *newField) bool {
+	return f.target >= row.since || f.target >= row.known && turnsOn(f.FeatureGates, row.gate)
+}
+
+// asksNothing reports whether a server without the field behaves as the field asks.
+func (h hit) asksNothing() bool {
+	return !h.value.Exists() || h.value.IsList() && h.value.Len() == 0 && h.key != "default" ||
+		h.row.same != "" && string(h.value.JSON()) == h.row.same
+}
+
+func (f *fitting) drop(h hit) {
+	f.mend(krm.Warning, h.value, "removed", "would be dropped by Kubernetes %s", f.target)
+	h.remove()
+}
+
+func (f *fitting) waysOut(row *newField) string {
+	ways := "do without it"
+	if row.since != never {
+		ways += ", or use a cluster of " + row.since.String() + " or later"
+	}
+	if f.target >= row.known {
+		ways += ", or pass featureGates=" + row.gate + " if the cluster turns that on"
+	}
+	return ways
+}

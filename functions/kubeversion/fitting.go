@@ -1,0 +1,89 @@
+package kubeversion
+
+import (
+	"fmt"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// fitting is the work on one object. Every edit is announced through mend, which is how mode=check knows of it.
+type fitting struct {
+	*settings
+	target release
+
+	object    *krm.Object // a copy under mode=check, and nil if the object is not deployed
+	id        krm.ID
+	results   krm.Results
+	elections []election
+}
+
+func (f *fitting) fit(o *krm.Object) {
+	if o.Is(krm.Kptfile()) || o.IsLocalConfig() {
+		return
+	}
+	if f.checking() {
+		o = o.Clone()
+	}
+	f.object, f.id = o, o.ID()
+	f.fitReferences()
+	if !isBuiltIn(f.id.Group()) {
+		f.fitComponentConfig()
+		return
+	}
+	if !f.fitVersion() {
+		return
+	}
+	f.fitFields()
+	if pod, ok := podOf(o); ok {
+		f.fitProfiles(pod)
+		for _, container := range pod.containers() {
+			line := commandLine{container}
+			f.fitLock(pod, line)
+			f.fitGateFlags(line)
+		}
+	}
+	switch f.id.Kind {
+	case "Role", "ClusterRole":
+		f.fitRules()
+	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
+		f.checkWebhookRules()
+	}
+}
+
+func (f *fitting) fail(at krm.Field, format string, args ...any) {
+	f.results.Add(krm.Error, at.Errorf(format, args...))
+}
+
+func (f *fitting) warn(at krm.Field, format string, args ...any) {
+	f.results.Add(krm.Warning, at.Errorf(format, args...))
+}
+
+// mend announces an edit, and must come before it. The remedy completes "it is …", as "removed" does.
+func (f *fitting) mend(severity krm.Severity, at krm.Field, remedy, format string, args ...any) {
+	problem := fmt.Sprintf(format, args...)
+	if f.checking() {
+		f.fail(at, "%s; without mode=check it would be %s", problem, remedy)
+	} else {
+		f.results.Add(severity, at.Errorf("%s; it is %s", problem, remedy))
+	}
+}
+
+// reportReach says where the target lies outside what the tables know.
+func (f *fitting) reportReach() {
+	switch {
+	case f.target > newestAPIs:
+		f.results.Add(krm.Warning, fmt.Errorf("the target %s is newer than these tables, which end at %s, so only the removals "+
+			"that were planned by then are known; update specialize, or read the release notes", f.target, newestAPIs))
+	case f.target > newestFields:
+		f.results.Add(krm.Info, fmt.Errorf("feature gates that were removed after %s are not checked", newestFields))
+	case f.target < oldestFields:
+		f.results.Add(krm.Info, fmt.Errorf("not every field that came in %s or before is checked", oldestFields))
+	}
+}
+
+// setDefault writes a value where the object leaves the choice to the server.
+func setDefault(field krm.Field, v krm.Value) {
+	if !field.Exists() {
+		field.Set(v)
+	}
+}
