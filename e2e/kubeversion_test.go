@@ -155,8 +155,8 @@ func assertSameStored(t *testing.T, server *apiserver.Server, original, converte
 	assert.DeepEqual(t, stored(converted), stored(original))
 }
 
-// comparablePart drops what the server makes up, and the two places where we differ from it on purpose: a v1 definition
-// cannot be created with preserveUnknownFields, and an average target has no use for v2beta1's required targetValue.
+// comparablePart drops what the server makes up, and evens out where we differ from it on purpose: v1 cannot be written
+// with preserveUnknownFields or deprecatedTopology, and an average target has no use for v2beta1's required targetValue.
 func comparablePart(value any) any {
 	switch v := value.(type) {
 	case []any:
@@ -166,6 +166,10 @@ func comparablePart(value any) any {
 	case map[string]any:
 		if v["kind"] != nil {
 			delete(v, "status")
+		}
+		if topology, ok := v["deprecatedTopology"].(map[string]any); ok && len(topology) == 1 {
+			v["nodeName"] = topology["kubernetes.io/hostname"]
+			delete(v, "deprecatedTopology")
 		}
 		if v["type"] == "AverageValue" {
 			delete(v, "value")

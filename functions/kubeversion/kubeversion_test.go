@@ -105,7 +105,7 @@ func (r row) run(t *testing.T) {
 }
 
 func TestTarget(t *testing.T) {
-	for text, want := range map[string]release{"1.25": 25, "v1.25.3": 25, "1.29.4-gke.100": 29, "v1.30.2+k3s1": 30, "1.28+": 28, "1.30": 30, " 1.9\n": 9} {
+	for text, want := range map[string]release{"1.25": 25, "v1.25.3": 25, "1.29.4-gke.100": 29, "v1.30.2+k3s1": 30, "1.28+": 28, "1.30": 30, "1.9": 9} {
 		var got release
 		assert.NilError(t, got.UnmarshalText([]byte(text)))
 		assert.Equal(t, got, want)

@@ -21,6 +21,7 @@ func suites() []suite {
 	return []suite{
 		{"mnnvl", benchMNNVL},
 		{"node-template", benchNodeTemplate},
+		{"kube-version", benchKubeVersion},
 	}
 }
 
