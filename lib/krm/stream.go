@@ -112,16 +112,22 @@ func writeResourceList(w io.Writer, wrapper *yaml.Node, items []*Object, marks f
 	if len(items) == 0 {
 		head = head[:len(head)-1] + " []\n"
 	}
-	rest := Map().With("results", SeqOf(results, Result.value).OrAbsent())
 	if config := child(wrapper, "functionConfig"); !isNull(config) && len(config.Content) > 0 {
-		rest.node.Content = append([]*yaml.Node{Str("functionConfig").node, config}, rest.node.Content...)
-	}
-	if len(rest.node.Content) > 0 {
-		tail, err := encode(rest.node, false)
+		text, err := encode(Map().With("functionConfig", Value{config}).node, false)
 		if err != nil {
 			return err
 		}
-		texts = append(texts, tail)
+		texts = append(texts, text)
+	}
+	if len(results) > 0 {
+		texts = append(texts, []byte("results:\n"))
+	}
+	for _, r := range results { // one by one, as the items are
+		text, err := encode(Seq(r.value()).node, false)
+		if err != nil {
+			return err
+		}
+		texts = append(texts, text)
 	}
 	_, err := w.Write(bytes.Join(slices.Insert(texts, 0, []byte(head)), nil))
 	return err
