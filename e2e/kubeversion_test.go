@@ -171,6 +171,9 @@ func comparablePart(value any) any {
 			v["nodeName"] = topology["kubernetes.io/hostname"]
 			delete(v, "deprecatedTopology")
 		}
+		if topology, ok := v["topology"].(map[string]any); ok && v["nodeName"] == topology["kubernetes.io/hostname"] {
+			delete(v, "nodeName") // 1.21 repeats it in a v1beta1 field that older releases lack
+		}
 		if v["type"] == "AverageValue" {
 			delete(v, "value")
 		}
