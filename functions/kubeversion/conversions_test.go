@@ -119,6 +119,7 @@ func TestSchemas(t *testing.T) {
 		property("junctors", "a", "{type: object, oneOf: [{type: object, description: c, properties: {b: {minimum: 1}}}]}",
 			"{type: object, "+keep+", oneOf: [{properties: {b: {minimum: 1}}}], properties: {b: {"+keep+"}}}"),
 		property("a choice of types", "a", "{anyOf: [{type: string}, {type: boolean}]}", "").fails("spec.validation.openAPIV3Schema.properties.a.anyOf[1].type"),
+		property("a type that is none", "a", "{type: int}", "").fails("v1 refuses"),
 		property("a tuple", "a", "{type: array, items: [{type: string}]}", "").fails("list of schemas"),
 		property("kind", "kind", "{}", "{type: string}"),
 		property("metadata", "metadata", "{description: a}", "{type: object}"),

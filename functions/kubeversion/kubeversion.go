@@ -47,7 +47,7 @@ func run(c *function.Call[settings]) error {
 			results.Add(krm.Error, err)
 		case s.Target != nil:
 			results = append(results, fitPackage(pkg, s)...)
-		case c.Host.Pipeline && pkg.Kptfile != nil:
+		case pkg.Kptfile != nil && (c.Host.Pipeline || isStepOf(pkg.Kptfile)):
 			// A blueprint is rendered before it has a site, so it waits rather than fails.
 			results.Add(krm.Warning, pkg.Kptfile.Errorf(noTarget))
 			if !s.checking() {
@@ -65,6 +65,14 @@ func run(c *function.Call[settings]) error {
 	}
 	c.Report(results)
 	return nil
+}
+
+// isStepOf reports whether a package's own pipeline runs this function, which not every host can tell.
+func isStepOf(kptfile *krm.Object) bool {
+	steps := slices.Concat(kptfile.Get("pipeline", "mutators").Items(), kptfile.Get("pipeline", "validators").Items())
+	return slices.ContainsFunc(steps, func(step krm.Field) bool {
+		return strings.Contains(step.Get("image").Text()+step.Get("exec").Text(), "kube-version")
+	})
 }
 
 func fitPackage(pkg *krm.Package, s settings) krm.Results {

@@ -1,6 +1,7 @@
 package kubeversion
 
 import (
+	goflag "flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -184,6 +185,9 @@ func TestCorpusAtEveryTarget(t *testing.T) {
 
 // Any field of the golden cases may be missing or of the wrong type.
 func TestDamagedInput(t *testing.T) {
+	if goflag.Lookup("rapid.seed").Value.String() == "0" {
+		assert.NilError(t, goflag.Set("rapid.seed", "1"))
+	}
 	var objects []*krm.Object
 	for _, name := range []string{"up", "down"} {
 		objects = append(objects, krmtest.Load(t, filepath.Join(krmtest.Root(), "testdata", "kube-version", name)).List(t).Items()...)

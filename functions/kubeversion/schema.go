@@ -72,6 +72,9 @@ func (f *fitting) structure(schema krm.Field) {
 		}
 	case "array":
 		setDefault(schema.Get("items"), krm.Map())
+	case "string", "integer", "number", "boolean":
+	default:
+		f.fail(schema.Get("type"), "is %q, which v1 refuses; use object, array, string, integer, number or boolean", schema.Get("type").Text())
 	}
 
 	for _, property := range schema.Get("properties").Entries() {

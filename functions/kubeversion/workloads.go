@@ -13,14 +13,15 @@ func convertWorkload(f *fitting, from, _ api) {
 	}
 	metadata, spec := f.object.Get("metadata"), f.object.Get("spec")
 	labels := spec.Get("template", "metadata", "labels")
+	labelled := len(labels.StringMap()) > 0
 	switch {
 	case spec.Get("selector").Exists():
-	case labels.Len() == 0:
+	case !labelled:
 		f.fail(spec.Get("selector"), "is required by apps/v1, and the pod template has no labels to make it from; add them")
 	default:
 		spec.SetAfter("replicas", "selector", krm.Map().With("matchLabels", labels.Copy()))
 	}
-	if metadata.Get("labels").Len() == 0 && labels.Len() > 0 {
+	if metadata.Get("labels").Len() == 0 && labelled {
 		metadata.Get("labels").Set(labels.Copy())
 	}
 	if rollback := spec.Get("rollbackTo"); rollback.Exists() {
