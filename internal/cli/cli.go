@@ -72,8 +72,10 @@ ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an 
 }
 
 // otherCommands returns the subcommands that are not functions.
-func otherCommands([]function.Function, Streams) []*cobra.Command {
-	return []*cobra.Command{}
+func otherCommands(_ []function.Function, streams Streams) []*cobra.Command {
+	return []*cobra.Command{
+		exampleCommand(streams),
+	}
 }
 
 // tuneCollector suits the garbage collector to a short run that makes much garbage, unless the user has tuned it.

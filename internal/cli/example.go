@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specialize/specialize/examples"
+	"github.com/specialize/specialize/internal/tree"
+)
+
+func exampleCommand(streams Streams) *cobra.Command {
+	return &cobra.Command{
+		Use:   "example DIR",
+		Short: "Write an example fleet to a new or empty folder",
+		Long: `Writes an example fleet: three blueprints of a 5G core, and the clusters, networks and topology to deploy them to.
+DIR must be new or empty, though it may hold .git. Then run: specialize fleet DIR`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return errors.New("example takes the one folder to write, as in: specialize example fleet")
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(_ *cobra.Command, args []string) error {
+			changes, err := exampleFiles()
+			if err == nil {
+				err = writeNew(args[0], changes)
+			}
+			if err != nil {
+				return failure{err}
+			}
+			streams.sayf("wrote the example fleet; next, run: specialize fleet %s\n", args[0])
+			return nil
+		},
+	}
+}
+
+func exampleFiles() ([]tree.Change, error) {
+	fleet, err := examples.Fleet()
+	if err != nil {
+		return nil, err
+	}
+	var changes []tree.Change
+	err = fs.WalkDir(fleet, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(fleet, name)
+		changes = append(changes, tree.Change{Path: name, New: data})
+		return err
+	})
+	return changes, err
+}
+
+// writeNew writes files to a folder that holds nothing yet. Mixed with other files they would be another fleet.
+func writeNew(dir string, changes []tree.Change) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file; name a new or empty folder", dir)
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" }); i >= 0 {
+		return fmt.Errorf("%s already holds %s, and nothing was written; name a new or empty folder", dir, entries[i].Name())
+	}
+	return (&tree.Tree{Dir: dir}).Write(changes)
+}
