@@ -12,6 +12,7 @@ import (
 	"github.com/specialize/specialize/functions/dnn"
 	"github.com/specialize/specialize/functions/expand"
 	"github.com/specialize/specialize/functions/fleet"
+	"github.com/specialize/specialize/functions/hypernode"
 	"github.com/specialize/specialize/functions/iface"
 	"github.com/specialize/specialize/functions/ipam"
 	"github.com/specialize/specialize/functions/kubeversion"
@@ -24,12 +25,15 @@ import (
 	"github.com/specialize/specialize/functions/setnamespace"
 	"github.com/specialize/specialize/functions/vlan"
 	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/topology"
 )
 
 // Extras is what another program adds to the built-in functions.
 type Extras struct {
 	// Functions become subcommands, and steps that render and fleet can run.
 	Functions []function.Function
+	// Providers become sources of the hypernode function.
+	Providers []topology.Source
 }
 
 // List returns every function.
@@ -50,6 +54,7 @@ func List(extras Extras) []function.Function {
 		audit.Function(),
 		kubeversion.Function(),
 		mnnvl.Function(),
+		hypernode.Function(extras.Providers...),
 		nodetemplate.Function(),
 	}
 	steps = append(steps, extras.Functions...)

@@ -1,0 +1,88 @@
+// Package ibnetdiscover reads the output of the InfiniBand tool of that name.
+package ibnetdiscover
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/specialize/specialize/functions/hypernode/internal/device"
+	"github.com/specialize/specialize/functions/hypernode/internal/phrase"
+	"github.com/specialize/specialize/lib/topology"
+)
+
+// Source returns the provider.
+func Source() topology.Source {
+	return topology.Source{
+		Name: "ibnetdiscover", Summary: "the output of `ibnetdiscover`", Provider: provider{},
+		Marks: []string{"# topology file:", "vendid=", `"s-`, `"h-`},
+	}
+}
+
+type provider struct{}
+
+func (provider) Graph(in topology.Input) (topology.Graph, error) {
+	var g topology.Graph
+	var errs []error
+	for _, c := range in.Captures {
+		errs = append(errs, add(&g, c))
+	}
+	return g, errors.Join(errs...)
+}
+
+func add(g *topology.Graph, c topology.Capture) error {
+	s := scan(c.Text)
+	switch {
+	case len(s.devices) == 0 && s.portsReport:
+		return fmt.Errorf("%s is the ports report of `ibnetdiscover -p`, which is another format; capture again without -p", c.Origin)
+	case len(s.devices) == 0:
+		return fmt.Errorf("%s has no Switch or Ca record; give the output of `ibnetdiscover`, or set another source", c.Origin)
+	}
+	switches := len(g.Switches)
+	var undescribed []string
+	for _, d := range s.devices {
+		if d.kind == switchKind {
+			g.Switches = append(g.Switches, device.Switch(d.id, d.description))
+		}
+		if !d.described && !device.IsAggregationNode(d.description) {
+			undescribed = append(undescribed, strings.TrimSpace(d.id+" "+d.description))
+		}
+	}
+	if len(g.Switches) == switches {
+		return fmt.Errorf("%s has no switch; run `ibnetdiscover` on a host whose port to the fabric is up", c.Origin)
+	}
+
+	ports, unnamed := len(g.Ports), map[*record]bool{}
+	for _, cable := range s.cables {
+		near, far := cable[0], cable[1]
+		if near.kind != switchKind {
+			near, far = far, near
+		}
+		switch {
+		case near.kind != switchKind || far.kind == routerKind || device.IsAggregationNode(far.description):
+		case far.kind == switchKind:
+			g.Links = append(g.Links, topology.Link{From: near.id, To: far.id})
+		case device.IsUnnamed(far.description):
+			unnamed[far] = true
+		default:
+			host, adapter, _ := strings.Cut(strings.TrimSpace(far.description), " ")
+			g.Ports = append(g.Ports, topology.Port{Host: host, Adapter: strings.TrimSpace(adapter), Switch: near.id})
+		}
+	}
+	if len(g.Ports) == ports {
+		return fmt.Errorf("%s has no port of a named host; set the adapters' node descriptions, as rdma-ndd does, and capture again", c.Origin)
+	}
+	if len(unnamed) > 0 {
+		g.Notef("%s: left out %s whose description names no host", c.Origin, phrase.Count(len(unnamed), "adapter"))
+	}
+	if len(s.unread) > 0 {
+		g.Partial = true
+		g.Warnf("%s: skipped %s that could not be read, the first being line %d; capture again", c.Origin, phrase.Count(len(s.unread), "line"), s.unread[0])
+	}
+	if len(undescribed) > 0 {
+		g.Partial = true
+		g.Warnf("%s seems cut short: it has links to %s that it never describes (%s); capture again",
+			c.Origin, phrase.Count(len(undescribed), "device"), phrase.List(undescribed))
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package ibnetdiscover
+
+import "strings"
+
+type kind int
+
+const (
+	adapterKind kind = iota
+	switchKind
+	routerKind
+)
+
+// record is one device. Until its own header is met, it is known from its neighbours' port lines.
+type record struct {
+	id, description string
+	kind            kind
+	described       bool
+}
+
+// scanner is what a capture says.
+type scanner struct {
+	devices     []*record
+	cables      [][2]*record
+	unread      []int // the lines that start like a header or a port, and are neither
+	portsReport bool
+
+	byID map[string]*record
+}
+
+// scan skips prompts, error lines and whatever else does not start like a header or a port.
+func scan(text string) *scanner {
+	s := &scanner{byID: map[string]*record{}}
+	var current *record
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.TrimSpace(line)
+		if k, isHeader := header(line); isHeader {
+			id, description, ok := fields(line)
+			if current = nil; ok {
+				current = s.device(id, description)
+				current.kind, current.described = k, true
+			} else {
+				s.unread = append(s.unread, number)
+			}
+		} else if isPort(line) {
+			if id, description, ok := fields(line); ok && current != nil {
+				s.cables = append(s.cables, [2]*record{current, s.device(id, description)})
+			} else {
+				s.unread = append(s.unread, number)
+			}
+		} else if strings.HasPrefix(line, "vendid=") {
+			current = nil // if the next header is lost, its ports must not go to this device
+		} else if strings.HasPrefix(line, "CA ") || strings.HasPrefix(line, "SW ") {
+			s.portsReport = true
+		}
+	}
+	return s
+}
+
+func (s *scanner) device(id, description string) *record {
+	d := s.byID[id]
+	if d == nil {
+		d = &record{id: id}
+		if strings.HasPrefix(id, "S-") {
+			d.kind = switchKind
+		} else if strings.HasPrefix(id, "R-") {
+			d.kind = routerKind
+		}
+		s.byID[id], s.devices = d, append(s.devices, d)
+	}
+	if !d.described && description != "" {
+		d.description = description
+	}
+	return d
+}
+
+// header recognises a device's type and its number of ports, with any spacing or none between them.
+func header(line string) (kind, bool) {
+	for _, h := range [...]struct {
+		word string
+		kind kind
+	}{{"Ca", adapterKind}, {"Switch", switchKind}, {"Hca", adapterKind}, {"Rt", routerKind}} {
+		if rest, ok := strings.CutPrefix(line, h.word); ok {
+			rest = strings.TrimSpace(rest)
+			return h.kind, afterDigits(rest) != rest
+		}
+	}
+	return 0, false
+}
+
+func isPort(line string) bool {
+	rest, ok := strings.CutPrefix(line, "[")
+	return ok && afterDigits(rest) != rest && strings.HasPrefix(afterDigits(rest), "]")
+}
+
+func afterDigits(s string) string {
+	return strings.TrimLeftFunc(s, func(r rune) bool { return r >= '0' && r <= '9' })
+}
+
+// fields returns the quoted id of a header or a port line, and the quoted description in its comment.
+func fields(line string) (id, description string, ok bool) {
+	line, comment, _ := strings.Cut(line, "#")
+	_, line, _ = strings.Cut(line, `"`)
+	if id, _, ok = strings.Cut(line, `"`); !ok || id == "" {
+		return "", "", false
+	}
+	_, comment, opened := strings.Cut(comment, `"`)
+	end := strings.LastIndexByte(comment, '"') // the tool does not escape a quote in a description
+	return id, comment[:max(end, 0)], !opened || end >= 0
+}

@@ -1,0 +1,58 @@
+package labels
+
+import (
+	"slices"
+	"strconv"
+)
+
+const (
+	// Hostname is the label below the nearest level.
+	Hostname = "kubernetes.io/hostname"
+
+	awsLayer  = "topology.k8s.aws/network-node-layer-"
+	gce       = "cloud.google.com/gce-topology-"
+	oci       = "oci.oraclecloud.com/"
+	nvidia    = "network.topology.nvidia.com/"
+	clique    = "nvidia.com/gpu.clique"
+	domain    = "accelerator.topograph.run/domain"
+	subDomain = "accelerator.topograph.run/sub-domain"
+)
+
+// preset is the label keys of one origin, widest first. An origin has a row for each generation of its labels.
+type preset struct {
+	name string
+	keys []string
+	// sign, if set, is a key that tells this row from the later ones of its name.
+	sign string
+}
+
+func presets() []preset {
+	var fabric []string
+	for tier := 15; tier >= 0; tier-- {
+		fabric = append(fabric, "fabric.topograph.run/tier-"+strconv.Itoa(tier))
+	}
+	return []preset{
+		{name: "aws", keys: []string{awsLayer + "1", awsLayer + "2", awsLayer + "3", awsLayer + "4"}},
+		{name: "gcp", keys: []string{gce + "block", gce + "subblock", gce + "host"}},
+		{name: "oci", keys: []string{oci + "rdma.hpc_island_id", oci + "rdma.network_block_id", oci + "rdma.local_block_id"}},
+		{name: "clique", keys: []string{clique}},
+		{name: "topograph", keys: fabric, sign: "fabric.topograph.run/tier-0"},
+		{name: "topograph", keys: []string{nvidia + "datacenter", nvidia + "spine", nvidia + "block"}, sign: nvidia + "block"},
+		{name: "topograph", keys: []string{nvidia + "core", nvidia + "spine", nvidia + "leaf"}},
+		{name: "accelerator", keys: []string{domain, subDomain}, sign: domain},
+		{name: "accelerator", keys: []string{nvidia + "accelerator"}},
+	}
+}
+
+// isOptional reports whether sound nodes may lack a label that their neighbours have.
+func isOptional(key string) bool { return key == awsLayer+"4" || key == subDomain }
+
+// isIndivisible reports whether a label's value names one physical domain, wherever it is seen.
+func isIndivisible(key string) bool {
+	return slices.Contains([]string{clique, domain, nvidia + "accelerator", oci + "host.gpu_memory_fabric_id"}, key)
+}
+
+// isUnknown reports whether a value only stands in for a real one.
+func isUnknown(value string) bool {
+	return value == "" || value == "no-imds-data"
+}

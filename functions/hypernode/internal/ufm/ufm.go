@@ -1,0 +1,129 @@
+// Package ufm reads the list of ports from NVIDIA's Unified Fabric Manager.
+package ufm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/hypernode/internal/device"
+	"github.com/specialize/specialize/functions/hypernode/internal/jsonin"
+	"github.com/specialize/specialize/functions/hypernode/internal/phrase"
+	"github.com/specialize/specialize/lib/topology"
+)
+
+const hint = "give the JSON array that UFM serves at /ufmRest/resources/ports"
+
+// Source returns the provider.
+func Source() topology.Source {
+	return topology.Source{
+		Name: "ufm", Summary: "the JSON of UFM's `/ufmRest/resources/ports`", Provider: provider{}, Marks: []string{`"system_name"`},
+	}
+}
+
+type port struct {
+	Description     string `json:"description"`
+	System          string `json:"system_name"`
+	SystemID        string `json:"systemID"`
+	GUID            string `json:"guid"`
+	Node            string `json:"node_description"`
+	Name            string `json:"dname"`
+	LogicalState    string `json:"logical_state"`
+	PhysicalState   string `json:"physical_state"`
+	Peer            string `json:"peer_node_name"`
+	PeerGUID        string `json:"peer_node_guid"`
+	PeerDescription string `json:"peer_node_description"`
+	PeerPort        string `json:"peer_port_dname"`
+}
+
+func (p *port) onHost() bool   { return strings.Contains(p.Description, "Computer") }
+func (p *port) onSwitch() bool { return strings.Contains(p.Description, "Switch") }
+
+// live takes a port whose state is not given as up.
+func (p *port) live() bool {
+	is := func(state, up string) bool {
+		return state == "" || strings.EqualFold(strings.ReplaceAll(state, " ", ""), up)
+	}
+	return is(p.LogicalState, "Active") && is(p.PhysicalState, "LinkUp") && p.Peer != "" && p.Peer != "N/A"
+}
+
+type provider struct{}
+
+func (provider) Graph(in topology.Input) (topology.Graph, error) {
+	var ports []port
+	var errs []error
+	for _, c := range in.Captures {
+		more, err := jsonin.Decode[[]port](c, hint)
+		if err == nil && !slices.ContainsFunc(more, func(p port) bool { return p.onHost() || p.onSwitch() }) {
+			err = fmt.Errorf("%s has no port of a Computer or a Switch; %s", c.Origin, hint)
+		}
+		ports, errs = append(ports, more...), append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return topology.Graph{}, err
+	}
+	return graph(ports), nil
+}
+
+func graph(ports []port) (g topology.Graph) {
+	guids, hosts, switches := device.Serials{}, map[string]bool{}, map[string]bool{}
+	for i := range ports {
+		p := &ports[i]
+		if p.onHost() {
+			hosts[p.System] = true
+		} else if p.onSwitch() {
+			switches[p.System] = true
+		}
+		if p.live() {
+			guids.See(p.Peer, p.PeerGUID)
+		}
+	}
+	named := map[string]bool{}
+	switchID := func(name, guid string) string {
+		id := guids.ID(name, guid)
+		if !named[id] {
+			named[id] = true
+			s := device.Switch(cmp.Or(guid, name), name)
+			s.ID = id
+			g.Switches = append(g.Switches, s)
+		}
+		return id
+	}
+
+	var undescribed []string
+	unnamed := 0
+	for i := range ports {
+		p := &ports[i]
+		if !p.live() || !p.onHost() && !p.onSwitch() || device.IsAggregationNode(p.Node+p.PeerDescription+p.Peer) {
+			continue
+		}
+		// A list of the hosts' ports alone describes no switch, and is whole.
+		if len(switches) > 0 && !switches[p.Peer] && !hosts[p.Peer] {
+			undescribed = append(undescribed, p.Peer)
+		}
+		toHost := !switches[p.Peer] && (hosts[p.Peer] || strings.HasPrefix(p.PeerPort, "HCA") || strings.HasPrefix(p.PeerDescription, p.Peer+" "))
+		switch {
+		case p.onHost() && (device.IsUnnamed(p.System) || p.Node != "" && device.IsUnnamed(p.Node)):
+			unnamed++
+		case p.onHost() && (switches[p.Peer] || !hosts[p.Peer]):
+			_, adapter, _ := strings.Cut(p.Node, " ")
+			g.Ports = append(g.Ports, topology.Port{Host: p.System, Adapter: cmp.Or(adapter, p.Name), Switch: switchID(p.Peer, p.PeerGUID)})
+		case p.onSwitch() && !toHost:
+			own := p.GUID // the chips of a modular switch share one systemID
+			if !guids[p.System][own] {
+				own = cmp.Or(p.SystemID, own)
+			}
+			g.Links = append(g.Links, topology.Link{From: switchID(p.System, own), To: switchID(p.Peer, p.PeerGUID)})
+		}
+	}
+	if unnamed > 0 {
+		g.Notef("left out %s whose description names no host", phrase.Count(unnamed, "UFM port"))
+	}
+	if len(undescribed) > 0 {
+		g.Partial = true
+		g.Warnf("the UFM capture seems cut short: it has links to devices that it never describes (%s); fetch every port again", phrase.List(undescribed))
+	}
+	return g
+}
