@@ -3,7 +3,7 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3
 
-.PHONY: demo build test e2e e2e-tools lint golden bench
+.PHONY: demo build test e2e e2e-tools lint golden fuzz bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
@@ -19,6 +19,15 @@ e2e: e2e-tools
 	go test -count=1 -run '$(ONLY)' ./e2e/...
 
 e2e-tools: $(E2E_TOOLS)
+
+# Runs each fuzz target for FUZZTIME; `make test` runs only their seeds. ONLY picks targets by a regular expression.
+FUZZTIME ?= 2m
+fuzz:
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' cmd functions internal lib); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\).*/\1/p' $$file | grep -E -e '$(ONLY)'); do \
+			echo "$$target"; go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $(FUZZFLAGS); \
+		done; \
+	done
 
 golden:
 	go test ./functions -run TestGolden -update
