@@ -20,6 +20,7 @@ type suite struct {
 func suites() []suite {
 	return []suite{
 		{"mnnvl", benchMNNVL},
+		{"hypernode", benchHyperNode},
 		{"node-template", benchNodeTemplate},
 		{"kube-version", benchKubeVersion},
 	}
