@@ -3,7 +3,7 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3
 
-.PHONY: demo build test e2e e2e-tools lint golden fuzz bench
+.PHONY: demo build test e2e e2e-tools lint generate golden fuzz bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
@@ -28,6 +28,10 @@ fuzz:
 			echo "$$target"; go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $(FUZZFLAGS); \
 		done; \
 	done
+
+# Rewrites deploy/ and docs/reference/ from the declared functions. `make test` fails while they are behind.
+generate:
+	go run ./internal/generate
 
 golden:
 	go test ./functions -run TestGolden -update

@@ -101,7 +101,7 @@ func point(c *function.Call[settings], step krm.Field, call pipeline.Call) {
 			"for Porch, push them and run again with registry=<host/path>", localRegistry)
 	}
 	step.Rename("exec", "image")
-	step.Get("image").Set(krm.Str(strings.TrimSuffix(s.Registry, "/") + "/" + pipeline.ImagePrefix + call.Function + ":" + s.Tag))
+	step.Get("image").Set(krm.Str(strings.TrimSuffix(s.Registry, "/") + "/" + function.ImagePrefix + call.Function + ":" + s.Tag))
 }
 
 func addSlicePoint(pkg *krm.Package) {

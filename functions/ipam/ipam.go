@@ -6,6 +6,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -15,6 +16,7 @@ var doc string
 // Function returns ipam.
 func Function() function.Function {
 	info := function.Info{Name: "ipam", Summary: "Answer IPClaims from the SitePlan, and extend it at the plan root", Doc: doc}
+	info.Resources = []function.Resource{siteplan.Resource()}
 	return function.New(info, func(c *function.Call[planner.Settings]) error {
 		return planner.Run(c.Context, c.Settings, claims.Half{Addresses: true})
 	})

@@ -72,9 +72,10 @@ ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an 
 }
 
 // otherCommands returns the subcommands that are not functions.
-func otherCommands(_ []function.Function, streams Streams) []*cobra.Command {
+func otherCommands(functions []function.Function, streams Streams) []*cobra.Command {
 	return []*cobra.Command{
 		exampleCommand(streams),
+		crdsCommand(functions, streams),
 	}
 }
 

@@ -15,6 +15,9 @@ import (
 // APIVersion is that of this project's own kinds.
 const APIVersion = "specialize.krm/v1alpha1"
 
+// ImagePrefix starts the last part of this project's image names.
+const ImagePrefix = "specialize-"
+
 // BlueprintsDir is the folder, at the top of the input, whose packages are blueprints and never sites.
 const BlueprintsDir = "blueprints"
 
@@ -32,6 +35,8 @@ type Info struct {
 	SeesBlueprints bool
 	// ReadsConfig lets the functionConfig be of any kind, and have any keys: the function reads [Call.Config] itself.
 	ReadsConfig bool
+	// Resources is the kinds that the function defines for a cluster to hold.
+	Resources []Resource
 }
 
 // Kind returns the kind of the function's own functionConfig, such as "KubeVersion".
@@ -42,6 +47,9 @@ func (i Info) Kind() string {
 	}
 	return kind.String()
 }
+
+// Image returns the last part of the name of the function's container image, such as "specialize-kube-version".
+func (i Info) Image() string { return ImagePrefix + i.Name }
 
 // Function is a pure KRM function.
 type Function struct {

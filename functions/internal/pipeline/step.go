@@ -7,14 +7,12 @@ import (
 
 	"github.com/google/shlex"
 
+	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // All is the function that Nephio's steps stand for.
 const All = "all"
-
-// ImagePrefix starts the last part of this project's image names.
-const ImagePrefix = "specialize-"
 
 // Call is the function that a pipeline step names, with its key=value arguments.
 type Call struct {
@@ -34,7 +32,7 @@ func Identify(step krm.Field) Call {
 			slices.Contains([]string{"interface", "dnn", "ipam", "vlan", "nad", "nfdeploy", "configinject"}, nephio) {
 			return Call{Function: All, Nephio: true}
 		}
-		return Call{Function: strings.TrimPrefix(name, ImagePrefix)}
+		return Call{Function: strings.TrimPrefix(name, function.ImagePrefix)}
 	}
 	words, err := shlex.Split(step.Get("exec").Text())
 	if err != nil || len(words) < 2 || strings.TrimSuffix(path.Base(words[0]), ".exe") != "specialize" {
