@@ -1,7 +1,7 @@
 # Tools are pinned here, and fetched into .tools/ on first use.
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
-E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3
+E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1
 
 .PHONY: demo build test e2e e2e-tools lint generate golden fuzz bench
 
@@ -60,3 +60,6 @@ $(TOOLS)/etcd-%:
 
 $(TOOLS)/kubernetes-%:
 	$(call conda,kubernetes-server=$* kubernetes-client=$*)
+
+$(TOOLS)/kustomize-%:
+	$(call conda,kustomize=$*)

@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/specialize/specialize/e2e/internal/product"
+	"github.com/specialize/specialize/e2e/internal/transcript"
+)
+
+// pages returns the Markdown files that match any of the globs, by their paths in the project.
+func pages(t *testing.T, globs ...string) []string {
+	var names []string
+	for _, glob := range globs {
+		matches, err := fs.Glob(os.DirFS(product.Path()), glob)
+		assert.NilError(t, err)
+		names = append(names, matches...)
+	}
+	assert.Assert(t, len(names) > 0)
+	return names
+}
+
+// TestDocs runs each page's console blocks: those of an example in a copy of its folder, the others in an empty one.
+func TestDocs(t *testing.T) {
+	t.Parallel()
+	for _, name := range pages(t, "README.md", "docs/*.md", "examples/*/README.md") {
+		page, err := os.ReadFile(product.Path(name))
+		assert.NilError(t, err)
+		commands, err := transcript.Parse(string(page))
+		assert.NilError(t, err, name)
+		if len(commands) == 0 {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			if strings.HasPrefix(name, "examples/") {
+				assert.NilError(t, os.CopyFS(dir, os.DirFS(product.Path(path.Dir(name)))))
+			}
+			for i, result := range transcript.Run(t, commands, dir, readersEnvironment(t)...) {
+				if err := commands[i].Check(result); err != nil {
+					t.Errorf("%s:%d:\n%v", name, commands[i].Line, err)
+				}
+			}
+		})
+	}
+}
+
+// readersEnvironment is that of someone who has installed the tools and told git their name, and has no cluster.
+func readersEnvironment(t *testing.T) []string {
+	gitConfig := filepath.Join(t.TempDir(), "gitconfig")
+	assert.NilError(t, os.WriteFile(gitConfig, []byte("[user]\nname = Reader\nemail = reader@example.org\n[init]\ndefaultBranch = main\n"), 0o666))
+	dirs := []string{filepath.Dir(product.Binary(t)), filepath.Dir(product.Tool(t, "kustomize-*/bin/kustomize")), os.Getenv("PATH")}
+	return []string{
+		"PATH=" + strings.Join(dirs, string(os.PathListSeparator)), "LC_ALL=C", "KUBECONFIG=" + os.DevNull,
+		"GIT_CONFIG_GLOBAL=" + gitConfig, "GIT_CONFIG_NOSYSTEM=1",
+	}
+}
