@@ -2,6 +2,7 @@
 package dependency
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 
@@ -110,8 +111,8 @@ func (r *resolver) specialize(pkg *krm.Package, conditions nephio.Conditions) er
 func (r *resolver) resolve(pkg *krm.Package, o *krm.Object) (objects krm.Field, cause string, err error) {
 	need := peers.ReadNeed(o)
 	cluster, unusable := nephio.ClusterOf(pkg)
-	if unusable != nil {
-		return objects, nephio.CauseOf(unusable), nil
+	if cause := cmp.Or(nephio.CauseOf(unusable), nephio.NoNamespace(o)); cause != "" {
+		return objects, cause, nil
 	}
 	if slice := siteplan.SliceOf(pkg, cluster.Name); slice != nil && !r.rooted[pkg.Kptfile] {
 		if objects = slice.Get("spec", "peers", o.Name()); objects.Exists() {

@@ -93,6 +93,6 @@ func (s *summary) text(clusters int) string {
 		}
 		return text
 	}
-	return fmt.Sprintf("%d packages on %d clusters: %s, %s, %s; plan entries: %d new, %d retired", s.packages, clusters,
+	return fmt.Sprintf("clusters: %d; packages: %d, with %s, %s, %s; plan entries: %d new, %d retired", clusters, s.packages,
 		some("added", s.added), some("changed", s.changed), some("removed", s.removed), s.allocated, s.retired)
 }

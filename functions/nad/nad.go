@@ -2,6 +2,7 @@
 package nad
 
 import (
+	"cmp"
 	_ "embed"
 
 	"github.com/specialize/specialize/functions/internal/nephio"
@@ -32,34 +33,39 @@ func specialize(pkg *krm.Package, conditions nephio.Conditions, routes func(netw
 			claimsOf[owner] = append(claimsOf[owner], claim)
 		}
 	}
+	// The condition is the one that `interface` has made for the NAD, which older packages have under another name.
+	conditionOf := map[nephio.Ref]nephio.Ref{}
+	for _, c := range conditions.All() {
+		if nephio.Ref(c.Type).Is(nephio.NAD) {
+			conditionOf[nephio.Ref(c.Reason)] = nephio.Ref(c.Type)
+		}
+	}
 	nads := nephio.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.NAD}, Keep: map[nephio.Ref]bool{}}
-	wanted := map[nephio.Ref]bool{}
+	live := map[nephio.Ref]bool{}
 	for _, o := range nephio.Requirements(pkg, nephio.Interface) {
 		a, owner := nephio.ReadInterface(o), nephio.RefOf(o)
-		ref, claims := a.NAD(), claimsOf[owner]
+		claims, condition := claimsOf[owner], conditionOf[owner]
 		cause := a.Obstacle(cluster, unusable)
-		if cause != "" {
-			nads.Keep[owner] = true
-			if _, known := conditions.Get(string(ref)); known {
-				conditions.Wait(ref, owner, cause)
+		if live[condition] = true; cause == "" && a.NAD() == "" {
+			continue
+		}
+		if len(claims) == 0 && (a.Tagged || len(a.Families) > 0) {
+			cause = cmp.Or(cause, nephio.Pending(owner))
+		}
+		if cause = cmp.Or(cause, conditions.Cause(nephio.Refs(claims)...), nephio.NoNamespace(o)); cause != "" {
+			if nads.Keep[owner] = true; condition != "" {
+				conditions.Wait(condition, owner, cause)
 			}
-		}
-		if ref == "" || cause != "" {
 			continue
 		}
-		if cause = conditions.Cause(nephio.Refs(claims)...); len(claims) == 0 && (a.Tagged || len(a.Families) > 0) {
-			cause = nephio.Pending(owner)
-		}
-		wanted[ref] = true
-		if conditions.Record(ref, owner, cause); cause != "" {
-			nads.Keep[owner] = true
-			continue
-		}
-		nad := nephio.NewDeployable(nephio.NAD, ref.Name(), o)
+		condition = cmp.Or(condition, a.NAD())
+		conditions.Done(condition, owner)
+		live[condition] = true
+		nad := nephio.NewDeployable(nephio.NAD, a.NAD().Name(), o)
 		nad.Get("spec", "config").Set(krm.Str(configOf(a, cluster.Master, claims, routes(a.Network))))
 		nads.Want = append(nads.Want, nad)
 	}
-	nads.DeleteConditions(conditions, wanted)
+	nads.DeleteConditions(conditions, live)
 	_, err := nads.Sync(pkg, "spec.config")
 	return err
 }

@@ -45,12 +45,18 @@ func NewClaim(kind Kind, name string, parent *krm.Object, spec krm.Value) *krm.O
 	return claim
 }
 
+// NoNamespace returns the cause for a parent that does not say where its NAD or Configs go, or "".
+func NoNamespace(parent *krm.Object) string {
+	if namespace := parent.Get("metadata", "annotations", NamespaceKey); namespace.Text() == "" {
+		return CauseOf(namespace.Errorf("is missing; set it to the namespace of the NFDeployment"))
+	}
+	return ""
+}
+
 // NewDeployable returns a NAD or a Config in the namespace that its parent asks for.
 func NewDeployable(kind Kind, name string, parent *krm.Object) *krm.Object {
 	namespace := parent.Get("metadata", "annotations", NamespaceKey)
-	if text := namespace.Text(); text == "" {
-		namespace.Failf("is missing; set it to the namespace for the %s", kind.Type().Kind)
-	} else if len(content.IsDNS1123Label(text)) > 0 {
+	if text := namespace.Text(); len(content.IsDNS1123Label(text)) > 0 {
 		namespace.Failf("%q cannot be a namespace; use at most 63 lower-case letters, digits and hyphens", text)
 	}
 	if len(content.IsDNS1123Subdomain(name)) > 0 {
