@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -21,8 +22,10 @@ import (
 
 type files = krmtest.Files
 
+var builtIn = sync.OnceValue(func() []function.Function { return functions.List(functions.Extras{}) })
+
 func named(name string) function.Function {
-	list := functions.List(functions.Extras{})
+	list := builtIn()
 	return list[slices.IndexFunc(list, func(f function.Function) bool { return f.Name == name })]
 }
 

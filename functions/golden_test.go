@@ -66,7 +66,7 @@ func testCase(t *testing.T, f function.Function, dir string) {
 	}
 }
 
-func caseInput(t *testing.T, f function.Function, dir string, withRepairs bool) function.Input {
+func caseInput(t krmtest.T, f function.Function, dir string, withRepairs bool) function.Input {
 	read := func(name string) string {
 		data, _ := os.ReadFile(filepath.Join(dir, name)) // each such file is optional
 		return string(data)
@@ -105,7 +105,7 @@ func diff(before, after krmtest.Files) string {
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
 
 // content returns each object's path and fields, whatever their order in the list.
-func content(t *testing.T, list *krm.List) []string {
+func content(t krmtest.T, list *krm.List) []string {
 	var objects []string
 	for _, o := range list.Items() {
 		assert.Assert(t, json.Valid(o.Root().JSON()))

@@ -48,7 +48,7 @@ func TestAgainstNephio(t *testing.T) {
 		{"nad-fn/golden/only_ipclaim_ipvlanType", "nad", nil},
 		{"nad-fn/golden/only_ipclaim_sriovType", "nad", nil},
 		{"nad-fn/golden/only_vlanclaim", "nad", []difference{{"B5", `NetworkAttachmentDefinition \S+ .spec.config`}}},
-		{"nad-fn/missing_interface", "nad", nil},
+		{"nad-fn/missing_interface", "nad", []difference{{"B3", "condition v1.NetworkAttachmentDefinition.n[46]"}}},
 		{"nad-fn/workloadcluster_with_mismatch_cni", "nad", nil},
 		{"nfdeploy-fn/failure/missingcapacity", "nfdeploy", nil},
 		{"nfdeploy-fn/failure/missingipclaimstatus", "nfdeploy", nil},

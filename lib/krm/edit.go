@@ -150,7 +150,7 @@ func assign(to, from *yaml.Node, exact bool) {
 	case to.Kind == yaml.ScalarNode && equal(to, from):
 	case to.Kind != from.Kind || len(to.Content) == 0:
 		if to.Kind == yaml.ScalarNode && from.Kind == yaml.ScalarNode && from.Style == 0 &&
-			from.Tag == yaml.NodeTagString && scalarTag(to) == yaml.NodeTagString {
+			from.Tag == yaml.NodeTagString && scalarTag(to) == yaml.NodeTagString && !forcesQuotes(to.Value) {
 			from.Style = to.Style & (yaml.DoubleQuotedStyle | yaml.SingleQuotedStyle)
 		}
 		to.Kind, to.Tag, to.Value, to.Style, to.Content = from.Kind, from.Tag, from.Value, from.Style, from.Content

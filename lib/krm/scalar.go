@@ -69,3 +69,8 @@ func needsQuotes(s string) bool {
 	sexagesimal := strings.Contains(s, ":") && !strings.Contains(s, "::") && strings.Trim(s, "+-0123456789:._") == ""
 	return sexagesimal || (&yaml.Node{Kind: yaml.ScalarNode, Value: s}).ShortTag() != yaml.NodeTagString
 }
+
+// forcesQuotes reports whether quotes around the text may have been a need, and so tell nothing of the author's taste.
+func forcesQuotes(s string) bool {
+	return needsQuotes(s) || strings.ContainsAny(s[:1], "-?:,[]{}#&*!|>'\"%@`") || strings.Contains(s+" ", ": ") || strings.Contains(s, " #")
+}
