@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
 	"github.com/specialize/specialize/lib/krm"
@@ -56,7 +57,7 @@ func (s *site) jobs() ([]job, error) {
 		}
 		j := job{Source: source}
 		if s.Data != nil {
-			j.captures = []topology.Capture{{Origin: "data", Text: string(krm.Text([]byte(*s.Data)))}}
+			j.captures = []topology.Capture{{Origin: "data", Text: plain(*s.Data)}}
 		} else {
 			j.holders = slices.DeleteFunc(slices.Clone(marked), func(o *krm.Object) bool { return o.Annotation(sourceKey) != source.Name })
 			if chosen {
@@ -69,6 +70,14 @@ func (s *site) jobs() ([]job, error) {
 		}
 	}
 	return jobs, errors.Join(errs...)
+}
+
+// plain is [krm.Text] for a string. A capture can have tens of megabytes, so one that is plain already is not copied.
+func plain(text string) string {
+	if text == "" || text[0] < utf8.RuneSelf && !strings.Contains(text, "\r") {
+		return text
+	}
+	return string(krm.Text([]byte(text)))
 }
 
 // read adds the holders' captures, and refuses blank ones.

@@ -4,6 +4,7 @@ package ibnetdiscover
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/device"
@@ -53,11 +54,8 @@ func add(g *topology.Graph, c topology.Capture) error {
 	}
 
 	ports, unnamed := len(g.Ports), map[*record]bool{}
-	for _, cable := range s.cables {
-		near, far := cable[0], cable[1]
-		if near.kind != switchKind {
-			near, far = far, near
-		}
+	g.Ports = slices.Grow(g.Ports, len(s.devices))
+	for near, far := range s.cables {
 		switch {
 		case near.kind != switchKind || far.kind == routerKind || device.IsAggregationNode(far.description):
 		case far.kind == switchKind:

@@ -1,6 +1,9 @@
 package ibnetdiscover
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 type kind int
 
@@ -15,21 +18,37 @@ type record struct {
 	id, description string
 	kind            kind
 	described       bool
+	index           int       // in the scanner's devices
+	peers           []*record // those at the other end of its cables that were met before it
+}
+
+// connect records a cable once, though a capture has it from both ends.
+func connect(a, b *record) {
+	if a.index < b.index {
+		a, b = b, a
+	}
+	// No device has more ports than this, and a repeat does no harm.
+	const mostPorts = 255
+	if !slices.Contains(a.peers[:min(len(a.peers), mostPorts)], b) {
+		a.peers = append(a.peers, b)
+	}
 }
 
 // scanner is what a capture says.
 type scanner struct {
 	devices     []*record
-	cables      [][2]*record
 	unread      []int // the lines that start like a header or a port, and are neither
 	portsReport bool
 
 	byID map[string]*record
 }
 
+// bytesPerDevice is about what an adapter and its share of the switches take in a capture.
+const bytesPerDevice = 512
+
 // scan skips prompts, error lines and whatever else does not start like a header or a port.
 func scan(text string) *scanner {
-	s := &scanner{byID: map[string]*record{}}
+	s := &scanner{byID: make(map[string]*record, len(text)/bytesPerDevice)}
 	var current *record
 	number := 0
 	for line := range strings.Lines(text) {
@@ -45,7 +64,7 @@ func scan(text string) *scanner {
 			}
 		} else if isPort(line) {
 			if id, description, ok := fields(line); ok && current != nil {
-				s.cables = append(s.cables, [2]*record{current, s.device(id, description)})
+				connect(current, s.device(id, description))
 			} else {
 				s.unread = append(s.unread, number)
 			}
@@ -58,10 +77,25 @@ func scan(text string) *scanner {
 	return s
 }
 
+// cables yields the two ends of each cable, with a switch first if either is one.
+func (s *scanner) cables(yield func(near, far *record) bool) {
+	for _, d := range s.devices {
+		for _, peer := range d.peers {
+			near, far := d, peer
+			if near.kind != switchKind {
+				near, far = far, near
+			}
+			if !yield(near, far) {
+				return
+			}
+		}
+	}
+}
+
 func (s *scanner) device(id, description string) *record {
 	d := s.byID[id]
 	if d == nil {
-		d = &record{id: id}
+		d = &record{id: id, index: len(s.devices)}
 		if strings.HasPrefix(id, "S-") {
 			d.kind = switchKind
 		} else if strings.HasPrefix(id, "R-") {
