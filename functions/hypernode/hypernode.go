@@ -116,7 +116,9 @@ func (s *site) checkOnly() error {
 // generate brings one source's objects in line with its captures.
 func (s *site) generate(j job) error {
 	g, err := j.Provider.Graph(topology.Input{Captures: j.captures, Nodes: s.nodes, Options: s.Options})
-	if err != nil {
+	if err != nil && s.Data != nil && isFileName(*s.Data) {
+		return fmt.Errorf("data is the text %q, and no capture; to read that file, write data=@%s", *s.Data, *s.Data)
+	} else if err != nil {
 		return err
 	}
 	if s.nodes, err = labels.Merge(s.nodes, g.Nodes); err != nil {
@@ -138,6 +140,11 @@ func (s *site) generate(j job) error {
 		return err
 	}
 	return s.write(j.Name, forest.Groups, g.Levels)
+}
+
+func isFileName(text string) bool {
+	const longest = 255
+	return len(text) <= longest && strings.ContainsAny(text, "./") && !strings.ContainsAny(text, " \t\r\n=:{[<\"@")
 }
 
 // report names the package in a message that names no file.

@@ -122,6 +122,11 @@ func TestNames(t *testing.T) {
 	runCases(t, []testCase{
 		{name: "cleaned names stay apart", args: fromIB("A_1:h1 a-1:h2 a;1:h3"), like: `^a-1@1\(h2\) a-1-\w{8}@1\(h[13]\) a-1-\w{8}@1\(h[13]\)$`},
 		{name: "a long name", args: fromIB(cables(long+":h1"), "prefix=ib"), like: `^ib-n{10}-x{40}-\w{8}@1\(h1\)$`},
+		{name: "a prefix is set", before: fromIB("a:h1 b:h2 s>a,b"), args: fromIB("a:h1 b:h2 s>a,b", "prefix=ib"), want: "ib-s@2(ib-a@1(h1) ib-b@1(h2))"},
+		{name: "a prefix is shortened", before: fromIB("a:h1", "prefix=ib-east"), args: fromIB("a:h1", "prefix=ib"), want: "ib-a@1(h1)"},
+		{name: "a prefix is unset", before: fromIB("a:h1", "prefix=ib"), args: fromIB("a:h1"), want: "a@1(h1)"},
+		{name: "a name with a prefix outlives its switch", before: fromIB("a:h1 b:h1", "prefix=ib"), args: fromIB("b:h1", "prefix=ib"), want: "ib-a@1(h1)"},
+		{name: "no switch is a leaf", args: fromIB("a:h1", "leaves=x"), fails: "no host on a leaf"},
 		{name: "hosts match as captured", args: fromIB("a:GPU-01,gpu-02", "hosts=^GPU"), want: "a@1(gpu-01)"},
 		{name: "hosts match nothing", args: fromIB("a:GPU-01", "hosts=gpu"), fails: "no host is left of those captured (GPU-01)"},
 		{name: "an unmatched host", given: nodes("gpu-01.example", "gpu-02"), args: fromIB("a:GPU-01,GPU-02"), want: "a@1(gpu-02)", warning: "(GPU-01)", note: "gpu-01.example"},
@@ -202,6 +207,7 @@ func TestReconciling(t *testing.T) {
 			given: configMap("x", local, conf) + configMap("setters", local, map[string]string{"replicas": "2"}) + configMap("deployed", "", conf)},
 		{name: "a failed capture beside a good one", args: []string{"source=slurm"}, want: "a@1(n1)", warning: "ConfigMap y: was passed over",
 			given: configMap("x", local, conf) + configMap("y", local, map[string]string{"topology.conf": ""})},
+		{name: "a file's name without the at sign", args: []string{"source=ufm", "data=ports.json"}, fails: "write data=@ports.json"},
 		{name: "data without a source", args: []string{"data=x"}, fails: "labels, ufm, slurm, ibnetdiscover, lldp"},
 		{name: "nothing to do", fails: "no capture and no HyperNode"},
 	})

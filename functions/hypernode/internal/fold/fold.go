@@ -27,7 +27,7 @@ type Options struct {
 	Nodes []topology.Node
 	// MatchBy is what a host's name is compared with: [ByName], [ByShortName] or the key of a Node's label.
 	MatchBy string
-	// Prefix starts every new name. It must be a short DNS label.
+	// Prefix starts every name. It must be a short DNS label.
 	Prefix string
 	// Previous is the groups of the last run, whose names carry over.
 	Previous []Group
@@ -106,7 +106,7 @@ func Fold(g topology.Graph, options Options) (Forest, error) {
 		}
 	}
 	if err == nil && len(groups) == 0 {
-		err = errors.New("the filters on adapters and switches leave no host; loosen them")
+		err = errors.New("the filters leave no host on a leaf; check the settings adapters, excludeAdapters, switches, excludeSwitches and leaves")
 	}
 	if err == nil {
 		f.Groups = f.name(groups, inherit)

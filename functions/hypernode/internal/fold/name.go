@@ -49,7 +49,7 @@ func (f *folder) name(groups []*group, inherit heritage) []Group {
 		}
 		slices.Sort(n.Children)
 		if inherit != nil && !heirs.kept[g.name] {
-			if old := heirs.claim(n, func(old *Group) bool { return inherit(g, old.Origin) }); old != nil {
+			if old := heirs.claim(n, func(old *Group) bool { return inherit(g, old.Origin) && f.hasPrefix(old, g) }); old != nil {
 				g.name, g.origin = old.Name, old.Origin
 			}
 		}
@@ -58,6 +58,15 @@ func (f *folder) name(groups []*group, inherit heritage) []Group {
 	}
 	slices.SortFunc(named, func(a, b Group) int { return cmp.Or(cmp.Compare(a.Tier, b.Tier), strings.Compare(a.Name, b.Name)) })
 	return named
+}
+
+// hasPrefix reports whether an earlier name is of today's prefix. A change of prefix is meant to rename.
+func (f *folder) hasPrefix(old *Group, g *group) bool {
+	if f.Prefix != "" && !strings.HasPrefix(old.Name, f.Prefix+"-") {
+		return false
+	}
+	// The same switch with more before its name had a longer prefix.
+	return old.Origin != g.origin || !strings.HasSuffix(old.Name, "-"+strings.TrimPrefix(g.name, f.Prefix+"-"))
 }
 
 // clean returns the label itself if that is a valid name and needs no id to be unique. Otherwise it adds a hash of
