@@ -3,7 +3,7 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1
 
-.PHONY: demo build test e2e e2e-tools lint generate golden fuzz bench
+.PHONY: demo build dist images test e2e e2e-tools podman lint generate golden fuzz bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
@@ -11,14 +11,32 @@ build:
 demo: build
 	bin/specialize fleet examples/fleet -o out/fleet
 
+# Archives of the binary with their checksums, in OUT.
+dist: PLATFORMS = $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+# An image for each function: pushed to REGISTRY, or without one as a tarball for each architecture in OUT.
+images: PLATFORMS = linux/amd64 linux/arm64
+# These are plain assignments, so that only the command line, and no stray variable in the environment, causes a push.
+REGISTRY = localhost
+TAG = latest
+OUT = dist
+VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+dist images:
+	@go run ./release -version '$(VERSION)' -platforms '$(PLATFORMS)' -out '$(OUT)' -registry '$(REGISTRY)' -tag '$(TAG)' $@
+
 test:
-	go test ./...
+	go test ./... ./release/...
 
 # The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
 e2e: e2e-tools
 	go test -count=1 -run '$(ONLY)' ./e2e/...
 
-e2e-tools: $(E2E_TOOLS)
+e2e-tools: $(E2E_TOOLS) podman
+
+# A container engine needs the system's own set-up, so this one comes from Debian and not into .tools/.
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+podman:
+	@command -v podman >/dev/null && command -v runc >/dev/null || { set -x; $(SUDO) apt-get update -qq && \
+		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends podman runc; }
 
 # Runs each fuzz target for FUZZTIME; `make test` runs only their seeds. ONLY picks targets by a regular expression.
 FUZZTIME ?= 2m
@@ -42,8 +60,8 @@ bench: build
 	bin/bench -only '$(ONLY)' -nephio '$(NEPHIO)'
 
 lint: $(GOLANGCI_LINT)
-	go vet ./... ./e2e/...
-	$(GOLANGCI_LINT) run ./... ./e2e/...
+	go vet ./... ./e2e/... ./release/...
+	$(GOLANGCI_LINT) run ./... ./e2e/... ./release/...
 
 $(GOLANGCI_LINT):
 	GOBIN=$(TOOLS) GOWORK=off go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
