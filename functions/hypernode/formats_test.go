@@ -119,6 +119,7 @@ func TestSlurm(t *testing.T) {
 			args: fromSlurm("# top\n switchname = a \\\n  NODES=\"N[1-2], x\" # three")},
 		{name: "padding and products", args: fromSlurm("SwitchName=a Nodes=r[1-2]n[09-10],x[1,3]-ib"), want: "a@1(r1n09 r1n10 r2n09 r2n10 x1-ib x3-ib)"},
 		{name: "declared levels stay", args: fromSlurm("SwitchName=a Nodes=n1\nSwitchName=b Switches=a\nSwitchName=c Switches=b"), want: "c@3(b@2(a@1(n1)))"},
+		{name: "a switch that lists nothing", args: fromSlurm("SwitchName=a Nodes=n1\nSwitchName=b"), want: "a@1(n1)", note: "neither nodes nor children: b"},
 		{name: "a child at two levels", args: fromSlurm("SwitchName=a Nodes=n1\nSwitchName=b Switches=a\nSwitchName=c Switches=a,b"), want: "c@3(b@2(a@1(n1)))"},
 		{name: "a last group that is short", args: fromSlurm("BlockName=a Nodes=n1\nBlockName=b Nodes=n2\nBlockName=c Nodes=n3\nBlockSizes=1,2"),
 			want: "a-x2@2(a@1(n1) b@1(n2)) c-x2@2(c@1(n3))"},

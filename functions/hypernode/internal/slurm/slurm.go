@@ -124,9 +124,12 @@ func (b *builder) tree(f *file) {
 	for _, e := range f.switches {
 		lines[e.name] = e.line
 	}
+	var empty []string
 	for _, e := range f.switches {
 		if e.nodes != "" && e.children != "" {
 			f.failf(e.line, "switch %s has both Nodes and Switches; give its nodes a leaf switch of their own", e.name)
+		} else if e.nodes == "" && e.children == "" {
+			empty = append(empty, e.name)
 		}
 		for _, node := range b.define(f, e, false) {
 			b.Ports = append(b.Ports, topology.Port{Host: node, Switch: e.name})
@@ -141,6 +144,9 @@ func (b *builder) tree(f *file) {
 	}
 	for _, loop := range cycle.Find(children) {
 		f.failf(lines[loop[0]], "the switches form a cycle, %s; take one out of its parent", loop)
+	}
+	if len(empty) > 0 {
+		b.Notef("%s: left out the switches that list neither nodes nor children: %s", f.origin, phrase.List(empty))
 	}
 }
 
