@@ -28,7 +28,7 @@ test:
 
 # The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
 e2e: e2e-tools
-	go test -count=1 -run '$(ONLY)' ./e2e/...
+	go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
 
 e2e-tools: $(E2E_TOOLS) podman
 

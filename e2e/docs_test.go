@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -60,5 +61,18 @@ func readersEnvironment(t *testing.T) []string {
 	return []string{
 		"PATH=" + strings.Join(dirs, string(os.PathListSeparator)), "LC_ALL=C", "KUBECONFIG=" + os.DevNull,
 		"GIT_CONFIG_GLOBAL=" + gitConfig, "GIT_CONFIG_NOSYSTEM=1",
+	}
+}
+
+func TestLinksBetweenPagesLeadToFiles(t *testing.T) {
+	t.Parallel()
+	link := regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
+	for _, name := range pages(t, "README.md", "docs/*.md", "docs/*/*.md", "examples/*/README.md") {
+		page, err := os.ReadFile(product.Path(name))
+		assert.NilError(t, err)
+		for _, match := range link.FindAllStringSubmatch(string(page), -1) {
+			_, err := os.Stat(product.Path(path.Dir(name), match[1]))
+			assert.Check(t, err, "%s links to %s", name, match[1])
+		}
 	}
 }
