@@ -44,7 +44,9 @@ func TestCorpusFourRails(t *testing.T) {
 		if parts := strings.Split(line, `"`); len(parts) > 2 && line[0] != '[' {
 			device = parts[1]
 		} else if len(parts) > 2 {
-			end = [2]string{device + line[:strings.Index(line, "]")], parts[1] + parts[2][:strings.Index(parts[2], "]")]}
+			near, _, _ := strings.Cut(line, "]")
+			far, _, _ := strings.Cut(parts[2], "]")
+			end = [2]string{device + near, parts[1] + far}
 		}
 		ends = append(ends, end)
 	}

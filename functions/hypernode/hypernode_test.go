@@ -186,8 +186,8 @@ func TestUnreadableCaptureFails(t *testing.T) {
 }
 
 func TestReconciling(t *testing.T) {
-	whole := cables("s>a,b a:h1,h2 b:h3,h4").ib()
-	cut := []string{"source=ibnetdiscover", "data=" + whole[:strings.Index(whole, "Switch\t40 \"S-62\"")]}
+	start, _, _ := strings.Cut(cables("s>a,b a:h1,h2 b:h3,h4").ib(), "Switch\t40 \"S-62\"")
+	cut := []string{"source=ibnetdiscover", "data=" + start}
 	conf := map[string]string{"topology.conf": "SwitchName=a Nodes=n1"}
 	runCases(t, []testCase{
 		{name: "a capture cut short", args: cut, want: "a@1(h1 h2)", warning: "cut short"},

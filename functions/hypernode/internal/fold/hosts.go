@@ -53,14 +53,14 @@ func (f *folder) resolve(g topology.Graph) (map[string]string, error) {
 		}
 		name := strings.ToLower(f.HostMap.apply(host))
 		if len(f.Nodes) > 0 {
-			found := candidates[f.key(name)]
-			if len(found) > 1 && !slices.Contains(found, name) {
+			switch found := candidates[f.key(name)]; {
+			case len(found) > 1 && !slices.Contains(found, name):
 				faults.Addf("host %s is ambiguous: it could be any of the Nodes %s; map it to one in hostMap", host, phrase.List(found))
 				continue
-			} else if len(found) == 0 {
+			case len(found) == 0:
 				unmatched = append(unmatched, host)
 				continue
-			} else if len(found) == 1 {
+			case len(found) == 1:
 				name = found[0]
 			}
 		}

@@ -54,7 +54,8 @@ func scan(text string) *scanner {
 	for line := range strings.Lines(text) {
 		number++
 		line = strings.TrimSpace(line)
-		if k, isHeader := header(line); isHeader {
+		switch k, isHeader := header(line); {
+		case isHeader:
 			id, description, ok := fields(line)
 			if current = nil; ok {
 				current = s.device(id, description)
@@ -62,15 +63,15 @@ func scan(text string) *scanner {
 			} else {
 				s.unread = append(s.unread, number)
 			}
-		} else if isPort(line) {
+		case isPort(line):
 			if id, description, ok := fields(line); ok && current != nil {
 				connect(current, s.device(id, description))
 			} else {
 				s.unread = append(s.unread, number)
 			}
-		} else if strings.HasPrefix(line, "vendid=") {
+		case strings.HasPrefix(line, "vendid="):
 			current = nil // if the next header is lost, its ports must not go to this device
-		} else if strings.HasPrefix(line, "CA ") || strings.HasPrefix(line, "SW ") {
+		case strings.HasPrefix(line, "CA ") || strings.HasPrefix(line, "SW "):
 			s.portsReport = true
 		}
 	}

@@ -61,6 +61,9 @@ func (f *file) readYAML(text, name string) {
 		f.faults.Addf("%s is not a topology.yaml (%.200s); give a list of topologies, each with a tree or a block", f.origin, strings.Join(strings.Fields(err.Error()), " "))
 		return
 	}
+	if len(all) == 0 {
+		return
+	}
 	i := slices.IndexFunc(all, func(t yamlTopology) bool {
 		return t.Name == name && name != "" || name == "" && (t.Default || len(all) == 1)
 	})
@@ -69,9 +72,7 @@ func (f *file) readYAML(text, name string) {
 		for j, t := range all {
 			names[j] = t.Name
 		}
-		if len(all) == 0 {
-			return
-		} else if name == "" {
+		if name == "" {
 			f.faults.Addf("%s has no topology with cluster_default: true; set topology to one of %s", f.origin, phrase.List(names))
 		} else {
 			f.faults.Addf("%s has no topology %q; set topology to one of %s", f.origin, name, phrase.List(names))
