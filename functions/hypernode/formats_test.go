@@ -87,6 +87,7 @@ func TestUFM(t *testing.T) {
 			{"description": "Computer IB Port", "system_name": "h4", "peer_node_name": null}]`)},
 		{name: "switches of one name stay apart", args: from(strings.NewReplacer(`"a"`, `"sw"`, `"b"`, `"sw"`).Replace(cables("a:h1 b:h2 s>a,b").ufm())),
 			like: `^s@2\(sw-\w{8}@1\(h.\) sw-\w{8}@1\(h.\)\)$`},
+		{name: "other records", want: "a@1(h1)", args: from(`[null, {"description": "Gateway IB Port", "peer_node_name": "b"}, ` + live + `]`)},
 		{name: "an error page", args: from(`{"error": "unauthorized"}`), fails: "another shape"},
 		{name: "cut short", args: from("[\n" + live + ",\n{"), fails: "data, line 3"},
 	})

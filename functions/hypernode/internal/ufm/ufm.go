@@ -43,20 +43,19 @@ func (p *port) onSwitch() bool { return strings.Contains(p.Description, "Switch"
 
 // live takes a port whose state is not given as up.
 func (p *port) live() bool {
-	is := func(state, up string) bool {
-		return state == "" || strings.EqualFold(strings.ReplaceAll(state, " ", ""), up)
-	}
-	return is(p.LogicalState, "Active") && is(p.PhysicalState, "LinkUp") && p.Peer != "" && p.Peer != "N/A"
+	is := func(state, up string) bool { return state == "" || strings.EqualFold(strings.TrimSpace(state), up) }
+	return is(p.LogicalState, "Active") && (is(p.PhysicalState, "Link Up") || is(p.PhysicalState, "LinkUp")) && p.Peer != "" && p.Peer != "N/A"
 }
 
 type provider struct{}
 
 func (provider) Graph(in topology.Input) (topology.Graph, error) {
-	var ports []port
+	var ports []*port
 	var errs []error
 	for _, c := range in.Captures {
-		more, err := jsonin.Decode[[]port](c, hint)
-		if err == nil && !slices.ContainsFunc(more, func(p port) bool { return p.onHost() || p.onSwitch() }) {
+		more, err := jsonin.Decode[[]*port](c, hint)
+		more = slices.DeleteFunc(more, func(p *port) bool { return p == nil || !p.onHost() && !p.onSwitch() })
+		if err == nil && len(more) == 0 {
 			err = fmt.Errorf("%s has no port of a Computer or a Switch; %s", c.Origin, hint)
 		}
 		ports, errs = append(ports, more...), append(errs, err)
@@ -67,13 +66,12 @@ func (provider) Graph(in topology.Input) (topology.Graph, error) {
 	return graph(ports), nil
 }
 
-func graph(ports []port) (g topology.Graph) {
+func graph(ports []*port) (g topology.Graph) {
 	guids, hosts, switches := device.Serials{}, map[string]bool{}, map[string]bool{}
-	for i := range ports {
-		p := &ports[i]
+	for _, p := range ports {
 		if p.onHost() {
 			hosts[p.System] = true
-		} else if p.onSwitch() {
+		} else {
 			switches[p.System] = true
 		}
 		if p.live() {
@@ -94,9 +92,8 @@ func graph(ports []port) (g topology.Graph) {
 
 	var undescribed []string
 	unnamed := 0
-	for i := range ports {
-		p := &ports[i]
-		if !p.live() || !p.onHost() && !p.onSwitch() || device.IsAggregationNode(p.Node+p.PeerDescription+p.Peer) {
+	for _, p := range ports {
+		if !p.live() || slices.ContainsFunc([]string{p.Node, p.PeerDescription, p.Peer}, device.IsAggregationNode) {
 			continue
 		}
 		// A list of the hosts' ports alone describes no switch, and is whole.
