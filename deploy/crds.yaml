@@ -766,6 +766,156 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: statusconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: Status
+    singular: statusconfig
+    plural: statusconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function status: Say from the clusters'' dumps which network functions are up, and why the others are not.'
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          strict:
+            description: Judge by Nephio's five condition types alone, with no regard to what an operator really writes or to its Deployments.
+            type: boolean
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            properties:
+              strict:
+                description: Judge by Nephio's five condition types alone, with no regard to what an operator really writes or to its Deployments.
+                type: boolean
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: bootstrapconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: Bootstrap
+    singular: bootstrapconfig
+    plural: bootstrapconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function bootstrap: Write each cluster''s repository objects, and those of its GitOps tool.'
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          gitURL:
+            description: The repository. With {cluster} in it each cluster has its own; without, each follows its folder under sites/.
+            type: string
+          branch:
+            description: The branch to follow, which may hold {cluster}. The default is main.
+            type: string
+          dir:
+            description: With one repository, the fleet's folder in it, if that is not the top.
+            type: string
+          gitops:
+            description: The GitOps tool. The default is configsync.
+            type: string
+            enum: [configsync, flux, argo]
+          standalone:
+            description: Flux or Argo CD runs on each cluster itself, and not on a management cluster.
+            type: boolean
+          public:
+            description: The GitOps tool reads the repository without a Secret.
+            type: boolean
+          gitSecret:
+            description: The Secret that Config Sync or Flux reads git with; by default git-credentials, or Nephio's name for a cluster's own repository.
+            type: string
+          porchSecret:
+            description: The Secret that Porch writes to git with. The default is {cluster}-access-token-porch.
+            type: string
+          kubeconfigSecret:
+            description: The Secret by which Flux reaches a cluster from the management cluster. The default is {cluster}-kubeconfig.
+            type: string
+          namespace:
+            description: Where the repository objects and Flux's go; by default the WorkloadCluster's, or flux-system for a standalone Flux.
+            type: string
+          porch:
+            description: Register each cluster's repository with Porch; by default true if gitURL has {cluster}.
+            type: boolean
+          gitea:
+            description: Have Nephio create each repository and its tokens; by default true if gitURL ends in {cluster}.git, on port 3000 or a host named gitea.
+            type: boolean
+          deletionPolicy:
+            description: What becomes of a Gitea repository when its object is deleted. The default is orphan.
+            type: string
+            enum: [orphan, delete]
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            properties:
+              gitURL:
+                description: The repository. With {cluster} in it each cluster has its own; without, each follows its folder under sites/.
+                type: string
+              branch:
+                description: The branch to follow, which may hold {cluster}. The default is main.
+                type: string
+              dir:
+                description: With one repository, the fleet's folder in it, if that is not the top.
+                type: string
+              gitops:
+                description: The GitOps tool. The default is configsync.
+                type: string
+                enum: [configsync, flux, argo]
+              standalone:
+                description: Flux or Argo CD runs on each cluster itself, and not on a management cluster.
+                type: boolean
+              public:
+                description: The GitOps tool reads the repository without a Secret.
+                type: boolean
+              gitSecret:
+                description: The Secret that Config Sync or Flux reads git with; by default git-credentials, or Nephio's name for a cluster's own repository.
+                type: string
+              porchSecret:
+                description: The Secret that Porch writes to git with. The default is {cluster}-access-token-porch.
+                type: string
+              kubeconfigSecret:
+                description: The Secret by which Flux reaches a cluster from the management cluster. The default is {cluster}-kubeconfig.
+                type: string
+              namespace:
+                description: Where the repository objects and Flux's go; by default the WorkloadCluster's, or flux-system for a standalone Flux.
+                type: string
+              porch:
+                description: Register each cluster's repository with Porch; by default true if gitURL has {cluster}.
+                type: boolean
+              gitea:
+                description: Have Nephio create each repository and its tokens; by default true if gitURL ends in {cluster}.git, on port 3000 or a host named gitea.
+                type: boolean
+              deletionPolicy:
+                description: What becomes of a Gitea repository when its object is deleted. The default is orphan.
+                type: string
+                enum: [orphan, delete]
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: kubeversionconfigs.specialize.krm
 spec:
   group: specialize.krm

@@ -8,6 +8,7 @@ import (
 	"github.com/specialize/specialize/functions/all"
 	"github.com/specialize/specialize/functions/applyreplacements"
 	"github.com/specialize/specialize/functions/audit"
+	"github.com/specialize/specialize/functions/bootstrap"
 	"github.com/specialize/specialize/functions/dependency"
 	"github.com/specialize/specialize/functions/dnn"
 	"github.com/specialize/specialize/functions/expand"
@@ -23,6 +24,7 @@ import (
 	"github.com/specialize/specialize/functions/nodetemplate"
 	"github.com/specialize/specialize/functions/render"
 	"github.com/specialize/specialize/functions/setnamespace"
+	"github.com/specialize/specialize/functions/status"
 	"github.com/specialize/specialize/functions/vlan"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/topology"
@@ -52,6 +54,8 @@ func List(extras Extras) []function.Function {
 		nftopology.Function(),
 		expand.Function(),
 		audit.Function(),
+		status.Function(),
+		bootstrap.Function(),
 		kubeversion.Function(),
 		mnnvl.Function(),
 		hypernode.Function(extras.Providers...),

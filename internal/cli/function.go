@@ -63,7 +63,7 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 	flags.BoolVar(&run.diff, "diff", false, "print the change, and write nothing")
 	flags.BoolVar(&run.check, "check", false, "exit 1 if there is a change, and write nothing")
 	flags.StringArrayVar(&run.injectFiles, "inject", nil, "fill injection points and replace Networks from the objects in `FILE`")
-	flags.BoolVar(&run.requireReady, "require-ready", false, "exit 1, and write nothing, if a package is not ready")
+	flags.BoolVar(&run.requireReady, "require-ready", false, "exit 1, and write nothing, if a package or an observed function is not ready")
 	flags.StringVar(&run.configFile, "fn-config", "", "read the functionConfig from `FILE`")
 	return command
 }
@@ -206,6 +206,7 @@ func (r *invocation) apply(list *krm.List) krm.Results {
 		defer bar.close()
 		r.input.Host.Progress = bar.update
 	}
+	r.input.Host.RequireReady = r.requireReady
 	results = append(results, r.function.Run(list, r.input)...)
 	if r.requireReady && !results.Failed() {
 		results = append(results, notReady(list, krm.Error)...)

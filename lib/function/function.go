@@ -91,6 +91,8 @@ type Host struct {
 	RootAbove string
 	// Pipeline is true when the settings come from a Kptfile, and so would apply again on every render.
 	Pipeline bool
+	// RequireReady is true when the user wants the run to fail unless everything is ready: see [Context.NotReady].
+	RequireReady bool
 	// Previous is the package as it was last generated, if the driver has it.
 	Previous []*krm.Object
 	// Progress, if set, is told how far a long run has come. It may be called from several goroutines.
@@ -155,6 +157,16 @@ func (c *Context) Warn(err error) { c.results.Add(krm.Warning, err) }
 
 // Note reports something that needs no action.
 func (c *Context) Note(err error) { c.results.Add(krm.Info, err) }
+
+// NotReady reports something that is not ready and has no Kptfile to say so. It is a warning, or an error if the host
+// requires readiness.
+func (c *Context) NotReady(err error) {
+	if c.Host.RequireReady {
+		c.Fail(err)
+	} else {
+		c.Warn(err)
+	}
+}
 
 // Warnf is Warn for a message that is about no one object.
 func (c *Context) Warnf(format string, args ...any) { c.Warn(fmt.Errorf(format, args...)) }

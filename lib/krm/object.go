@@ -234,6 +234,11 @@ func (o *Object) dropTree() { o.id, o.onNode, o.tree = o.ID(), o.NodeName(), nil
 // pristine reports whether the object still is what its file holds.
 func (o *Object) pristine() bool { return !o.source.rewritten && !o.Changed() }
 
+// ListAnnotation returns an annotation of the List that the object was read from, or "".
+func (o *Object) ListAnnotation(key string) string {
+	return text(child(child(child(o.source.wrapper, "metadata"), "annotations"), key))
+}
+
 // Err returns the faults that accessors have met in the object. A run checks those of every object in its list.
 func (o *Object) Err() error { return errors.Join(o.faults...) }
 

@@ -59,24 +59,35 @@ func Of(pkg *krm.Package) *Package {
 			if nad := nads[o.Name()+"-"+i.Name]; nad != nil {
 				p.checkNAD(nad, nf.From, i)
 			}
-			if i.Network == "" || i.Network == nephio.DefaultNetwork {
-				continue
-			}
-			for _, address := range i.Addresses {
-				p.Uses = append(p.Uses, Use{From: nf.From, Label: i.Name, Network: i.Network, Value: address})
-			}
-			if i.VLAN != 0 {
-				p.Uses = append(p.Uses, Use{From: nf.From, Label: i.Name, Network: i.Network, VLAN: i.VLAN})
-			}
 		}
-		for _, pool := range nf.Pools {
-			p.Uses = append(p.Uses, Use{From: nf.From, Label: pool.DataNetwork, Network: pool.Network, Value: ledger.Value{Prefix: pool.Prefix}, Block: true})
-		}
+		p.Uses = append(p.Uses, usesOf(nf)...)
 	}
 	if pkg.Kptfile != nil {
 		p.addClaims(claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests, len(pkg.NotReady()) == 0)
 	}
 	return p
+}
+
+// UsesOf reads the values of one NFDeployment.
+func UsesOf(o *krm.Object) []Use { return usesOf(deployment.Read(o.Root())) }
+
+func usesOf(nf deployment.NF) []Use {
+	var uses []Use
+	for _, i := range nf.Interfaces {
+		if i.Network == "" || i.Network == nephio.DefaultNetwork {
+			continue
+		}
+		for _, address := range i.Addresses {
+			uses = append(uses, Use{From: nf.From, Label: i.Name, Network: i.Network, Value: address})
+		}
+		if i.VLAN != 0 {
+			uses = append(uses, Use{From: nf.From, Label: i.Name, Network: i.Network, VLAN: i.VLAN})
+		}
+	}
+	for _, pool := range nf.Pools {
+		uses = append(uses, Use{From: nf.From, Label: pool.DataNetwork, Network: pool.Network, Value: ledger.Value{Prefix: pool.Prefix}, Block: true})
+	}
+	return uses
 }
 
 // addClaims adds the values that only a claim has. In a ready package, a claim must agree with the NFDeployment.

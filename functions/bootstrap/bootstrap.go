@@ -1,0 +1,138 @@
+// Package bootstrap writes what each cluster needs before it can take packages: its repository, and its GitOps tool's objects.
+package bootstrap
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/topology"
+	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+//go:embed doc.md
+var doc string
+
+const (
+	outputDir = "bootstrap"
+	// ownerKey marks a generated object with its cluster's name.
+	ownerKey = "specialize.krm/bootstrap"
+)
+
+// Function returns bootstrap.
+func Function() function.Function {
+	return function.New(function.Info{
+		Name: "bootstrap", Summary: "Write each cluster's repository objects, and those of its GitOps tool", Doc: doc,
+	}, run)
+}
+
+func run(c *function.Call[settings]) error {
+	s, err := c.Settings.resolve()
+	if err != nil {
+		return err
+	}
+	root := c.List.Packages()[0]
+	clusters := topology.Clusters(c.Context, root)
+	owns := func(o *krm.Object) bool { return o.Annotation(ownerKey) != "" }
+	if len(clusters) == 0 && !slices.ContainsFunc(root.Items(), owns) {
+		return errors.New("there is no WorkloadCluster here; run bootstrap on the folder that has the clusters")
+	}
+	if c.List.Err() != nil {
+		return nil // the faults say it all
+	}
+
+	generated := krm.Generated{Owns: owns, Exact: ownedFields()}
+	for _, cluster := range clusters {
+		site := site{setup: s, name: cluster.Name, namespace: cmp.Or(s.Namespace, cluster.Namespace, "default")}
+		if err := site.check(); err != nil {
+			c.Fail(cluster.From.Errorf("metadata.name", "%v", err))
+		}
+		for _, o := range site.objects() {
+			o.Path = path.Join(outputDir, cluster.Name+".yaml")
+			generated.Want = append(generated.Want, o.SetAnnotation(ownerKey, cluster.Name))
+		}
+	}
+	warnOfSubstrings(c.Context, clusters)
+	warnOfRemovals(c.Context, root, generated.Want)
+	if !s.perCluster {
+		warnOfMissingFolders(c.Context, clusters)
+	}
+	if s.porch && s.GitOps == flux {
+		c.Warnf("Flux builds a whole repository with kustomize, which refuses two packages that hold the same local-config object, as Porch's do; " +
+			"give each cluster one package, or use Config Sync, or one repository with output=packages")
+	}
+	_, err = root.Sync(generated)
+	return err
+}
+
+// warnOfSubstrings looks each name's parts up, since comparing every pair is too slow for a large fleet.
+func warnOfSubstrings(c *function.Context, clusters []*topology.Cluster) {
+	longer := make(map[string]string, len(clusters))
+	for _, cluster := range clusters {
+		longer[cluster.Name] = ""
+	}
+	for _, cluster := range clusters {
+		name := cluster.Name
+		for from := range len(name) {
+			for to := from + 1; to <= len(name); to++ {
+				if first, isName := longer[name[from:to]]; isName && first == "" && to-from < len(name) {
+					longer[name[from:to]] = name
+				}
+			}
+		}
+	}
+	for _, cluster := range clusters {
+		if other := longer[cluster.Name]; other != "" {
+			c.Warn(cluster.From.Errorf("metadata.name", "is a substring of cluster %s's, and Nephio's bootstrap controllers take the first kubeconfig Secret "+
+				"whose name contains it; if they run, rename one", other))
+		}
+	}
+}
+
+// warnOfRemovals names the earlier output that goes, since a cluster keeps whatever was applied to it.
+func warnOfRemovals(c *function.Context, root *krm.Package, want []*krm.Object) {
+	wanted, stays := map[krm.ID]bool{}, map[string]bool{}
+	for _, o := range want {
+		wanted[o.ID()], stays[o.Annotation(ownerKey)] = true, true
+	}
+	gone := map[string][]string{}
+	for _, o := range root.Items() {
+		if cluster := o.Annotation(ownerKey); cluster != "" && !wanted[o.ID()] {
+			gone[cluster] = append(gone[cluster], o.ID().String())
+		}
+	}
+	for _, cluster := range slices.Sorted(maps.Keys(gone)) {
+		slices.Sort(gone[cluster])
+		why := "is gone"
+		if stays[cluster] {
+			why = "has other settings now"
+		}
+		c.Warnf("cluster %s %s, and these are removed here: %s; delete them where they were applied, which can take the site's workloads away",
+			cluster, why, strings.Join(slices.Compact(gone[cluster]), ", "))
+	}
+}
+
+// warnOfMissingFolders finds the clusters that would follow a folder which is not there. Outside a fleet nothing can be told.
+func warnOfMissingFolders(c *function.Context, clusters []*topology.Cluster) {
+	if len(nephio.NFTopology.In(c.List)) == 0 {
+		return
+	}
+	built := map[string]bool{}
+	for _, o := range c.List.Items() {
+		if path.Base(o.Path) == "kustomization.yaml" {
+			built[path.Dir(o.Path)] = true
+		}
+	}
+	for _, cluster := range clusters {
+		if dir := path.Join(variant.SitesDir, cluster.Name); !built[dir] {
+			c.Warn(cluster.From.Errorf("", "will follow %s, which has no kustomization.yaml; give the cluster a function, and run `specialize fleet` with output=packages", dir))
+		}
+	}
+}
