@@ -74,6 +74,7 @@ ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an 
 // otherCommands returns the subcommands that are not functions.
 func otherCommands(functions []function.Function, streams Streams) []*cobra.Command {
 	return []*cobra.Command{
+		showCommand(streams),
 		exampleCommand(streams),
 		crdsCommand(functions, streams),
 	}

@@ -82,7 +82,7 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 		return nil, err
 	}
 	for _, link := range from.LinkedFolders() {
-		w.warnings.Add(krm.Warning, fmt.Errorf("%s is a link to a folder, and was not read; put the folder itself there", link))
+		w.warnings.Add(krm.Warning, unreadLink(link))
 	}
 	if w.owned = tree.Paths(w.list); source == target {
 		return w, nil
@@ -106,6 +106,10 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 	r.input.Host.Previous = slices.Clone(existing.Items())
 	w.warnings = append(w.warnings, host.Clone(w.list, filepath.Base(target), existing)...)
 	return w, nil
+}
+
+func unreadLink(link string) error {
+	return fmt.Errorf("%s is a link to a folder, and was not read; put the folder itself there", link)
 }
 
 // lock creates the target if need be, and takes the root that it belongs to.

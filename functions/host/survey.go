@@ -1,0 +1,175 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/networks"
+	"github.com/specialize/specialize/functions/internal/observed"
+	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/internal/roster"
+	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/survey"
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+// ObservedDir is the folder whose files [Survey] wants as the list's attachments.
+const ObservedDir = observed.Dir
+
+// Survey reads a fleet or a single package, and changes nothing. It fails only for what it cannot read.
+func Survey(list *krm.List) (overview *Overview, err error) {
+	err = parallel.Guard(func() error {
+		s := &surveyor{Roster: roster.Read(list, observed.IsDump)}
+		overview, err = s.survey(list)
+		return err
+	})
+	if err = cmp.Or(list.Err(), err); err != nil {
+		return nil, err
+	}
+	return overview, nil
+}
+
+type surveyor struct {
+	*roster.Roster
+	book       *planner.Book
+	assessment observed.Assessment
+	values     []*survey.Package // for each of Functions
+}
+
+func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
+	root := s.Packages[0]
+	var sitePlans []*krm.Object
+	for _, pkg := range s.Packages {
+		sitePlans = append(sitePlans, pkg.Of(siteplan.Type())...)
+	}
+	if s.book, err = planner.Open(root, sitePlans, claims.Half{}); err != nil {
+		return nil, err
+	}
+	for _, pkg := range s.Packages[1:] {
+		s.book.Networks.Add(networks.Read(pkg))
+	}
+	if len(list.Attachments) > 0 {
+		if s.assessment, err = observed.Assess(list, s.Roster, false); err != nil {
+			return nil, err
+		}
+	}
+	s.values = make([]*survey.Package, len(s.Functions))
+	if err := parallel.Each(len(s.values), func(i int) error { return s.readValues(i, len(s.values)) }); err != nil {
+		return nil, err
+	}
+
+	o := &Overview{Name: root.Name(), Observed: s.assessment.Dumps > 0, Sites: s.sites(), Fabrics: s.fabrics(), Warnings: []string{}}
+	o.Networks = s.networks(o.Sites)
+	var warnings krm.Results
+	if len(s.Functions) == 0 && len(nephio.NFTopology.In(root)) > 0 {
+		warnings.Add(krm.Warning, errors.New("the fleet has no site packages yet; run `specialize fleet` on it"))
+	}
+	warnings.Add(krm.Warning, errors.Join(s.book.Check(), survey.Check(s.values, s.book.Plans()), s.assessment.Warnings))
+	for _, w := range warnings.Unique() {
+		o.Warnings = append(o.Warnings, w.Message)
+	}
+	return o, nil
+}
+
+func (s *surveyor) readValues(i, count int) error {
+	const many = 2000 // past which parsed objects are too many to keep
+	f := s.Functions[i]
+	var read []*krm.Object
+	switch {
+	case f.Package != nil:
+		s.values[i], read = survey.Of(f.Package), f.Package.Items()
+		s.values[i].Name, s.values[i].Cluster = f.Name, f.Cluster
+	case f.Slice != nil:
+		s.values[i], read = survey.OfSlice(f.Slice), []*krm.Object{f.Slice}
+	default:
+		s.values[i] = &survey.Package{Name: f.Name, Cluster: f.Cluster}
+	}
+	var errs []error
+	for _, o := range read {
+		if count > many && (f.Package == nil || f.Package.Parent != nil) {
+			errs = append(errs, o.Release())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (s *surveyor) sites() []Site {
+	sites, plans, values := map[string]*Site{}, map[string][]*ledger.Plan{}, map[string][]*survey.Package{}
+	site := func(name string) *Site {
+		if sites[name] == nil {
+			sites[name] = &Site{Name: name, Functions: []Function{}}
+		}
+		return sites[name]
+	}
+	describe := func(name string, cluster *krm.Object) {
+		site(name).Labels, site(name).MasterInterface = cluster.Labels(), cluster.Get("spec", "masterInterface").Text()
+	}
+	states := States()
+	for i, f := range s.Functions {
+		here, function := site(f.Cluster), s.function(f)
+		here.Functions, values[f.Cluster] = append(here.Functions, function), append(values[f.Cluster], s.values[i])
+		if here.State == "" || slices.Index(states, function.State) < slices.Index(states, here.State) {
+			here.State = function.State
+		}
+		if f.Package != nil && f.Cluster != "" {
+			for _, cluster := range nephio.WorkloadCluster.In(f.Package) {
+				describe(f.Cluster, cluster)
+			}
+		}
+	}
+	for name, cluster := range s.Clusters {
+		describe(name, cluster)
+	}
+	for _, p := range s.book.Plans() {
+		plans[site(p.Cluster).Name] = append(plans[p.Cluster], p)
+	}
+	sorted := make([]Site, 0, len(sites))
+	for _, name := range slices.Sorted(maps.Keys(sites)) {
+		sites[name].Allocations = allocations(plans[name], values[name])
+		sorted = append(sorted, *sites[name])
+	}
+	return sorted
+}
+
+func (s *surveyor) function(f *roster.Function) Function {
+	function := Function{ID: f.ID, Name: f.Name, Type: f.Type, Vendor: f.Vendor, Version: f.Version, Peers: f.Peers, State: Ready}
+	if f.Package != nil {
+		function.Path, function.Reasons = cmp.Or(f.Package.Dir, "."), notReady(f.Package)
+	} else if o := cmp.Or(f.Variant, f.Slice); o != nil {
+		function.Path = o.Path
+	}
+	// fleet writes a variant only once its package has been ready in memory, and marks the root as it does.
+	rendered := f.Package != nil || f.Slice != nil || f.Variant != nil && siteplan.IsRoot(s.Packages[0].Kptfile)
+	verdict, judged := s.assessment.Verdicts[f]
+	switch {
+	case function.Reasons != nil:
+		function.State = NotReady
+	case judged && s.assessment.Dumps > 0:
+		if function.State = State(verdict.State); verdict.Reason != "" {
+			function.Reasons = []string{verdict.Reason}
+		}
+	case !rendered:
+		function.State, function.Reasons = NotReady, []string{"it has no package here yet; run `specialize fleet`"}
+	}
+	return function
+}
+
+// notReady is the package's own causes. One that has never been rendered has no gate to say that it is not ready.
+func notReady(pkg *krm.Package) []string {
+	if pkg.Kptfile == nil {
+		return nil
+	}
+	if causes := pkg.NotReady(); len(causes) > 0 {
+		return causes
+	}
+	if len(pkg.Gates())+len(pkg.Conditions().All()) == 0 && len(pkg.Of(nephio.Interface.Type(), nephio.DataNetwork.Type(), nephio.Dependency.Type())) > 0 {
+		return []string{"it has not been rendered; run `specialize render`"}
+	}
+	return nil
+}

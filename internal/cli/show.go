@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specialize/specialize/functions/host"
+	"github.com/specialize/specialize/internal/report"
+	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+func showCommand(streams Streams) *cobra.Command {
+	formats := report.Formats()
+	var names []string
+	for _, f := range formats {
+		names = append(names, f.Name)
+	}
+	var chosen string
+	command := &cobra.Command{
+		Use:   "show DIR [--format " + strings.Join(names, "|") + "]",
+		Short: "Print the sites, functions, addresses and VLANs of a fleet or a package",
+		Long: `Prints what a fleet or a single package holds: its sites and functions, their subnets, gateways, VLANs and addresses,
+how full each network is, its HyperNodes, and why a function is not ready. Dumps under observed/ give the live states.
+
+csv has a row for each address, pool and VLAN, to configure switches from. html is one page that loads nothing.
+It changes no file, and exits 0 whatever is not ready: audit and status --require-ready are the gates.`,
+		DisableFlagsInUseLine: true,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return errors.New("show takes the one folder to read, as in: specialize show fleet")
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(_ *cobra.Command, args []string) error {
+			i := slices.Index(names, chosen)
+			if i < 0 {
+				return fmt.Errorf("--format is %q; use one of %s", chosen, strings.Join(names, ", "))
+			}
+			if err := show(args[0], formats[i], streams); err != nil {
+				return failure{err}
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&chosen, "format", names[0], "one of "+strings.Join(names, ", "))
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return command
+}
+
+func show(name string, format report.Format, streams Streams) error {
+	dir, err := folder(name)
+	if err != nil {
+		return err
+	}
+	files, err := tree.Read(dir, tree.Options{Attach: host.ObservedDir})
+	if err != nil {
+		return err
+	}
+	list, err := files.Parse()
+	if err != nil {
+		return err
+	}
+	overview, err := host.Survey(list)
+	if err != nil {
+		return err
+	}
+	if len(overview.Sites)+len(overview.Networks)+len(overview.Fabrics) == 0 {
+		return fmt.Errorf("%s holds no sites, network functions, Networks or HyperNodes; name a fleet or a site's package", name)
+	}
+	for _, link := range files.LinkedFolders() {
+		overview.Warnings = append(overview.Warnings, unreadLink(link).Error())
+	}
+	var warnings krm.Results
+	for _, message := range overview.Warnings {
+		warnings.Add(krm.Warning, errors.New(message))
+	}
+	defer streams.report(warnings) // last, where a long table does not push them off the screen
+	return format.Write(streams.Out, overview)
+}

@@ -1,0 +1,112 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"net/netip"
+	"slices"
+	"strconv"
+
+	"github.com/specialize/specialize/functions/host"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	pageStyle string
+	//go:embed page.js
+	pageScript string
+)
+
+// mostOpen is the number of sites up to which all start unfolded.
+const mostOpen = 12
+
+// page is what the template is given. The page is complete without its script, which only searches.
+type page struct {
+	*host.Overview
+	Title     string
+	SiteCount int
+	Members   []member
+	// Unready is the members that need attention, the worst first.
+	Unready []member
+	Picture picture
+	Open    bool
+
+	Style template.CSS
+	// Script is the only one that the page's policy lets run, by its digest.
+	Script       template.JS
+	ScriptDigest string
+}
+
+func writePage(w *bufio.Writer, o *host.Overview) error {
+	digest := sha256.Sum256([]byte(pageScript))
+	p := page{
+		Overview: o, Title: cmp.Or(o.Name, "Fleet"), SiteCount: namedSites(o), Members: membersOf(o), Picture: pictureOf(graphOf(o)), Open: len(o.Sites) <= mostOpen,
+		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
+	}
+	states := host.States()
+	p.Unready = slices.DeleteFunc(slices.Clone(p.Members), func(m member) bool { return m.State == host.Ready })
+	slices.SortStableFunc(p.Unready, func(a, b member) int { return slices.Index(states, a.State) - slices.Index(states, b.State) })
+
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"tone": tone, "tallies": tallies, "number": number, "plural": plural, "amount": amount, "few": few,
+		"siteName": siteName, "labels": labelsOf, "vlans": vlansOf, "rows": rowsOf, "fabricName": fabricName, "describe": describe,
+		"blocks": blocksOf, "prefixes": prefixesOf, "share": share, "fullness": fullness, "pressure": pressure,
+		"minus": func(a, b int) int { return a - b },
+	}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, p)
+}
+
+// row is an allocation as the page's table shows it.
+type row struct {
+	Network, VLAN, Subnet, Gateway, Address, Holder, Note string
+	Use                                                   host.Use
+	// Covers is the addresses that a search finds the row by, and Exact the one among them that is the row's own.
+	Covers, Exact string
+}
+
+func rowsOf(s host.Site) []row {
+	rows := make([]row, len(s.Allocations))
+	for i, a := range s.Allocations {
+		rows[i] = row{a.Network, vlanOf(a), text(a.Subnet), text(a.Gateway), text(a.Address), holderOf(a), noteOn(a), a.Use, text(cmp.Or(a.Subnet, a.Address)), text(a.Address)}
+		if a.Kind == host.AddressKind && a.Address.Bits() == a.Subnet.Bits() {
+			rows[i].Exact = netip.PrefixFrom(a.Address.Addr(), a.Address.Addr().BitLen()).String()
+		}
+	}
+	return rows
+}
+
+// vlansOf lists the ids that a site uses.
+func vlansOf(s host.Site) []string {
+	var ids []int
+	for _, a := range s.Allocations {
+		if a.VLAN != 0 && a.Use != host.Reserved && a.Use != host.Retired {
+			ids = append(ids, a.VLAN)
+		}
+	}
+	slices.Sort(ids)
+	var texts []string
+	for _, id := range slices.Compact(ids) {
+		texts = append(texts, strconv.Itoa(id))
+	}
+	return texts
+}
+
+// pressure is the tone of a space's bar.
+func pressure(s host.Space) string {
+	switch percent := share(s.Used, s); {
+	case percent >= 95:
+		return "bad"
+	case percent >= 80:
+		return "wait"
+	}
+	return "calm"
+}

@@ -1,0 +1,112 @@
+"use strict";
+
+const input = document.getElementById("search");
+const buttons = [...document.querySelectorAll(".tallies button")];
+const sites = [...document.querySelectorAll("#sites > details")];
+const fabrics = [...document.querySelectorAll("#fabrics details")];
+const startsOpen = new Set(document.querySelectorAll("details[open]"));
+const mostOpen = 12;
+let state = "";
+
+function memoized(read) {
+  const known = new WeakMap();
+  return element => known.get(element) ?? known.set(element, read(element)).get(element);
+}
+
+// rangeOf returns the first and last address of an address or a prefix, or null for other text.
+function rangeOf(text) {
+  const match = /^([\d.]+|[\da-f]*:[\da-f:]+)(?:\/(\d{1,3}))?$/.exec(text);
+  if (!match) return null;
+  const v6 = match[1].includes(":");
+  const size = v6 ? 128 : 32;
+  const length = Number(match[2] ?? size);
+  const [head, tail, extra] = match[1].split("::").map(half => (half ? half.split(v6 ? ":" : ".") : []));
+  const parts = tail ? [...head, ...Array(Math.max(1, 8 - head.length - tail.length)).fill("0"), ...tail] : head;
+  const numbers = parts.map(part => parseInt(part, v6 ? 16 : 10));
+  if (extra || length > size || numbers.length !== (v6 ? 8 : 4) || !numbers.every(n => n <= (v6 ? 0xffff : 0xff))) return null;
+  const value = numbers.reduce((sum, n) => (sum << (v6 ? 16n : 8n)) + BigInt(n), 0n);
+  const hosts = (1n << BigInt(size - length)) - 1n;
+  return { v6, first: value & ~hosts, last: value | hosts };
+}
+
+const overlap = (a, b) => a !== null && a.v6 === b.v6 && a.first <= b.last && b.first <= a.last;
+
+// A site is not found by its peers' names, or by the headings that all sites have.
+const textOf = memoized(element => {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ALL, node =>
+    node.matches?.(".peers, thead") ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
+  let text = "";
+  while (walker.nextNode()) text += walker.currentNode.data ?? "";
+  return text.toLowerCase();
+});
+
+const rowsOf = memoized(section => [...section.querySelectorAll("tbody tr")].map(element => ({
+  element,
+  covers: rangeOf(element.dataset.covers),
+  exact: rangeOf(element.dataset.exact),
+  vlans: element.cells[1].textContent.split("-").map(Number),
+})));
+
+// finder returns a function that gives what to mark in a section for one term, or null if the section lacks the term.
+function finder(term) {
+  const marks = rows => (rows.length ? rows.map(row => row.element) : null);
+  const vlan = Number(/^vlan\W*(\d+)$/.exec(term)?.[1]);
+  if (vlan) return section => marks(rowsOf(section).filter(row => row.vlans[0] <= vlan && vlan <= row.vlans.at(-1)));
+  const range = rangeOf(term);
+  if (range) {
+    return section => {
+      const rows = rowsOf(section).filter(row => overlap(row.covers, range));
+      return marks(rows.filter(row => overlap(row.exact, range))) ?? marks(rows);
+    };
+  }
+  return section => textOf(section).includes(term)
+    ? [...section.querySelectorAll("tbody tr, .tree p")].filter(element => textOf(element).includes(term))
+    : null;
+}
+
+function filter() {
+  const finders = (input.value.toLowerCase().match(/vlan\W*\d+(?!\S)|\S+/g) ?? []).map(finder);
+  const active = finders.length > 0 || state !== "";
+  for (const element of document.querySelectorAll(".hit")) element.classList.remove("hit");
+  const narrow = sections => {
+    const found = new Map();
+    for (const section of sections) {
+      const marks = finders.map(find => find(section));
+      section.hidden = marks.includes(null) || (state !== "" && !section.querySelector(`[data-state="${state}"]`));
+      if (!section.hidden) found.set(section, marks.flat());
+    }
+    for (const [section, marks] of found) {
+      section.open = active ? found.size <= mostOpen : startsOpen.has(section);
+      for (const element of marks) element.classList.add("hit");
+    }
+    if (sections.length) sections[0].closest("section").hidden = found.size === 0;
+    return found.size;
+  };
+  const counts = [[narrow(sites), sites.length, "site"], [narrow(fabrics), fabrics.length, "fabric"]];
+  document.getElementById("found").value = counts.filter(([, all]) => active && all > 0)
+    .map(([some, all, noun]) => `${some.toLocaleString("en")} of ${all.toLocaleString("en")} ${noun}${all === 1 ? "" : "s"}`).join(", ");
+  document.body.classList.toggle("filtered", active);
+  for (const button of buttons) button.setAttribute("aria-pressed", button.dataset.state === state);
+}
+
+function openTarget() {
+  const site = document.getElementById(location.hash.slice(1));
+  if (sites.includes(site)) site.open = true;
+}
+
+input.addEventListener("input", filter);
+for (const button of buttons) {
+  button.addEventListener("click", () => {
+    state = state === button.dataset.state ? "" : button.dataset.state;
+    filter();
+  });
+}
+addEventListener("keydown", event => {
+  if (event.key === "/" && event.target !== input) {
+    event.preventDefault();
+    input.focus();
+  }
+});
+addEventListener("hashchange", openTarget);
+openTarget();
+document.querySelector("search").hidden = false;

@@ -1,0 +1,113 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/specialize/specialize/functions/host"
+)
+
+// writeTables writes for a terminal. Every row names its site, so that grep gives a whole answer.
+func writeTables(w *bufio.Writer, o *host.Overview) error {
+	members := membersOf(o)
+	_, _ = fmt.Fprintln(w, oneLine(headline(o, members)))
+
+	var functions, allocations, networks, causes [][]string
+	for _, s := range o.Sites {
+		for _, f := range s.Functions {
+			functions = append(functions, []string{siteName(s), f.Name, f.Type, strings.TrimSpace(f.Vendor + " " + f.Version), string(f.State), few(f.Peers, 3)})
+			for _, reason := range f.Reasons {
+				causes = append(causes, []string{siteName(s), f.Name, reason})
+			}
+		}
+		if len(s.Functions) == 0 {
+			functions = append(functions, []string{siteName(s), "", "", "", "", ""})
+		}
+		for _, a := range s.Allocations {
+			allocations = append(allocations, []string{siteName(s), a.Network, vlanOf(a), text(a.Subnet), text(a.Gateway), text(a.Address), holderOf(a), noteOn(a)})
+		}
+	}
+	for _, n := range o.Networks {
+		for _, s := range n.Spaces {
+			networks = append(networks, []string{n.Name, prefixesOf(s), blocksOf(s), amount(s.Used), amount(s.Retired), amount(s.Free), fullness(s)})
+		}
+	}
+	writeTable(w, functions, "SITE", "FUNCTION", "TYPE", "VERSION", "STATE", "PEERS")
+	writeTable(w, allocations, "SITE", "NETWORK", "VLAN", "SUBNET", "GATEWAY", "ADDRESS", "HOLDER", "NOTE")
+	writeTable(w, networks, "NETWORK", "PREFIXES", "BLOCKS", "USED", "RETIRED", "FREE", "FULL")
+	for _, f := range o.Fabrics {
+		_, _ = fmt.Fprintf(w, "\nHyperNodes of %s\n", oneLine(fabricName(f)))
+		writeTrees(w, f.Roots, "")
+	}
+	writeTable(w, causes, "SITE", "FUNCTION", "WHY IT IS NOT READY")
+	return nil
+}
+
+func headline(o *host.Overview, members []member) string {
+	line := fmt.Sprintf("%s: %s on %s", cmp.Or(o.Name, "this folder"), plural(len(members), "function"), plural(namedSites(o), "site"))
+	switch {
+	case len(members) == 0:
+		return line
+	case o.Observed:
+		return line + "; as observed, " + talliesText(members)
+	}
+	return line + "; as packages, " + talliesText(members)
+}
+
+func namedSites(o *host.Overview) int {
+	if len(o.Sites) > 0 && o.Sites[0].Name == "" {
+		return len(o.Sites) - 1
+	}
+	return len(o.Sites)
+}
+
+func fabricName(f host.Fabric) string { return cmp.Or(f.Name, "this folder") }
+
+// noteOn says what the other columns do not.
+func noteOn(a host.Allocation) string {
+	var notes []string
+	if a.NextHop.IsValid() {
+		notes = append(notes, "pool via "+a.NextHop.String())
+	} else if !slices.Contains([]host.Kind{host.AddressKind, host.SubnetKind, host.VLANKind}, a.Kind) {
+		notes = append(notes, string(a.Kind))
+	}
+	if a.Use != host.Active {
+		notes = append(notes, string(a.Use))
+	}
+	return strings.Join(notes, ", ")
+}
+
+// writeTable writes nothing for no rows. An empty cell is a dash, so that awk finds its column.
+func writeTable(w *bufio.Writer, rows [][]string, header ...string) {
+	if len(rows) == 0 {
+		return
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintf(table, "\n%s\n", strings.Join(header, "\t"))
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = cmp.Or(oneLine(cell), "-")
+		}
+		_, _ = fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	_ = table.Flush()
+}
+
+func writeTrees(w *bufio.Writer, trees []host.HyperNode, indent string) {
+	for i, h := range trees {
+		branch, trunk := "├─ ", "│  "
+		if i == len(trees)-1 {
+			branch, trunk = "└─ ", "   "
+		}
+		line := h.Name + " (" + describe(h) + ")"
+		if len(h.Nodes) > 0 {
+			line += ": " + few(h.Nodes, 4)
+		}
+		_, _ = fmt.Fprintln(w, indent+branch+oneLine(line))
+		writeTrees(w, h.Children, indent+trunk)
+	}
+}
