@@ -125,6 +125,9 @@ func explainJSON(err error, data []byte) error {
 		line += bytes.Count(data[:min(int(syntax.ByteOffset), len(data))], []byte("\n"))
 		err = syntax.Err
 	}
+	if strings.HasPrefix(err.Error(), parserDepthMessage) {
+		return errTooDeep(line)
+	}
 	return &syntaxError{line, fmt.Sprintf("not valid JSON: %v; correct the text there", err)}
 }
 

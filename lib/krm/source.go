@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -48,6 +49,9 @@ func (e *syntaxError) Error() string {
 func (s *source) parse(b *budget) (*yaml.Node, error) {
 	if len(s.text) > maxParsed {
 		return nil, &syntaxError{1, fmt.Sprintf("this object is larger than the limit of %d MiB; split it", maxParsed>>20)}
+	}
+	if len(s.text) > maxValues && bytes.Count(s.text, []byte("\n"))+bytes.Count(s.text, []byte(",")) > maxValues {
+		return nil, &syntaxError{1, fmt.Sprintf("this object has more lines and commas than the limit of %d; split it", maxValues)}
 	}
 	read := parseYAML
 	if s.form == jsonValue {
@@ -113,10 +117,14 @@ func joinComments(a, b string) string {
 func explainYAML(err error, data []byte) error {
 	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
+	if strings.HasPrefix(parts[2], parserDepthMessage) {
+		return errTooDeep(max(line, 1))
+	}
 	causes := []struct{ pattern, advice string }{
 		{`(?m)^(<{7}|>{7}) `, "git's conflict markers are still in it; finish the merge"},
 		{`(?m)^ *\t+ *[^\s#]`, "it is indented with a tab; use spaces"},
-		{`(?m)^ *\x{A0}`, "it is indented with a no-break space; use plain spaces"},
+		{`(?m)(^ *|^[^#\n]*?[:-])\x{A0}`, "it has a no-break space where YAML needs a plain one; replace it"},
+		{"(?m)^```", "Markdown's code fence is still around it; remove that line"},
 	}
 	for _, cause := range causes {
 		if at := regexp.MustCompile(cause.pattern).FindIndex(data); at != nil {

@@ -16,6 +16,8 @@ const (
 	MaxInput = 512 << 20
 	// maxParsed is the most bytes that are parsed as one piece: an object, or a list that cannot be split into items.
 	maxParsed = 24 << 20
+	// maxValues is the most lines and commas in such a piece. They bound its values, which take 160 bytes each.
+	maxValues = 1_500_000
 	// maxDepth is the deepest nesting. The largest CRDs need about 60.
 	maxDepth = 200
 	// aliasAllowance is how many nodes aliases may add to one input, beyond one for every four of its bytes.
@@ -62,6 +64,9 @@ func (t *tidier) tidy(n *yaml.Node, depth int) error {
 	}
 	return nil
 }
+
+// parserDepthMessage is how the YAML and JSON parsers refuse nesting past their own, far higher, limit.
+const parserDepthMessage = "exceeded max depth"
 
 func errTooDeep(line int) error {
 	return &syntaxError{line, fmt.Sprintf("the nesting is deeper than the limit of %d levels; flatten it", maxDepth)}
