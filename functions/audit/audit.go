@@ -43,5 +43,6 @@ func run(c *function.Call[struct{}]) error {
 			surveyed = append(surveyed, survey.OfSlice(o))
 		}
 	}
-	return errors.Join(book.Check(), survey.Check(surveyed, book.Plans()))
+	disagreements := survey.Check(surveyed, book.Plans()) // first, since checking the plans drops their conflicting entries
+	return errors.Join(book.Check(), disagreements)
 }
