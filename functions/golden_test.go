@@ -46,6 +46,16 @@ func testCase(t *testing.T, f function.Function, dir string) {
 	}
 	golden.Assert(t, results.String()+diff(before, after), filepath.Join(dir, "_expected.txt"))
 
+	// A large input's objects are held as text, and parsed when they are needed.
+	released := before.List(t)
+	for _, o := range released.Items() {
+		assert.NilError(t, o.Release())
+	}
+	assert.Equal(t, f.Run(released, caseInput(t, f, dir, true)).String(), results.String())
+	if !results.Failed() {
+		assert.Equal(t, diff(after, krmtest.FilesOf(t, released)), "", "released objects gave other bytes")
+	}
+
 	for seed := range uint64(3) {
 		items := slices.Clone(before.List(t).Items())
 		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })

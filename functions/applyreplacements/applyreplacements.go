@@ -119,14 +119,16 @@ func applyTargets(pkg *krm.Package, replacement, value krm.Field) {
 			paths = []path{fieldPath(krm.Field{})}
 		}
 		for _, o := range pkg.Items() {
-			if !selected.matches(o) || slices.ContainsFunc(rejected, func(s selector) bool { return s.rejects(o) }) {
-				continue
-			}
-			for _, p := range paths {
-				for _, field := range p.find(o.Root(), options.create) {
-					replace(field, value, options)
+			o.Visit(func() {
+				if !selected.matches(o) || slices.ContainsFunc(rejected, func(s selector) bool { return s.rejects(o) }) {
+					return
 				}
-			}
+				for _, p := range paths {
+					for _, field := range p.find(o.Root(), options.create) {
+						replace(field, value, options)
+					}
+				}
+			})
 		}
 	}
 }

@@ -53,14 +53,16 @@ func (u *unit) writePackage(list *krm.List, top *krm.Package) error {
 	u.output.objects = append(objects, u.kptfile(top), kustomization(top.Dir, files))
 
 	var errs []error
-	for _, o := range u.output.objects {
-		errs = append(errs, o.Release())
-	}
 	if u.earlier != nil {
-		u.output.changed = !sameObjects(u.earlier.objects, u.output.objects)
+		if u.output.changed = !sameObjects(u.earlier.objects, u.output.objects); !u.output.changed {
+			u.output.objects = u.earlier.objects
+		}
 		for _, o := range u.earlier.objects {
 			errs = append(errs, o.Release())
 		}
+	}
+	for _, o := range u.output.objects {
+		errs = append(errs, o.Release())
 	}
 	return errors.Join(errs...)
 }

@@ -46,11 +46,7 @@ func (r *run) write() error {
 	for i, cluster := range byCluster {
 		for _, u := range cluster {
 			r.summary.count(u)
-			objects := u.output.objects
-			if u.earlier != nil && !u.output.changed && !r.forPorch() {
-				objects = u.earlier.objects
-			}
-			for _, o := range objects {
+			for _, o := range u.output.objects {
 				if _, there := gone[o]; !there {
 					r.List.Add(o)
 				}

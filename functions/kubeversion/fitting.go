@@ -50,16 +50,33 @@ func (f *fitting) fit(o *krm.Object) {
 	}
 }
 
-func (f *fitting) fail(at krm.Field, format string, args ...any) {
+// location is what a message can be about: a field, or a spot.
+type location interface {
+	Errorf(format string, args ...any) error
+}
+
+// spot is where a field stood, for a message that comes after its object has been released.
+type spot struct {
+	object     krm.ID
+	file, path string
+}
+
+func spotOf(f krm.Field) spot { return spot{f.Object().ID(), f.Object().Path, f.Path()} }
+
+func (s spot) Errorf(format string, args ...any) error {
+	return &krm.Problem{Object: s.object, File: s.file, Field: s.path, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (f *fitting) fail(at location, format string, args ...any) {
 	f.results.Add(krm.Error, at.Errorf(format, args...))
 }
 
-func (f *fitting) warn(at krm.Field, format string, args ...any) {
+func (f *fitting) warn(at location, format string, args ...any) {
 	f.results.Add(krm.Warning, at.Errorf(format, args...))
 }
 
 // mend announces an edit, and must come before it. The remedy completes "it is …", as "removed" does.
-func (f *fitting) mend(severity krm.Severity, at krm.Field, remedy, format string, args ...any) {
+func (f *fitting) mend(severity krm.Severity, at location, remedy, format string, args ...any) {
 	problem := fmt.Sprintf(format, args...)
 	if f.checking() {
 		f.fail(at, "%s; without mode=check it would be %s", problem, remedy)

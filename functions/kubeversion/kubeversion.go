@@ -76,12 +76,13 @@ func isStepOf(kptfile *krm.Object) bool {
 }
 
 func fitPackage(pkg *krm.Package, s settings) krm.Results {
-	fittings := make([]fitting, len(pkg.Items()))
+	items := pkg.Items()
+	fittings := make([]fitting, len(items))
 	whole := &fitting{settings: &s, target: *s.Target}
 	whole.reportReach()
 	whole.results.Add(krm.Error, parallel.Each(len(fittings), func(i int) error {
 		fittings[i] = fitting{settings: &s, target: *s.Target}
-		fittings[i].fit(pkg.Items()[i])
+		items[i].Visit(func() { fittings[i].fit(items[i]) })
 		return nil
 	}))
 	fittings = slices.DeleteFunc(fittings, func(f fitting) bool { return f.object == nil })

@@ -38,7 +38,7 @@ func lockNamed(name string) (lock, bool) {
 
 // election is a container's part in leader election.
 type election struct {
-	at      krm.Field
+	at      spot
 	account account
 	// lock has no name where the program's default is used.
 	lock lock
@@ -55,7 +55,7 @@ func (f *fitting) fitLock(p pod, line commandLine) {
 	if on, err := strconv.ParseBool(elect.text()); said && err == nil && !on {
 		return
 	}
-	e := election{at: elect.name.item, namespace: f.id.Namespace, account: account{f.id.Namespace,
+	e := election{namespace: f.id.Namespace, account: account{f.id.Namespace,
 		cmp.Or(p.Get("spec", "serviceAccountName").Text(), p.Get("spec", "serviceAccount").Text(), "default")}}
 	if line.isComponent() {
 		e.namespace = "kube-system"
@@ -74,8 +74,10 @@ func (f *fitting) fitLock(p pod, line commandLine) {
 		if e.lock, known = lockNamed(fl.text()); !known {
 			return
 		}
-		e.at, e.lock = fl.value.item, f.usableLock(fl, e.lock, line.isComponent())
-	} else if !said {
+		e.at, e.lock = spotOf(fl.value.item), f.usableLock(fl, e.lock, line.isComponent())
+	} else if said {
+		e.at = spotOf(elect.name.item)
+	} else {
 		return
 	}
 	if _, ownIdentity := line.last(false, "kubeconfig"); !ownIdentity {

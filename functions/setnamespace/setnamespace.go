@@ -71,22 +71,16 @@ func (s settings) apply(pkg *krm.Package) error {
 	moved, hasNamespace := map[string]string{}, false
 	for _, o := range objects {
 		id := o.ID()
-		kind := id.Group() + "/" + id.Kind
-		switch scope := scopeOf(id.Type); {
-		case kind == "/Namespace" && s.matches(id.Name):
+		if id.Is(krm.Type{APIVersion: "v1", Kind: "Namespace"}) && s.matches(id.Name) {
 			if hasNamespace {
 				return o.Errorf("is a second Namespace in its package, and both would become %s; remove one, or set namespaceMatcher", s.Namespace)
 			}
 			hasNamespace = true
 			o.Get("metadata", "name").Set(krm.Str(s.Namespace))
-		case s.matches(id.Namespace) && (scope == namespaced || scope == unknown && id.Namespace != ""):
-			o.SetNamespace(s.Namespace)
-			moved[reference(id)] = reference(o.ID())
+			continue
 		}
-		for _, field := range namespaceReferences(kind, o) {
-			if field.Exists() && s.matches(field.Text()) {
-				field.Set(krm.Str(s.Namespace))
-			}
+		if o.Visit(func() { s.move(o) }); o.Namespace() != id.Namespace {
+			moved[reference(id)] = reference(o.ID())
 		}
 	}
 	for _, o := range objects {
@@ -97,10 +91,22 @@ func (s settings) apply(pkg *krm.Package) error {
 					references[i] = strings.Replace(ref, strings.TrimSpace(ref), to, 1)
 				}
 			}
-			o.SetAnnotation(dependsOn, strings.Join(references, ","))
+			o.Visit(func() { o.SetAnnotation(dependsOn, strings.Join(references, ",")) })
 		}
 	}
 	return nil
+}
+
+func (s settings) move(o *krm.Object) {
+	id := o.ID()
+	if scope := scopeOf(id.Type); s.matches(id.Namespace) && (scope == namespaced || scope == unknown && id.Namespace != "") {
+		o.SetNamespace(s.Namespace)
+	}
+	for _, field := range namespaceReferences(id.Group()+"/"+id.Kind, o) {
+		if field.Exists() && s.matches(field.Text()) {
+			field.Set(krm.Str(s.Namespace))
+		}
+	}
 }
 
 func (s settings) matches(namespace string) bool { return s.Matcher == "" || s.Matcher == namespace }

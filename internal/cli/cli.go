@@ -38,7 +38,7 @@ func (failure) Error() string { return "the run failed" }
 
 // Run runs one command line, and returns its exit code.
 func Run(functions []function.Function, args []string, streams Streams) int {
-	tuneCollector()
+	defer tuneCollector()()
 	root := &cobra.Command{
 		Use:   "specialize",
 		Short: "Turn a blueprint package and the facts about a site into a package that is ready to deploy there",
@@ -77,13 +77,6 @@ func otherCommands(functions []function.Function, streams Streams) []*cobra.Comm
 		showCommand(streams),
 		exampleCommand(streams),
 		crdsCommand(functions, streams),
-	}
-}
-
-// tuneCollector suits the garbage collector to a short run that makes much garbage, unless the user has tuned it.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(100)
 	}
 }
 

@@ -52,8 +52,7 @@ type Object struct {
 	Path string
 
 	tree    *yaml.Node // nil while the object is held as text alone
-	id      ID         // valid while tree is nil
-	onNode  string     // likewise
+	stub    stub       // valid while tree is nil
 	source  source
 	marks   *bookkeeping
 	faults  []error
@@ -96,7 +95,7 @@ func (o *Object) RNode() *yaml.RNode { return yaml.NewRNode(o.node()) }
 // ID returns the object's type, namespace and name.
 func (o *Object) ID() ID {
 	if o.tree == nil {
-		return o.id
+		return o.stub.id
 	}
 	metadata := child(o.tree, "metadata")
 	return ID{Type: o.Type(), Namespace: text(child(metadata, "namespace")), Name: text(child(metadata, "name"))}
@@ -105,7 +104,7 @@ func (o *Object) ID() ID {
 // Type returns the object's apiVersion and kind.
 func (o *Object) Type() Type {
 	if o.tree == nil {
-		return o.id.Type
+		return o.stub.id.Type
 	}
 	return Type{APIVersion: text(child(o.tree, "apiVersion")), Kind: text(child(o.tree, "kind"))}
 }
@@ -116,7 +115,7 @@ func (o *Object) Is(t Type) bool { return o.Type().Is(t) }
 // Name returns metadata.name.
 func (o *Object) Name() string {
 	if o.tree == nil {
-		return o.id.Name
+		return o.stub.id.Name
 	}
 	return text(child(child(o.tree, "metadata"), "name"))
 }
@@ -127,7 +126,7 @@ func (o *Object) Namespace() string { return o.ID().Namespace }
 // NodeName returns spec.nodeName. Like ID it does not parse a released object, so a cluster's dump can be sorted by node.
 func (o *Object) NodeName() string {
 	if o.tree == nil {
-		return o.onNode
+		return o.stub.nodeName
 	}
 	return text(child(child(o.tree, "spec"), "nodeName"))
 }
@@ -137,7 +136,21 @@ func (o *Object) String() string { return o.ID().String() }
 
 // Annotation returns an annotation's text, or "" if there is none.
 func (o *Object) Annotation(key string) string {
-	return text(child(child(child(o.node(), "metadata"), "annotations"), key))
+	value, _ := o.annotation(key)
+	return value
+}
+
+func (o *Object) annotation(key string) (value string, present bool) {
+	if o.tree != nil {
+		n := child(child(child(o.tree, "metadata"), "annotations"), key)
+		return text(n), n != nil
+	}
+	for _, entry := range o.stub.annotations {
+		if entry[0] == key {
+			return entry[1], true
+		}
+	}
+	return "", false
 }
 
 // SetAnnotation sets an annotation, and returns the object. An empty value removes it.
@@ -165,13 +178,13 @@ func (o *Object) Labels() map[string]string { return o.Get("metadata", "labels")
 
 // IsLocalConfig reports whether the object stays out of the cluster, by the rule of `kpt live apply`.
 func (o *Object) IsLocalConfig() bool {
-	mark := child(child(child(o.node(), "metadata"), "annotations"), LocalConfig)
-	return mark != nil && mark.Value != "false"
+	value, present := o.annotation(LocalConfig)
+	return present && value != "false"
 }
 
 // Clone returns a deep copy with the same Path, which a host will take for a new object.
 func (o *Object) Clone() *Object {
-	clone := &Object{Path: o.Path, id: o.id, onNode: o.onNode}
+	clone := &Object{Path: o.Path, stub: o.stub}
 	if o.marks == nil && o.source.form == document {
 		clone.source = o.source
 		clone.source.wrapper = nil
@@ -208,28 +221,6 @@ func (o *Object) sum() uint64 {
 	}
 	return fingerprint(o.tree)
 }
-
-// Release frees the object's tree, which takes some twenty times the memory of its text, until it is next needed.
-// Fields taken before the call must not be used after it.
-func (o *Object) Release() error {
-	if o.tree == nil {
-		return nil
-	}
-	if o.Changed() || o.source.text == nil {
-		if o.marks != nil || o.source.wrapper != nil || o.source.form != document {
-			return nil // its text could not stand for it
-		}
-		encoded, err := o.YAML()
-		if err != nil {
-			return err
-		}
-		o.source = source{text: encoded, sum: fingerprint(o.tree), wide: o.source.wide, rewritten: true}
-	}
-	o.dropTree()
-	return nil
-}
-
-func (o *Object) dropTree() { o.id, o.onNode, o.tree = o.ID(), o.NodeName(), nil }
 
 // pristine reports whether the object still is what its file holds.
 func (o *Object) pristine() bool { return !o.source.rewritten && !o.Changed() }

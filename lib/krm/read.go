@@ -17,7 +17,7 @@ import (
 )
 
 // treeLimit is the size of input above which objects are released as they are read, and parsed again when needed.
-const treeLimit = 12 << 20
+const treeLimit = 4 << 20
 
 // file is a file as it was read.
 type file struct {

@@ -1,0 +1,54 @@
+package krm
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// stub is what a released object can tell without being parsed again.
+type stub struct {
+	id          ID
+	nodeName    string
+	annotations [][2]string
+}
+
+// Release frees the object's tree, which takes some twenty times the memory of its text, until it is next needed.
+// Fields taken before the call must not be used after it.
+func (o *Object) Release() error {
+	if o.tree == nil {
+		return nil
+	}
+	if o.Changed() || o.source.text == nil {
+		write, form := o.document, document
+		if text(child(o.source.wrapper, "kind")) == resourceList {
+			write, form = o.item, listItem
+		}
+		encoded, err := write(o.marks)
+		if err != nil {
+			return err
+		}
+		o.source = source{text: encoded, form: form, sum: fingerprint(o.tree), wrapper: o.source.wrapper, wide: o.source.wide, rewritten: true}
+	}
+	o.dropTree()
+	return nil
+}
+
+func (o *Object) dropTree() {
+	o.stub = stub{id: o.ID(), nodeName: o.NodeName()}
+	if m := child(child(o.tree, "metadata"), "annotations"); m != nil && m.Kind == yaml.MappingNode {
+		for entry := range slices.Chunk(m.Content, 2) {
+			o.stub.annotations = append(o.stub.annotations, [2]string{entry[0].Value, text(entry[1])})
+		}
+	}
+	o.tree = nil
+}
+
+// Visit calls do, and then releases the object again if it was released before, as those of a large input are. Use it
+// to look into every object of a list, and keep no Field beyond the call.
+func (o *Object) Visit(do func()) {
+	released := o.tree == nil
+	if do(); released {
+		_ = o.Release() // it then keeps its tree, and writing it reports the same error
+	}
+}
