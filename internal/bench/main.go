@@ -19,6 +19,9 @@ type suite struct {
 
 func suites() []suite {
 	return []suite{
+		{"package", benchPackage},
+		{"filters", benchFilters},
+		{"fleet", benchFleet},
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},
 		{"node-template", benchNodeTemplate},
@@ -47,6 +50,11 @@ func (b *bench) runSuites(only string) (err error) {
 	}
 	if b.bin, err = filepath.Abs(b.bin); err != nil {
 		return err
+	}
+	if b.nephio != "" {
+		if b.nephio, err = filepath.Abs(b.nephio); err != nil {
+			return err
+		}
 	}
 	top := b.keep
 	if top == "" {
