@@ -3,7 +3,7 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1
 
-.PHONY: demo build dist images test e2e e2e-tools podman lint generate golden fuzz bench
+.PHONY: demo build dist images test e2e e2e-tools podman lint generate soak golden fuzz bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
@@ -50,6 +50,11 @@ fuzz:
 # Rewrites deploy/ and docs/reference/ from the declared functions. `make test` fails while they are behind.
 generate:
 	go run ./internal/generate
+
+# Runs the randomised tests SOAK times as long as CI does: property tests, fleet histories, damaged objects and kills.
+SOAK ?= 20
+soak:
+	SOAK=$(SOAK) go test -count=1 -timeout 0 ./... ./e2e/faults
 
 golden:
 	go test ./functions -run TestGolden -update

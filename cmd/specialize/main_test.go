@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -15,8 +16,8 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"specialize": main}) }
 
-// TestScripts runs the transcripts in testdata. Beside testscript's own commands they have `copy FROM TO` for folders
-// and `exits CODE PROGRAM ARGS`, the variables $EXAMPLES and $CORPUS, and the condition [corpus].
+// TestScripts runs the transcripts in testdata. Beside testscript's own commands they have `copy FROM TO` for folders,
+// `replace FILE OLD NEW` and `exits CODE PROGRAM ARGS`, the variables $EXAMPLES and $CORPUS, and the condition [corpus].
 func TestScripts(t *testing.T) {
 	corpus := filepath.Join(krmtest.Root(), "..", "shared", "corpus")
 	testscript.Run(t, testscript.Params{
@@ -36,6 +37,14 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"copy": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
+			},
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				text, lines := ts.ReadFile(args[0]), strings.NewReplacer(`\n`, "\n")
+				edited := strings.ReplaceAll(text, lines.Replace(args[1]), lines.Replace(args[2]))
+				if edited == text {
+					ts.Fatalf("%s does not hold %q", args[0], args[1])
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(edited), 0o666))
 			},
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				code := 0
