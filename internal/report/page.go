@@ -32,10 +32,9 @@ type page struct {
 	Title     string
 	SiteCount int
 	Members   []member
-	// Unready is the members that need attention, the worst first.
-	Unready []member
-	Picture picture
-	Open    bool
+	Concerns  []*concern
+	Picture   picture
+	Open      bool
 
 	Style template.CSS
 	// Script is the only one that the page's policy lets run, by its digest.
@@ -49,14 +48,12 @@ func writePage(w *bufio.Writer, o *host.Overview) error {
 		Overview: o, Title: cmp.Or(o.Name, "Fleet"), SiteCount: namedSites(o), Members: membersOf(o), Picture: pictureOf(graphOf(o)), Open: len(o.Sites) <= mostOpen,
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
 	}
-	states := host.States()
-	p.Unready = slices.DeleteFunc(slices.Clone(p.Members), func(m member) bool { return m.State == host.Ready })
-	slices.SortStableFunc(p.Unready, func(a, b member) int { return slices.Index(states, a.State) - slices.Index(states, b.State) })
+	p.Concerns = concernsOf(p.Members)
 
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"tone": tone, "tallies": tallies, "number": number, "plural": plural, "amount": amount, "few": few,
 		"siteName": siteName, "labels": labelsOf, "vlans": vlansOf, "rows": rowsOf, "fabricName": fabricName, "describe": describe,
-		"blocks": blocksOf, "prefixes": prefixesOf, "share": share, "fullness": fullness, "pressure": pressure,
+		"blocks": blocksOf, "prefixes": prefixesOf, "share": share, "fullness": fullness, "pressure": pressure, "phrases": phrasesOf,
 		"minus": func(a, b int) int { return a - b },
 	}).Parse(pageTemplate)
 	if err != nil {

@@ -1,19 +1,33 @@
 "use strict";
 
-const input = document.getElementById("search");
-const buttons = [...document.querySelectorAll(".tallies button")];
-const sites = [...document.querySelectorAll("#sites > details")];
-const fabrics = [...document.querySelectorAll("#fabrics details")];
+/**
+ * @typedef {{v6: boolean, first: bigint, last: bigint}} AddressRange
+ * @typedef {{element: Element, covers: ?AddressRange, exact: ?AddressRange, vlans: number[]}} Row
+ */
+
+const input = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+const output = /** @type {HTMLOutputElement} */ (document.getElementById("found"));
+const buttons = /** @type {HTMLButtonElement[]} */ ([...document.querySelectorAll(".tallies button")]);
+const sites = /** @type {HTMLDetailsElement[]} */ ([...document.querySelectorAll("#sites > details")]);
+const fabrics = /** @type {HTMLDetailsElement[]} */ ([...document.querySelectorAll("#fabrics details")]);
 const startsOpen = new Set(document.querySelectorAll("details[open]"));
 const mostOpen = 12;
 let state = "";
 
+/**
+ * @template T
+ * @param {(element: Element) => T} read
+ * @returns {(element: Element) => T}
+ */
 function memoized(read) {
   const known = new WeakMap();
   return element => known.get(element) ?? known.set(element, read(element)).get(element);
 }
 
-// rangeOf returns the first and last address of an address or a prefix, or null for other text.
+/**
+ * @param {string} text
+ * @returns {?AddressRange} the first and last address of an address or a prefix, or null for other text
+ */
 function rangeOf(text) {
   const match = /^([\d.]+|[\da-f]*:[\da-f:]+)(?:\/(\d{1,3}))?$/.exec(text);
   if (!match) return null;
@@ -29,26 +43,32 @@ function rangeOf(text) {
   return { v6, first: value & ~hosts, last: value | hosts };
 }
 
+/** @type {(a: ?AddressRange, b: AddressRange) => boolean} */
 const overlap = (a, b) => a !== null && a.v6 === b.v6 && a.first <= b.last && b.first <= a.last;
 
 // A site is not found by its peers' names, or by the headings that all sites have.
 const textOf = memoized(element => {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_ALL, node =>
-    node.matches?.(".peers, thead") ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
+    node instanceof Element && node.matches(".peers, thead") ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
   let text = "";
-  while (walker.nextNode()) text += walker.currentNode.data ?? "";
+  while (walker.nextNode()) text += walker.currentNode.nodeValue ?? "";
   return text.toLowerCase();
 });
 
-const rowsOf = memoized(section => [...section.querySelectorAll("tbody tr")].map(element => ({
+/** @type {(section: Element) => Row[]} */
+const rowsOf = memoized(section => [...section.querySelectorAll("tr")].filter(element => "covers" in element.dataset).map(element => ({
   element,
   covers: rangeOf(element.dataset.covers),
   exact: rangeOf(element.dataset.exact),
   vlans: element.cells[1].textContent.split("-").map(Number),
 })));
 
-// finder returns a function that gives what to mark in a section for one term, or null if the section lacks the term.
+/**
+ * @param {string} term
+ * @returns {(section: Element) => ?Element[]} what to mark in a section, or null if the section lacks the term
+ */
 function finder(term) {
+  /** @type {(rows: Row[]) => ?Element[]} */
   const marks = rows => (rows.length ? rows.map(row => row.element) : null);
   const vlan = Number(/^vlan\W*(\d+)$/.exec(term)?.[1]);
   if (vlan) return section => marks(rowsOf(section).filter(row => row.vlans[0] <= vlan && vlan <= row.vlans.at(-1)));
@@ -68,7 +88,9 @@ function filter() {
   const finders = (input.value.toLowerCase().match(/vlan\W*\d+(?!\S)|\S+/g) ?? []).map(finder);
   const active = finders.length > 0 || state !== "";
   for (const element of document.querySelectorAll(".hit")) element.classList.remove("hit");
+  /** @type {(sections: HTMLDetailsElement[]) => number} */
   const narrow = sections => {
+    /** @type {Map<HTMLDetailsElement, Element[]>} */
     const found = new Map();
     for (const section of sections) {
       const marks = finders.map(find => find(section));
@@ -82,16 +104,17 @@ function filter() {
     if (sections.length) sections[0].closest("section").hidden = found.size === 0;
     return found.size;
   };
+  /** @type {[number, number, string][]} */
   const counts = [[narrow(sites), sites.length, "site"], [narrow(fabrics), fabrics.length, "fabric"]];
-  document.getElementById("found").value = counts.filter(([, all]) => active && all > 0)
+  output.value = counts.filter(([, all]) => active && all > 0)
     .map(([some, all, noun]) => `${some.toLocaleString("en")} of ${all.toLocaleString("en")} ${noun}${all === 1 ? "" : "s"}`).join(", ");
   document.body.classList.toggle("filtered", active);
   for (const button of buttons) button.setAttribute("aria-pressed", button.dataset.state === state);
 }
 
 function openTarget() {
-  const site = document.getElementById(location.hash.slice(1));
-  if (sites.includes(site)) site.open = true;
+  const site = sites.find(({ id }) => location.hash === `#${id}`);
+  if (site) site.open = true;
 }
 
 input.addEventListener("input", filter);

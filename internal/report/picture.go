@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/specialize/specialize/functions/host"
 )
@@ -18,10 +19,13 @@ const (
 	islandGap    = 32
 	padding      = 12
 	cardWidth    = 168
-	headHeight   = 48
-	lineHeight   = 16
-	cellPitch    = 13
-	mostLines    = 6
+	leastWidth   = 96
+	// The widths of a letter in a title and in other text are generous, since the reader's font is not known.
+	titleLetter, textLetter = 8, 6
+	headHeight              = 48
+	lineHeight              = 16
+	cellPitch               = 11
+	mostLines               = 6
 )
 
 // picture is the topology, laid out.
@@ -38,10 +42,12 @@ type box struct {
 	X, Y, Width, Height int
 	Title, Subtitle     string
 	Tooltip             string
-	State               host.State
-	Site                int
-	Lines               []line
-	Cells               []square
+	// Span names a group's first and last site, if there is room.
+	Span  string
+	State host.State
+	Site  int
+	Lines []line
+	Cells []square
 }
 
 type line struct {
@@ -60,10 +66,13 @@ func pictureOf(g graph) picture {
 	for _, group := range g.groups {
 		p.Boxes = append(p.Boxes, boxOf(group, p.Folded))
 	}
+	p.alignCards()
 	islands := g.islands()
-	reach := 64 // between columns
+	reach := 2 * gap // between columns
 	if len(islands) == 1 {
 		reach = 150
+	} else if !p.Folded {
+		reach = 64
 	}
 	y, rowWidth, rowHeight := margin, 0, 0
 	var row []*box
@@ -92,6 +101,18 @@ func pictureOf(g graph) picture {
 		p.Links = append(p.Links, curve(p.Boxes[left], p.Boxes[right]))
 	}
 	return p
+}
+
+// alignCards makes all single functions' boxes as wide as the widest, so that islands line up.
+func (p picture) alignCards() {
+	cards := slices.DeleteFunc(slices.Clone(p.Boxes), func(b *box) bool { return b.Cells != nil })
+	widest := 0
+	for _, b := range cards {
+		widest = max(widest, b.Width)
+	}
+	for _, b := range cards {
+		b.Width = widest
+	}
 }
 
 // islands returns the sets of groups that links join, the largest first.
@@ -155,6 +176,9 @@ func boxOf(group []member, brief bool) *box {
 			}
 			b.Height += len(b.Lines)*lineHeight + 6
 		}
+		if brief {
+			b.Width = max(leastWidth, 2*padding+max(letters(b.Title)*titleLetter, letters(b.Subtitle)*textLetter))
+		}
 		return b
 	}
 	perRow := 20
@@ -162,13 +186,23 @@ func boxOf(group []member, brief bool) *box {
 		perRow = 50
 	}
 	b.Width, b.Height = 2*padding+perRow*cellPitch-2, headHeight+(len(group)+perRow-1)/perRow*cellPitch+padding-2
-	b.Title, b.Subtitle = clip(first.Name, 18)+" on "+plural(len(group), "site"), clip(talliesText(group), b.Width/6-4)
+	inner := b.Width - 2*padding
+	count := " × " + number(len(group))
+	b.Title, b.Subtitle = clip(first.Name, inner/titleLetter-letters(count))+count, talliesText(group)
+	if letters(b.Subtitle) > inner/textLetter {
+		b.Subtitle = number(len(slices.DeleteFunc(slices.Clone(group), func(m member) bool { return m.State != host.Ready }))) + " of " + number(len(group)) + " ready"
+	}
+	if span := oneLine(spanOf(group)); letters(b.Title)*titleLetter+letters(span)*textLetter+gap <= inner {
+		b.Span = span
+	}
 	b.Tooltip = spanOf(group) + "\n" + talliesText(group)
 	for i, m := range group {
 		b.Cells = append(b.Cells, square{padding + i%perRow*cellPitch, headHeight + i/perRow*cellPitch, m})
 	}
 	return b
 }
+
+func letters(text string) int { return utf8.RuneCountInString(text) }
 
 // clip shortens text to fit its box. The end is kept, since that is where numbered names differ.
 func clip(text string, most int) string {
