@@ -305,3 +305,25 @@ func TestASiteSettingReachesOneSiteAndNeverFlipsADeployedSet(t *testing.T) {
 	_, results := in.Replace(t, "racks.yaml", "mnnvl.specialize.krm/enabled", "mnvl.specialize.krm/enabled").Run(t, named("fleet"))
 	krmtest.Has(t, results, krm.Warning, "mnvl.specialize.krm/enabled", "spelling")
 }
+
+func TestAMistypedTypeIsRefused(t *testing.T) {
+	for _, c := range []struct{ file, from, to, want string }{
+		{"clusters.yaml", "kind: WorkloadCluster", "kind: workloadcluster", "write WorkloadCluster"},
+		{"clusters.yaml", "kind: WorkloadCluster", "kind: ＷorkloadCluster.", "write WorkloadCluster"},
+		{"networks.yaml", "infra.nephio.org/v1alpha1", "infra.nephio.org", "write infra.nephio.org/v1alpha1"},
+		{"plans/edge01.yaml", "kind: SitePlan", "kind: Siteplan", "write SitePlan"},
+		{"blueprints/upf/requirements.yaml", "kind: Interface", "kind: Interfaces", "write Interface"},
+		{"blueprints/upf/requirements.yaml", "req.nephio.org", "req.nepio.org", "write req.nephio.org/v1alpha1"},
+	} {
+		refused(t, exampleFleet(t).Must(t, named("fleet")).Replace(t, c.file, c.from, c.to), "fleet", c.file, c.want)
+	}
+	refused(t, lab().Replace(t, "n4.yaml", "kind: Interface", "kind: Interfce"), "all", "n4.yaml", "write Interface")
+	settle(t, lab().With("", files{"old.yaml": "apiVersion: workload.nephio.org/v1alpha1\nkind: UPFDeployment\nmetadata: {name: old}\n"}), "all")
+}
+
+func TestAFaultOfABlueprintIsReportedOnceInItsOwnFile(t *testing.T) {
+	_, results := exampleFleet(t).Replace(t, "blueprints/upf/requirements.yaml", "name: ran", "name: rain").Run(t, named("fleet"))
+	assert.Assert(t, is.Len(results, 1))
+	assert.Equal(t, results[0].File, "blueprints/upf/requirements.yaml")
+	krmtest.Has(t, results, krm.Error, "blueprints/upf/requirements.yaml, for edge01/upf, edge02/upf, edge03/upf: Interface n3", `"rain"`)
+}

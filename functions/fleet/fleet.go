@@ -6,20 +6,12 @@
 package fleet
 
 import (
-	"cmp"
 	_ "embed"
-	"errors"
-	"maps"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/specialize/specialize/functions/internal/claims"
-	"github.com/specialize/specialize/functions/internal/nephio"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/planner"
-	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
@@ -49,9 +41,11 @@ func Function(steps []function.Function) function.Function {
 		r := &run{Call: c, runner: runner}
 		for _, stage := range []func() error{r.layOut, r.gatherClaims, r.allocate, r.render, r.audit, r.write} {
 			if err := stage(); err != nil || c.Failed() || c.List.Err() != nil {
-				return err
+				c.Fail(err)
+				break
 			}
 		}
+		c.Revise(r.blameBlueprints)
 		return nil
 	})
 }
@@ -76,171 +70,3 @@ type run struct {
 }
 
 func (r *run) forPorch() bool { return r.Settings.Output == "variants" }
-
-// layOut works out the units, and refuses to lose a site unasked.
-func (r *run) layOut() error {
-	packages := r.List.Packages()
-	r.root = packages[0]
-	blueprints := variant.BlueprintsIn(packages)
-	clusters := topology.Clusters(r.Context, r.root)
-	r.labels = make(map[string]map[string]string, len(clusters))
-	for _, cluster := range clusters {
-		r.labels[cluster.Site] = cluster.Labels
-		r.checkSiteSettings(cluster)
-	}
-	layout := topology.Layout{Settings: r.Settings.topologySettings, Scope: r.Settings.Scope, Clusters: clusters, Blueprints: blueprints}
-	topologies := layout.Topologies(r.Context, r.root)
-	var variants []*variant.Variant
-	for _, t := range topologies {
-		for _, nf := range t.NFs {
-			variants = append(variants, nf.Variant)
-		}
-	}
-	var err error
-	if r.earlier, err = readEarlier(r.root); err != nil {
-		return err
-	}
-	variants = append(variants, r.earlier.handWritten...)
-	if len(topologies)+len(variants)+len(r.earlier.sites)+len(r.earlier.handKept) == 0 {
-		return errors.New("there is no NFTopology or PackageVariant here; run fleet on the folder that has the topology, or write one with `specialize example DIR`")
-	}
-	if err := planner.Mark(r.Context, r.root); err != nil || r.Failed() || r.List.Err() != nil {
-		return err
-	}
-	if err := r.relink(topologies); err != nil {
-		return err
-	}
-	r.expander = variant.NewExpander(r.root, blueprints)
-	r.expander.Prepare(r.Context, variants)
-	r.makeUnits(variants, clusters)
-	r.book, err = planner.Open(r.root, r.earlier.plans, claims.Half{Addresses: true, VLANs: true})
-	return err
-}
-
-// checkSiteSettings catches a mistyped site setting, which no function would ever read.
-func (r *run) checkSiteSettings(cluster *topology.Cluster) {
-	for _, contextKey := range slices.Sorted(maps.Keys(cluster.Settings)) {
-		name, key, _ := strings.Cut(contextKey, ".")
-		f, _ := r.runner.Function(name)
-		if s, _ := f.Setting(key); !s.Site {
-			r.Warn(cluster.From.Errorf("metadata.annotations", "has %s.specialize.krm/%s, which is no built-in function's site setting; check its spelling", name, key))
-		}
-	}
-}
-
-// relink writes the trackers. A function that loses every link, while its peers stay, most likely has a mistyped label.
-func (r *run) relink(topologies []*topology.Topology) error {
-	old := nephio.NFTopoTracker.In(r.root)
-	before := topology.ReadLinks(old)
-	trackers, err := topology.SyncTrackers(r.root, topologies)
-	r.links = topology.ReadLinks(trackers)
-	for _, t := range topologies {
-		for _, nf := range t.NFs {
-			was := before.Neighbours(nf.ID)
-			if i := slices.IndexFunc(was, r.links.Has); i >= 0 && len(nf.Neighbours) == 0 && !r.Settings.Prune && r.Settings.Scope != "" {
-				r.Fail(nf.Cluster.From.Errorf("metadata.labels", "has %s=%s, which cuts %s off from %s and leaves it no peer; correct the label, "+
-					"or run once with prune=true", r.Settings.Scope, nf.Cluster.Labels[r.Settings.Scope], nf.ID, was[i]))
-			}
-		}
-	}
-	for _, tracker := range trackers {
-		err = errors.Join(err, tracker.Release())
-	}
-	return err
-}
-
-// makeUnits lists what there is to render: the variants, less those that a hand-kept package stands in for.
-func (r *run) makeUnits(variants []*variant.Variant, clusters []*topology.Cluster) {
-	siteOf := make(map[string]string, len(clusters))
-	for _, cluster := range clusters {
-		siteOf[cluster.Name] = cluster.Site
-	}
-	standIns, taken := map[[2]string]*krm.Package{}, map[string]*krm.Package{}
-	for _, pkg := range r.earlier.handKept {
-		r.units = append(r.units, &unit{kept: pkg})
-		walk(pkg, func(p *krm.Package) { standIns[[2]string{nephio.SiteOf(p), p.Name()}], taken[p.Dir] = p, p })
-	}
-	slices.SortFunc(variants, func(a, b *variant.Variant) int {
-		return cmp.Or(strings.Compare(a.Cluster, b.Cluster), strings.Compare(a.Package, b.Package))
-	})
-	wanted := make(map[string]bool, len(variants))
-	for _, v := range variants {
-		site := cmp.Or(siteOf[v.Cluster], v.Cluster)
-		if pkg := standIns[[2]string{site, v.Package}]; pkg != nil {
-			r.Note(pkg.Kptfile.Errorf("stands in for %s; delete it to hand its values over to the generated package", v.Dir()))
-			r.units[slices.IndexFunc(r.units, func(u *unit) bool { return u.holds(pkg) })].provide(pkg, v.Provides)
-			continue
-		}
-		if pkg := cmp.Or(taken[v.Dir()], taken[path.Dir(v.Dir())]); pkg != nil && !r.forPorch() {
-			r.Fail(pkg.Kptfile.Errorf("is kept by hand where %s must be generated; move it out of %s/", v.Dir(), variant.SitesDir))
-		}
-		if stray := r.earlier.strays[v.Dir()]; stray != nil && !r.forPorch() {
-			r.Fail(stray.Errorf("lies where %s must be generated; move it away", v.Dir()))
-		}
-		wanted[v.Dir()] = true
-		r.units = append(r.units, &unit{variant: v, site: site, earlier: r.earlier.sites[v.Dir()]})
-	}
-	r.checkRemovals(wanted)
-}
-
-func walk(pkg *krm.Package, visit func(*krm.Package)) {
-	visit(pkg)
-	for _, c := range pkg.Children {
-		walk(c, visit)
-	}
-}
-
-// checkRemovals wants prune for each site package that would go, since a mistyped label must not take a site away.
-func (r *run) checkRemovals(wanted map[string]bool) {
-	renamed := map[string]bool{}
-	for _, pair := range r.Settings.Rename {
-		from, _, _ := strings.Cut(pair, ":")
-		renamed[from] = true
-	}
-	for _, dir := range slices.Sorted(maps.Keys(r.earlier.sites)) {
-		old := r.earlier.sites[dir]
-		switched := len(old.objects) > 0 && r.forPorch() || old.variant != nil && !r.forPorch()
-		if wanted[dir] && !switched {
-			continue
-		}
-		r.summary.removed = append(r.summary.removed, dir)
-		cluster, name := path.Base(path.Dir(dir)), path.Base(dir)
-		switch {
-		case r.Settings.Prune || renamed[cluster] || renamed[name] || renamed[cluster+"/"+name]:
-		case wanted[dir]:
-			r.Fail(old.from.Errorf("", "would be removed, since output=%s writes the other form; give the output that this fleet uses, "+
-				"or run once with prune=true to switch", r.Settings.Output))
-		default:
-			r.Fail(old.from.Errorf("", "would be removed, since %s is no longer generated for cluster %s; check the cluster's labels and the topology, "+
-				"and if that is meant run once with prune=true", name, cluster))
-		}
-	}
-}
-
-// allocate settles every claim in the fleet, and writes the plans.
-func (r *run) allocate() error {
-	planned := map[string]bool{}
-	for _, p := range r.book.Plans() {
-		planned[p.Cluster] = true
-	}
-	for _, u := range r.units {
-		for _, part := range u.parts {
-			if u.earlier != nil && u.hadValues && len(part.Clusters()) > 0 && !planned[u.site] && !slices.Contains(r.Settings.Reallocate, u.site) {
-				planned[u.site] = true
-				r.Fail(u.earlier.from.Errorf("", "was generated for cluster %s, which has no plan; restore %s from git, or run once with reallocate=%s",
-					u.site, siteplan.File(u.site), u.site))
-			}
-		}
-	}
-	r.own = claims.Read(r.root, claims.Half{Addresses: true, VLANs: true})
-	if r.book.Add(r.own.Requests); r.Failed() {
-		return nil
-	}
-	outcome, err := r.book.Settle(r.Context, r.Settings.Repairs)
-	if err != nil {
-		return err
-	}
-	r.summary.allocated, r.summary.retired = outcome.Added, outcome.Retired
-	r.own.Answer(planner.OnlyLooksUp)
-	return nil
-}

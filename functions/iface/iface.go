@@ -23,6 +23,7 @@ type settings struct {
 func Function() function.Function {
 	info := function.Info{Name: "interface", Summary: "Turn Interfaces into claims, and copy the answers into their status", Doc: doc}
 	return function.New(info, func(c *function.Call[settings]) error {
+		nephio.CheckTypes(c.List.Items())
 		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
 			s, err := c.SettingsFor(pkg)
 			if err == nil {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/specialize/specialize/functions/internal/phrase"
 )
 
 // acceleratorLabels say that a node has GPUs, before its driver has offered them.
@@ -99,7 +101,7 @@ func (j *job) warnOfDisagreement(g *group, peers []*machine) {
 	}
 	if len(odd) > 0 {
 		j.warnf("the nodes of group %s disagree in %s: the template follows %s, which differs from %s; make them alike, or set groupLabel "+
-			"to a label that tells them apart", g.name, some(slices.Sorted(maps.Keys(differences)), ", "), example.Name, some(odd, ", "))
+			"to a label that tells them apart", g.name, phrase.Some(slices.Sorted(maps.Keys(differences)), ", "), example.Name, phrase.Some(odd, ", "))
 	}
 }
 

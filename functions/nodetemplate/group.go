@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/specialize/specialize/functions/internal/phrase"
 )
 
 const (
@@ -78,7 +80,7 @@ func (j *job) groups() ([]*group, error) {
 			bare = []string{"all"}
 		}
 		j.warnf("Nodes with no %s (%s) are grouped by role, instance type and capacity; label them, and name the label in groupLabel",
-			cmp.Or(j.GroupLabel, "known group label"), some(bare, ", "))
+			cmp.Or(j.GroupLabel, "known group label"), phrase.Some(bare, ", "))
 		for name, members := range lookAlikes(unlabelled) {
 			groupFor(name, "", "").members = members
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -238,7 +239,7 @@ func (j *job) warnOfStrangers(kinds string, byNode map[string][]*krm.Object) {
 		}
 	}
 	if slices.Sort(unknown); len(unknown) > 0 {
-		j.warnf("the %s are all on Nodes that the dump lacks (%s), so no template has them; dump them together with the Nodes", kinds, some(unknown, ", "))
+		j.warnf("the %s are all on Nodes that the dump lacks (%s), so no template has them; dump them together with the Nodes", kinds, phrase.Some(unknown, ", "))
 	}
 }
 

@@ -162,12 +162,3 @@ func (j *job) where() string {
 	}
 	return j.pkg.Dir + ": "
 }
-
-// some joins the first few items, since results end up in Kptfiles.
-func some(items []string, separator string) string {
-	const few = 5
-	if len(items) <= few {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
-}

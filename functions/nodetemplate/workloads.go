@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -91,7 +92,7 @@ func (c *cluster) misfit(o *krm.Object, classes map[string]*runtimeClass) error 
 		groups[reason] = append(groups[reason], t.group.name)
 	}
 	for i, reason := range reasons {
-		reasons[i] = "on " + some(groups[reason], ", ") + ", " + reason
+		reasons[i] = "on " + phrase.Some(groups[reason], ", ") + ", " + reason
 	}
-	return o.Errorf("fits no node group: %s; change what it asks for, or add a group that has it", some(reasons, "; "))
+	return o.Errorf("fits no node group: %s; change what it asks for, or add a group that has it", phrase.Some(reasons, "; "))
 }

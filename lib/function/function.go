@@ -180,6 +180,9 @@ func (c *Context) Report(results krm.Results) bool {
 	return !results.Failed()
 }
 
+// Revise replaces the results so far, for a chain that can say them better than its steps.
+func (c *Context) Revise(revise func(krm.Results) krm.Results) { c.results = revise(c.results) }
+
 // Failed reports whether an error has been reported so far.
 func (c *Context) Failed() bool { return c.results.Failed() }
 

@@ -1,9 +1,9 @@
 package health
 
 import (
-	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/specialize/specialize/functions/internal/phrase"
 )
 
 // Rollup is the status of many functions together.
@@ -85,12 +85,8 @@ func condition(conditionType string, holds bool, reason, message string) Conditi
 
 // some names the first few ids.
 func some(lead string, ids []string) string {
-	const few = 5
-	switch {
-	case len(ids) == 0:
+	if len(ids) == 0 {
 		return ""
-	case len(ids) > few:
-		return fmt.Sprintf("%s%s and %d more", lead, strings.Join(ids[:few], ", "), len(ids)-few)
 	}
-	return lead + strings.Join(ids, ", ")
+	return lead + phrase.Some(ids, ", ")
 }

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/specialize/specialize/functions/internal/phrase"
 )
 
 // Input is everything that one allocation works from.
@@ -202,7 +204,7 @@ func (s *settlement) adopt() {
 	}
 	if len(adopters) > 0 {
 		s.warn(fmt.Errorf("adopted values that packages already held into the plans of %s. If Nephio allocated them, its fabric "+
-			"also holds subnets and VLANs that no package shows; enter each in a plan with {reserved: true}", some(adopters)))
+			"also holds subnets and VLANs that no package shows; enter each in a plan with {reserved: true}", phrase.Some(adopters, ", ")))
 	}
 }
 
@@ -235,13 +237,4 @@ func (s *site) warnOfChanges() {
 			s.warn(r.From.Errorf("", "changes from VLAN %s to VLAN %s, which the plan of cluster %s has for it", r.Current, now, s.Cluster))
 		}
 	}
-}
-
-// some lists the first few names.
-func some(names []string) string {
-	const few = 5
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-	}
-	return strings.Join(names, ", ")
 }

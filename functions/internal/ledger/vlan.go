@@ -3,6 +3,8 @@ package ledger
 import (
 	"cmp"
 	"slices"
+
+	"github.com/specialize/specialize/functions/internal/phrase"
 )
 
 func (r *VLANRequest) subject() string {
@@ -190,5 +192,5 @@ func (s *site) noVLAN(r *VLANRequest, from IDs) error {
 	}
 	return r.From.Errorf("", "needs %d free VLAN in %s for %s, but in cluster %s those are taken (%s; %d retired); "+
 		"change the Network's annotation specialize.krm/vlan or the plan, or free retired ids with reclaim=true",
-		r.Size, from, r.subject(), s.Cluster, some(inUse), retired)
+		r.Size, from, r.subject(), s.Cluster, phrase.Some(inUse, ", "), retired)
 }

@@ -41,6 +41,7 @@ type Book struct {
 
 // Open reads the plans among the given SitePlans, and the root's networks.
 func Open(root *krm.Package, sitePlans []*krm.Object, half claims.Half) (*Book, error) {
+	nephio.CheckTypes(root.Items())
 	b := &Book{
 		Networks: networks.NewSet(networks.Read(root)), root: root,
 		input:   ledger.Input{Addresses: half.Addresses, VLANs: half.VLANs, Unseen: map[string][]string{}},

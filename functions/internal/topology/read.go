@@ -42,6 +42,7 @@ type Cluster struct {
 
 // Clusters reads the WorkloadClusters of a fleet's root, sorted by name.
 func Clusters(c *function.Context, root *krm.Package) []*Cluster {
+	nephio.CheckTypes(root.Items())
 	var clusters []*Cluster
 	byName, bySite := map[string]*Cluster{}, map[string]*Cluster{}
 	for _, o := range nephio.WorkloadCluster.In(root) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/specialize/specialize/functions/hypernode/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/phrase"
 )
 
 // reportBridges warns of the hosts or switches without which a group would be two.

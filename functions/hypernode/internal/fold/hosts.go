@@ -10,7 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"github.com/specialize/specialize/functions/hypernode/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/topology"
 )
 

@@ -3,7 +3,7 @@ package fold
 import (
 	"slices"
 
-	"github.com/specialize/specialize/functions/hypernode/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/phrase"
 )
 
 // leaves reports for each switch whether its hosts count. A management host on a spine must not make that a leaf, which

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/device"
-	"github.com/specialize/specialize/functions/hypernode/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/topology"
 )
 

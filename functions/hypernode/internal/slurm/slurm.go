@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/cycle"
-	"github.com/specialize/specialize/functions/hypernode/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/topology"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/specialize/specialize/functions/hypernode/internal/device"
 	"github.com/specialize/specialize/functions/hypernode/internal/jsonin"
-	"github.com/specialize/specialize/functions/hypernode/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/topology"
 )
 

@@ -1,4 +1,4 @@
-// Package phrase keeps messages about thousands of hosts short, and the same whatever order the hosts came in.
+// Package phrase keeps messages about thousands of things short.
 package phrase
 
 import (
@@ -8,14 +8,19 @@ import (
 	"strings"
 )
 
-// List gives the first few of the names in sorted order, and the number of the rest.
+// Some gives the first five items, and the number of the rest.
+func Some(items []string, separator string) string { return first(5, items, separator) }
+
+// List gives up to twenty names and the number of the rest, the same whatever order they came in.
 func List(names []string) string {
-	const shown = 20
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
+	return first(20, slices.Compact(slices.Sorted(slices.Values(names))), ", ")
+}
+
+func first(shown int, items []string, separator string) string {
+	if len(items) <= shown {
+		return strings.Join(items, separator)
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], separator), len(items)-shown)
 }
 
 // Count gives "1 host" or "2 hosts", for a noun whose plural takes an s.
