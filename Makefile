@@ -1,7 +1,7 @@
 # Tools are pinned here, and fetched into .tools/ on first use.
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
-E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1
+E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/kpt-1.0.0-beta.56
 
 .PHONY: demo build dist images test e2e e2e-tools podman lint generate soak golden fuzz bench
 
@@ -86,3 +86,9 @@ $(TOOLS)/kubernetes-%:
 
 $(TOOLS)/kustomize-%:
 	$(call conda,kustomize=$*)
+
+# Neither conda-forge nor the Go proxy has kpt, so this takes the one on PATH, if that is the pinned release.
+$(TOOLS)/kpt-%:
+	@test "$$(kpt version 2>/dev/null)" = '$*' || { echo "kpt $* is not on PATH; install it from" \
+		"https://github.com/kptdev/kpt/releases/tag/v$*, and run make again" >&2; exit 1; }
+	mkdir -p $@/bin && cp "$$(command -v kpt)" $@/bin/kpt || { rm -rf $@; exit 1; }

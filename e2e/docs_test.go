@@ -11,6 +11,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/specialize/specialize/e2e/internal/kpt"
 	"github.com/specialize/specialize/e2e/internal/product"
 	"github.com/specialize/specialize/e2e/internal/transcript"
 )
@@ -57,7 +58,7 @@ func TestDocs(t *testing.T) {
 func readersEnvironment(t *testing.T) []string {
 	gitConfig := filepath.Join(t.TempDir(), "gitconfig")
 	assert.NilError(t, os.WriteFile(gitConfig, []byte("[user]\nname = Reader\nemail = reader@example.org\n[init]\ndefaultBranch = main\n"), 0o666))
-	dirs := []string{filepath.Dir(product.Binary(t)), filepath.Dir(product.Tool(t, "kustomize-*/bin/kustomize")), os.Getenv("PATH")}
+	dirs := []string{filepath.Dir(product.Binary(t)), filepath.Dir(product.Tool(t, "kustomize-*/bin/kustomize")), filepath.Dir(kpt.Path(t)), os.Getenv("PATH")}
 	return []string{
 		"PATH=" + strings.Join(dirs, string(os.PathListSeparator)), "LC_ALL=C", "KUBECONFIG=" + os.DevNull,
 		"GIT_CONFIG_GLOBAL=" + gitConfig, "GIT_CONFIG_NOSYSTEM=1",

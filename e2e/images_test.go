@@ -6,7 +6,6 @@ import (
 	"io"
 	"log"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,22 +18,10 @@ import (
 	"gotest.tools/v3/assert/cmp"
 	testfs "gotest.tools/v3/fs"
 
+	"github.com/specialize/specialize/e2e/internal/kpt"
 	"github.com/specialize/specialize/e2e/internal/podman"
 	"github.com/specialize/specialize/e2e/internal/product"
 )
-
-// functionSummaries returns the summary of each function by its name, as the binary's help lists them.
-func functionSummaries(t *testing.T) map[string]string {
-	_, listing, _ := strings.Cut(product.Run(t, "", "--help").Must(t), "\nFunctions:\n")
-	listing, _, _ = strings.Cut(listing, "\n\n")
-	summaries := map[string]string{}
-	for line := range strings.Lines(listing) {
-		function, summary, _ := strings.Cut(strings.TrimSpace(line), " ")
-		summaries[function] = strings.TrimSpace(summary)
-	}
-	assert.Assert(t, summaries["all"] != "", listing)
-	return summaries
-}
 
 func testImages(t *testing.T) {
 	engine, out := podman.New(t), t.TempDir()
@@ -42,7 +29,7 @@ func testImages(t *testing.T) {
 	engine.Exec(t, "", "podman", "load", "--input", filepath.Join(out, "specialize-images_"+thisArch+".tar")).Must(t)
 
 	t.Run("kpt fn doc", func(t *testing.T) {
-		doc := engine.Exec(t, "", "kpt", "fn", "doc", "--image", "localhost/specialize-kube-version:latest").Must(t)
+		doc := engine.Exec(t, "", kpt.Path(t), "fn", "doc", "--image", "localhost/specialize-kube-version:latest").Must(t)
 		assert.Assert(t, cmp.Contains(doc, product.Run(t, "", "kube-version", "--help").Must(t)))
 	})
 
@@ -75,27 +62,19 @@ func testImages(t *testing.T) {
 
 // renderWithImages has kpt specialize the example's UPF for one site, and expects what the embedded host makes of it.
 func renderWithImages(t *testing.T, engine podman.Engine, adoptSettings ...string) {
-	fleet, byKpt, byUs := t.TempDir(), filepath.Join(t.TempDir(), "upf"), filepath.Join(t.TempDir(), "upf")
-	product.Run(t, "", "example", fleet).Must(t)
+	fleet, byKpt := exampleFleet(t), filepath.Join(t.TempDir(), "upf")
 	product.Run(t, "", append([]string{"adopt", filepath.Join(fleet, "blueprints", "upf"), "-o", byKpt,
 		"--inject", product.Path("examples", "site", "site.yaml"), "--inject", filepath.Join(fleet, "networks.yaml"), "--"}, adoptSettings...)...).Must(t)
-	kptfile, err := os.ReadFile(filepath.Join(byKpt, "Kptfile"))
-	assert.NilError(t, err)
-	assert.Assert(t, !strings.Contains(string(kptfile), "exec:"))
-	marked := strings.Replace(string(kptfile), "  annotations:\n", "  annotations:\n    specialize.krm/plan-root: \"true\"\n", 1)
-	assert.NilError(t, os.WriteFile(filepath.Join(byKpt, "Kptfile"), []byte(marked), 0o666))
-	assert.NilError(t, os.CopyFS(byUs, os.DirFS(byKpt)))
+	assert.Assert(t, !strings.Contains(readFile(t, byKpt, "Kptfile"), "exec:"))
+	markAsPlanRoot(t, byKpt)
+	byUs := copyOf(t, byKpt)
 
-	engine.Exec(t, "", "kpt", "fn", "render", byKpt, "--image-pull-policy=never").Must(t)
+	engine.Exec(t, "", kpt.Path(t), "fn", "render", byKpt, "--image-pull-policy=never").Must(t)
 	product.Run(t, "", "render", byUs, "--require-ready").Must(t)
 	product.Run(t, "", "render", byKpt, "--require-ready", "--check").Must(t)
 	for _, file := range []string{"upf.yaml", "plans/edge01.yaml"} {
-		want, err := os.ReadFile(filepath.Join(byUs, file))
-		assert.NilError(t, err)
-		assert.Assert(t, cmp.Contains(string(want), "10.3.0.2"))
-		got, err := os.ReadFile(filepath.Join(byKpt, file))
-		assert.NilError(t, err)
-		assert.Equal(t, string(got), string(want))
+		assert.Assert(t, cmp.Contains(readFile(t, byUs, file), "10.3.0.2"))
+		assert.Equal(t, readFile(t, byKpt, file), readFile(t, byUs, file))
 	}
 	assert.Assert(t, testfs.Equal(filepath.Join(byKpt, "user-plane"), testfs.ManifestFromDir(t, filepath.Join(byUs, "user-plane"))))
 }
@@ -130,6 +109,7 @@ func checkPushed(t *testing.T, engine podman.Engine, repository, tag string) {
 	for _, layer := range layers {
 		size, err := layer.Size()
 		assert.NilError(t, err)
+		t.Logf("the layer has %d bytes", size)
 		assert.Assert(t, size < 15e6, "the layer has %d bytes", size)
 		assert.DeepEqual(t, members(t, layer), []string{"etc/", "etc/passwd", "etc/group", "specialize"})
 	}

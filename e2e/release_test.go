@@ -75,9 +75,7 @@ func runMainJob(t *testing.T, binary string) {
 	run("example", "fleet")
 	run("fleet", "fleet")
 	run("fleet", "fleet", "--check")
-	upf, err := os.ReadFile(filepath.Join(dir, "fleet", "sites", "edge03", "upf", "upf.yaml"))
-	assert.NilError(t, err)
-	assert.Assert(t, cmp.Contains(string(upf), "address: 10.3.2.2/24"))
+	assert.Assert(t, cmp.Contains(readFile(t, dir, "fleet/sites/edge03/upf/upf.yaml"), "address: 10.3.2.2/24"))
 }
 
 // Checking the types of the product and all that it imports takes seconds, where compiling it would take minutes.

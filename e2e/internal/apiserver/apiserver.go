@@ -48,7 +48,7 @@ func Start(t testing.TB, release string) *Server {
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24", "--allow-privileged=true",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--service-account-issuer=https://127.0.0.1",
 		"--service-account-key-file=sa.key", "--service-account-signing-key-file=sa.key",
-		"--disable-admission-plugins=ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook")
+		"--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,MutatingAdmissionWebhook,ValidatingAdmissionWebhook")
 
 	poll.WaitOn(t, func(poll.LogT) poll.Result {
 		select {
@@ -73,6 +73,17 @@ func (s *Server) Kubectl(t testing.TB, stdin string, args ...string) product.Res
 	t.Helper()
 	own := []string{"--kubeconfig=" + s.Kubeconfig, "--cache-dir=" + filepath.Join(s.dir, "cache")}
 	return product.Exec(t, stdin, s.kubectl, append(own, args...)...)
+}
+
+// AwaitCRDs returns once every CRD is served. It asks again, since `kubectl wait` fails on one that has no conditions yet.
+func (s *Server) AwaitCRDs(t testing.TB) {
+	t.Helper()
+	poll.WaitOn(t, func(poll.LogT) poll.Result {
+		if r := s.Kubectl(t, "", "wait", "--for=condition=Established", "crds", "--all"); r.Code != 0 {
+			return poll.Continue("%s", r.Stderr)
+		}
+		return poll.Success()
+	}, poll.WithDelay(time.Second), poll.WithTimeout(2*time.Minute))
 }
 
 // start runs a program until the test ends. Should it end sooner, the channel gives the end of its log.

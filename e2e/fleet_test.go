@@ -1,0 +1,144 @@
+package e2e
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/specialize/specialize/e2e/internal/kpt"
+	"github.com/specialize/specialize/e2e/internal/objects"
+	"github.com/specialize/specialize/e2e/internal/porch"
+	"github.com/specialize/specialize/e2e/internal/product"
+)
+
+// eachFleet runs a test on the example, and on a fleet of Nephio's own blueprints.
+func eachFleet(t *testing.T, test func(t *testing.T, dir string)) {
+	t.Parallel()
+	t.Run("example", func(t *testing.T) { test(t, exampleFleet(t)) })
+	t.Run("free5gc", func(t *testing.T) { test(t, stockFleet(t)) })
+}
+
+func TestKustomizeBuildsEachCluster(t *testing.T) {
+	eachFleet(t, func(t *testing.T, dir string) {
+		product.Run(t, "", "fleet", dir).Must(t)
+		clusters := objects.Where(objects.Read(t, dir).OfKind("WorkloadCluster"), objects.Object.Deployable) // not the blueprints' placeholders
+		assert.Assert(t, len(clusters) >= 3)
+		for _, cluster := range clusters {
+			site := filepath.Join(dir, "sites", cluster.Name())
+			want, namespaces := map[string]objects.Object{}, map[string]bool{}
+			for _, o := range objects.Where(objects.Read(t, site).All(), objects.Object.Deployable) {
+				want[o.ID()] = o
+				if o.Kind() != "Namespace" {
+					namespaces["v1 Namespace /"+o.Text("metadata", "namespace")] = true
+					assert.Check(t, cmp.Contains([]string{"NFDeployment", "NetworkAttachmentDefinition", "Config"}, o.Kind()))
+				}
+			}
+			assert.Assert(t, len(namespaces) > 0, "%s has nothing to deploy", site)
+			for id := range namespaces {
+				assert.Check(t, cmp.Contains(want, id))
+			}
+			for _, built := range []product.Result{
+				product.Exec(t, "", product.Tool(t, "kubernetes-1.34.*/bin/kubectl"), "kustomize", site),
+				product.Exec(t, "", product.Tool(t, "kustomize-*/bin/kustomize"), "build", site),
+			} {
+				objects.AssertSame(t, objects.ByID(t, objects.Parse(t, built.Must(t))), want)
+				assert.Equal(t, built.Stderr, "")
+			}
+		}
+	})
+}
+
+func TestFleetUnderKptIsDirectoryMode(t *testing.T) {
+	eachFleet(t, func(t *testing.T, direct string) {
+		piped, evaluated := copyOf(t, direct), copyOf(t, direct)
+		// Each host works on from its own earlier output.
+		run := func(change func(dir string), settings ...string) {
+			t.Helper()
+			for _, dir := range []string{direct, piped, evaluated} {
+				change(dir)
+			}
+			settings = append([]string{"--"}, settings...)
+			product.Run(t, "", append([]string{"fleet", direct}, settings...)...).Must(t)
+			piped = kpt.Pipe(t, piped, append([]string{"fleet"}, settings...)...)
+			kpt.Run(t, "", append([]string{"fn", "eval", evaluated, "--exec", "specialize fleet"}, settings...)...).Must(t)
+			want := objects.Read(t, direct)
+			objects.AssertSame(t, objects.Read(t, piped), want)
+			objects.AssertSame(t, objects.Read(t, evaluated), want)
+		}
+		run(func(dir string) { writeFile(t, dir, "zzz.yaml", workloadCluster("zzz", "edge")) })
+		assert.Assert(t, cmp.Len(objects.Read(t, filepath.Join(direct, "sites", "zzz")).OfKind("NFDeployment"), 1))
+
+		run(func(dir string) {
+			writeFile(t, dir, "aaa.yaml", workloadCluster("aaa", "edge"))
+			assert.NilError(t, os.Remove(filepath.Join(dir, "zzz.yaml")))
+		}, "prune=true")
+		sites := objects.Read(t, filepath.Join(direct, "sites"))
+		assert.Assert(t, sites["aaa/kustomization.yaml"] != nil && sites["zzz/kustomization.yaml"] == nil)
+
+		// A team may use kpt in CI and the binary at the desk, so neither may rewrite the other's files.
+		for _, dir := range []string{piped, evaluated} {
+			got := product.Run(t, "", "fleet", dir, "--check", "--diff")
+			assert.Equal(t, got.Code, 0, got.Stdout+got.Stderr)
+		}
+	})
+}
+
+func TestPorchGivesEachSiteWhatFleetWouldWrite(t *testing.T) {
+	eachFleet(t, func(t *testing.T, packages string) {
+		variants := copyOf(t, packages)
+		product.Run(t, "", "adopt", variants, "--", "exec=true").Must(t)
+		catalog := kpt.Repository(copyOf(t, filepath.Join(variants, "blueprints")))
+		catalog.Publish(t, "v1")
+
+		drafts, seen := map[string]porch.Draft{}, map[string]string{}
+		reconcile := func() {
+			product.Run(t, "", "fleet", packages).Must(t)
+			product.Run(t, "", "fleet", variants, "--", "output=variants").Must(t)
+			tree := withoutBlueprints(objects.Read(t, variants))
+			management := objects.Where(tree.All(), objects.Object.Deployable)
+			for _, variant := range tree.OfKind("PackageVariant") {
+				site := filepath.Join("sites", variant.Text("spec", "downstream", "repo"), variant.Text("spec", "downstream", "package"))
+				draft, exists := drafts[site]
+				if !exists {
+					draft = porch.Clone(t, catalog, variant)
+					assert.Assert(t, len(draft.Unready(t)) > 0, "%s is ready before it has a site", site)
+				}
+				// Porch watches the variant, and not what it injected.
+				if text := objects.YAML(t, variant); text != seen[site] {
+					draft.Reconcile(t, variant, management)
+					drafts[site], seen[site] = draft, text
+				}
+				assert.Check(t, cmp.Len(draft.Unready(t), 0), site)
+				objects.AssertSame(t, deployed(t, draft.Dir), deployed(t, filepath.Join(packages, site)))
+			}
+			assert.Equal(t, len(drafts), len(objects.Read(t, filepath.Join(packages, "sites")).OfKind("NFDeployment")))
+		}
+		reconcile()
+
+		// A further UPF must reach the SMF's draft, which exists by now.
+		for _, dir := range []string{packages, variants} {
+			writeFile(t, dir, "aaa.yaml", workloadCluster("aaa", "edge"))
+		}
+		reconcile()
+		assert.Assert(t, cmp.Contains(objects.YAML(t, objects.Read(t, drafts["sites/regional/smf"].Dir).OfKind("Config")...), "name: upf-aaa\n"))
+	})
+}
+
+func withoutBlueprints(fleet objects.Tree) objects.Tree {
+	maps.DeleteFunc(fleet, func(file string, _ []objects.Object) bool { return strings.HasPrefix(file, "blueprints/") })
+	return fleet
+}
+
+// deployed returns a package's deployable objects, less the key by which kpt merges them with their upstream.
+func deployed(t *testing.T, dir string) map[string]objects.Object {
+	list := objects.Where(objects.Read(t, dir).All(), objects.Object.Deployable)
+	for _, o := range list {
+		o.DeleteAnnotations("internal.kpt.dev/upstream-identifier")
+	}
+	return objects.ByID(t, list)
+}

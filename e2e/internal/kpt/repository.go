@@ -1,0 +1,31 @@
+package kpt
+
+import (
+	"testing"
+
+	"github.com/specialize/specialize/e2e/internal/product"
+)
+
+// Repository is a folder of packages that kpt fetches with git.
+type Repository string
+
+// Publish commits all that the folder holds, under a tag.
+func (r Repository) Publish(t testing.TB, tag string) {
+	t.Helper()
+	git := []string{"GIT_CONFIG_GLOBAL=/dev/null", "git", "-C", string(r), "-c", "user.name=Test", "-c", "user.email=test@example.org"}
+	for _, args := range [][]string{{"init", "--initial-branch=main"}, {"add", "--all"}, {"commit", "--message=" + tag}, {"tag", tag}} {
+		product.Exec(t, "", "env", append(git, args...)...).Must(t)
+	}
+}
+
+// Get clones a package for deployment: its Kptfile and package context take dir's name, and its objects get merge keys.
+func (r Repository) Get(t testing.TB, name, tag, dir string) {
+	t.Helper()
+	Run(t, "", "pkg", "get", "--for-deployment", "file://"+string(r)+"/.git/"+name+"@"+tag, dir).Must(t)
+}
+
+// Update merges a later tag of its upstream into a package that Get made.
+func Update(t testing.TB, dir, tag string) {
+	t.Helper()
+	runIn(t, dir, "", "pkg", "update", ".@"+tag).Must(t) // kpt updates only below its working directory
+}
