@@ -18,7 +18,7 @@ func TestCRDs(t *testing.T) {
 		return server.Kubectl(t, "", "auth", "can-i", verb, "siteplans.specialize.krm", "--as=system:serviceaccount:porch-system:porch-controllers").Stdout
 	}
 	server.Kubectl(t, product.Run(t, "", "crds").Must(t), "apply", "-f", "-").Must(t)
-	server.Kubectl(t, "", "wait", "--for=condition=Established", "crds", "--all").Must(t)
+	server.AwaitCRDs(t)
 
 	t.Run("Porch may read slices, and no more", func(t *testing.T) {
 		assert.Equal(t, porchMay("list"), "no\n")

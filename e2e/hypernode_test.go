@@ -19,7 +19,7 @@ func TestHyperNode(t *testing.T) {
 	server := apiserver.Start(t, "1.34")
 	install := func(t *testing.T, crd string) {
 		server.Kubectl(t, "", "create", "-f", filepath.Join(corpus, "crds", crd)).Must(t)
-		server.Kubectl(t, "", "wait", "--for=condition=Established", "crd", "--all").Must(t)
+		server.AwaitCRDs(t)
 	}
 	written := func(t *testing.T, settings ...string) string {
 		dir := t.TempDir()
@@ -29,9 +29,7 @@ func TestHyperNode(t *testing.T) {
 		assert.Assert(t, len(files) > 1)
 		var documents []string
 		for _, file := range files {
-			data, err := os.ReadFile(filepath.Join(dir, file.Name()))
-			assert.NilError(t, err)
-			documents = append(documents, string(data))
+			documents = append(documents, readFile(t, dir, file.Name()))
 		}
 		return strings.Join(documents, "---\n")
 	}

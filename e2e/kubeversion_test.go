@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,12 +19,7 @@ import (
 func TestKubeVersion(t *testing.T) {
 	t.Parallel()
 	old, recent := apiserver.Start(t, "1.21"), apiserver.Start(t, "1.34")
-	text := func(t *testing.T, path string) string {
-		data, err := os.ReadFile(path)
-		assert.NilError(t, err)
-		return string(data)
-	}
-	betas := text(t, "testdata/kube-version-old.yaml")
+	betas := readFile(t, "testdata/kube-version-old.yaml")
 
 	t.Run("conversions agree with the server's", func(t *testing.T) {
 		// 1.21 has no autoscaling/v2, but v2beta2 has its form.
@@ -63,21 +56,21 @@ func TestKubeVersion(t *testing.T) {
 	})
 
 	t.Run("Volcano 0.4.2 goes up to 1.34", func(t *testing.T) {
-		installer := text(t, product.Corpus(t, "kube-version", "volcano", "v0.4.2-installer.yaml"))
+		installer := readFile(t, product.Corpus(t, "kube-version", "volcano", "v0.4.2-installer.yaml"))
 		assertStoredWhole(t, recent, fitted(t, installer, "1.34"))
-		recent.Kubectl(t, "", "wait", "--for=condition=Established", "crd", "--all").Must(t)
+		recent.AwaitCRDs(t)
 		assertStoredWhole(t, recent, `{"apiVersion": "batch.volcano.sh/v1alpha1", "kind": "Job", "metadata": {"name": "a"},
 			"spec": {"unlisted": 1, "plugins": {"ssh": ["a"]}, "tasks": [{"unlisted": 2, "template": {"spec": {"containers": [{"name": "a"}]}}}]}}`)
 	})
 	t.Run("old packages go up to 1.34", func(t *testing.T) {
 		recent.Kubectl(t, fitted(t, betas, "1.34"), "create", "--dry-run=server", "--validate=strict", "-f", "-").Must(t)
-		assertStoredWhole(t, recent, fitted(t, text(t, product.Path("testdata", "kube-version", "up", "objects.yaml")), "1.34"))
-		recent.Kubectl(t, "", "wait", "--for=condition=Established", "crd", "--all").Must(t)
+		assertStoredWhole(t, recent, fitted(t, readFile(t, product.Path("testdata", "kube-version", "up", "objects.yaml")), "1.34"))
+		recent.AwaitCRDs(t)
 		assertStoredWhole(t, recent, `{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "unlisted": {"a": 1},
 			"spec": {"port": 80, "parts": [{"name": "a", "b": {"c": 1}}], "extra": {"a": {"b": 1}}, "tags": [{"a": 1}, 2]}}`)
 	})
 	t.Run("a package for 1.34 goes down to 1.21", func(t *testing.T) {
-		written := text(t, product.Path("testdata", "kube-version", "down", "objects.yaml"))
+		written := readFile(t, product.Path("testdata", "kube-version", "down", "objects.yaml"))
 		recent.Kubectl(t, written, "create", "--namespace=kube-public", "--dry-run=server", "--validate=strict", "-f", "-").Must(t)
 		assert.Assert(t, old.Kubectl(t, written, "create", "--dry-run=server", "-f", "-").Code != 0)
 		assertStoredWhole(t, old, fitted(t, written, "1.21"))
@@ -130,18 +123,6 @@ func documentsOf(text string, kinds []string) string {
 	}), "---\n")
 }
 
-// objectsIn reads the objects that kubectl prints one after another.
-func objectsIn(t *testing.T, output string) (objects []map[string]any) {
-	t.Helper()
-	for decoder := json.NewDecoder(strings.NewReader(output)); decoder.More(); {
-		var o map[string]any
-		assert.NilError(t, decoder.Decode(&o))
-		objects = append(objects, o)
-	}
-	assert.Assert(t, len(objects) > 0)
-	return objects
-}
-
 // assertSameStored creates the original and then our conversion, and reads both back in the conversion's versions.
 func assertSameStored(t *testing.T, server *apiserver.Server, original, converted string) {
 	t.Helper()
@@ -185,38 +166,6 @@ func comparablePart(value any) any {
 		}
 	}
 	return value
-}
-
-// assertStoredWhole creates the objects under strict validation. A server drops gated fields even so, and therefore
-// its answer must hold all that was sent.
-func assertStoredWhole(t *testing.T, server *apiserver.Server, input string) {
-	t.Helper()
-	sent := objectsIn(t, server.Kubectl(t, input, "create", "--dry-run=client", "--validate=false", "-f", "-", "-o", "json").Must(t))
-	stored := objectsIn(t, server.Kubectl(t, input, "create", "--validate=true", "-f", "-", "-o", "json").Must(t))
-	assert.Equal(t, len(stored), len(sent))
-	for i, o := range sent {
-		delete(o, "status")
-		assertHolds(t, fmt.Sprint(o["kind"]), stored[i], o)
-	}
-}
-
-func assertHolds(t *testing.T, path string, got, want any) {
-	t.Helper()
-	switch want := want.(type) {
-	case map[string]any:
-		entries, _ := got.(map[string]any)
-		for key, value := range want {
-			assertHolds(t, path+"."+key, entries[key], value)
-		}
-	case []any:
-		if items, _ := got.([]any); assert.Check(t, cmp.Len(items, len(want)), path) {
-			for i, item := range want {
-				assertHolds(t, fmt.Sprintf("%s[%d]", path, i), items[i], item)
-			}
-		}
-	default:
-		assert.Check(t, cmp.Equal(got, want), path)
-	}
 }
 
 func kindsInTwoVersions(t *testing.T, server *apiserver.Server) (kinds []string) {

@@ -7,6 +7,9 @@ spec:
     cliques:
     - name: decode
       spec:
+        roleName: decode
+        replicas: 2
         podSpec:
           containers:
-          - resources: {limits: {nvidia.com/gpu: 4}}
+          - name: decode
+            resources: {limits: {nvidia.com/gpu: 4}}
