@@ -48,9 +48,13 @@ func run(c *function.Call[settings]) error {
 		return nil // the faults say it all
 	}
 
+	var packages map[string][]string
+	if s.porch {
+		packages = packagesByRepository(root)
+	}
 	generated := krm.Generated{Owns: owns, Exact: ownedFields()}
 	for _, cluster := range clusters {
-		site := site{setup: s, name: cluster.Name, namespace: cmp.Or(s.Namespace, cluster.Namespace, "default")}
+		site := site{setup: s, name: cluster.Name, namespace: cmp.Or(s.Namespace, cluster.Namespace, "default"), packages: packages[cluster.Name]}
 		if err := site.check(); err != nil {
 			c.Fail(cluster.From.Errorf("metadata.name", "%v", err))
 		}
@@ -64,12 +68,44 @@ func run(c *function.Call[settings]) error {
 	if !s.perCluster {
 		warnOfMissingFolders(c.Context, clusters)
 	}
-	if s.porch && s.GitOps == flux {
-		c.Warnf("Flux builds a whole repository with kustomize, which refuses two packages that hold the same local-config object, as Porch's do; " +
-			"give each cluster one package, or use Config Sync, or one repository with output=packages")
+	if s.porch && len(packages) == 0 {
+		warnOfNoVariants(c.Context, s)
 	}
 	_, err = root.Sync(generated)
 	return err
+}
+
+func packagesByRepository(root *krm.Package) map[string][]string {
+	packages := map[string][]string{}
+	for _, o := range nephio.PackageVariant.In(root) {
+		v := variant.Read(o)
+		if i, found := slices.BinarySearch(packages[v.Cluster], v.Package); !found {
+			packages[v.Cluster] = slices.Insert(packages[v.Cluster], i, v.Package)
+		}
+	}
+	return packages
+}
+
+// warnOfNoVariants is for repositories that Porch is to fill, when nothing here says with what.
+func warnOfNoVariants(c *function.Context, s setup) {
+	if len(builtFolders(c.List)) > 0 {
+		c.Warnf("the fleet has output=packages, which gives Porch nothing to put into the clusters' repositories; " +
+			"run `specialize fleet` with output=variants, or set porch=false and copy each folder under sites/ yourself")
+	} else if s.GitOps == flux {
+		c.Warnf("there is no PackageVariant here, so Flux builds each repository as a whole, which kustomize refuses once it has two of Porch's packages; " +
+			"run `specialize fleet` with output=variants first, to get a Kustomization for each package")
+	}
+}
+
+// builtFolders returns the folders under sites/ that have a kustomization.
+func builtFolders(list *krm.List) map[string]bool {
+	built := map[string]bool{}
+	for _, o := range list.Items() {
+		if path.Base(o.Path) == "kustomization.yaml" && strings.HasPrefix(o.Path, variant.SitesDir+"/") {
+			built[path.Dir(o.Path)] = true
+		}
+	}
+	return built
 }
 
 // warnOfSubstrings looks each name's parts up, since comparing every pair is too slow for a large fleet.
@@ -112,7 +148,7 @@ func warnOfRemovals(c *function.Context, root *krm.Package, want []*krm.Object) 
 		slices.Sort(gone[cluster])
 		why := "is gone"
 		if stays[cluster] {
-			why = "has other settings now"
+			why = "has other settings or packages now"
 		}
 		c.Warnf("cluster %s %s, and these are removed here: %s; delete them where they were applied, which can take the site's workloads away",
 			cluster, why, strings.Join(slices.Compact(gone[cluster]), ", "))
@@ -124,12 +160,7 @@ func warnOfMissingFolders(c *function.Context, clusters []*topology.Cluster) {
 	if len(nephio.NFTopology.In(c.List)) == 0 {
 		return
 	}
-	built := map[string]bool{}
-	for _, o := range c.List.Items() {
-		if path.Base(o.Path) == "kustomization.yaml" {
-			built[path.Dir(o.Path)] = true
-		}
-	}
+	built := builtFolders(c.List)
 	for _, cluster := range clusters {
 		if dir := path.Join(variant.SitesDir, cluster.Name); !built[dir] {
 			c.Warn(cluster.From.Errorf("", "will follow %s, which has no kustomization.yaml; give the cluster a function, and run `specialize fleet` with output=packages", dir))

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"path"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
+
 	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -29,12 +32,19 @@ func ownedFields() []string {
 type site struct {
 	setup
 	name, namespace string
+	// packages is what the folder's PackageVariants have Porch put into the cluster's repository, sorted.
+	packages []string
 }
 
 func (s site) check() error {
 	const longestRootSync = 38 // Config Sync makes a label value of a prefix and the name
 	if s.GitOps == configSync && len(s.name) > longestRootSync {
 		return fmt.Errorf("has more than the %d characters that Config Sync allows a RootSync; shorten it, or use another tool", longestRootSync)
+	}
+	for _, pkg := range s.packages {
+		if id := topology.ID(pkg, s.name); s.GitOps == flux && len(content.IsDNS1123Label(id)) > 0 {
+			return fmt.Errorf("gives package %s the Flux Kustomization %q, which must be at most 63 lower-case letters, digits and hyphens; rename one", pkg, id)
+		}
 	}
 	return nil
 }
@@ -131,15 +141,35 @@ func (s site) fluxObjects() []*krm.Object {
 	if s.Standalone {
 		namespace, applyTo, kubeConfig = cmp.Or(s.Namespace, "flux-system"), workload, krm.Value{}
 	}
-	return []*krm.Object{
+	objects := []*krm.Object{
 		object("source.toolkit.fluxcd.io/v1", "GitRepository", namespace, s.name, applyTo, krm.Map().
 			With("interval", krm.Str("2m")).With("timeout", krm.Str("60s")).With("url", s.text(s.GitURL)).
 			With("ref", krm.Map().With("branch", s.text(s.Branch))).With("secretRef", s.gitSecretRef())),
-		object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", namespace, s.name, applyTo, krm.Map().
-			With("interval", krm.Str("60s")).With("path", krm.Str("./"+s.folder())).With("prune", krm.Bool(true)).
-			With("sourceRef", krm.Map().With("kind", krm.Str("GitRepository")).With("name", krm.Str(s.name))).With("kubeConfig", kubeConfig)),
 	}
+	add := func(name, folder string, patches krm.Value) {
+		objects = append(objects, object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", namespace, name, applyTo, krm.Map().
+			With("interval", krm.Str("60s")).With("path", krm.Str("./"+folder)).With("prune", krm.Bool(true)).
+			With("sourceRef", krm.Map().With("kind", krm.Str("GitRepository")).With("name", krm.Str(s.name))).
+			With("kubeConfig", kubeConfig).With("patches", patches)))
+	}
+	if len(s.packages) == 0 {
+		add(s.name, s.folder(), krm.Value{})
+	}
+	// kustomize refuses to build two of Porch's packages together, since they have local-config objects in common.
+	for _, pkg := range s.packages {
+		add(topology.ID(pkg, s.name), pkg, krm.Seq(krm.Map().With("target", krm.Map().With("kind", krm.Str("Namespace"))).With("patch", krm.Str(keepNamespace))))
+	}
+	return objects
 }
+
+// keepNamespace stops a package that goes from taking a Namespace along, which others may be in.
+const keepNamespace = `apiVersion: v1
+kind: Namespace
+metadata:
+  name: any
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
+`
 
 func (s site) application() *krm.Object {
 	source := krm.Map().With("repoURL", s.text(s.GitURL)).With("targetRevision", s.text(s.Branch)).With("path", krm.Str(cmp.Or(s.folder(), ".")))
