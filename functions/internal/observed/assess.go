@@ -10,6 +10,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/health"
 	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/functions/internal/roster"
 	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/lib/krm"
@@ -46,6 +47,7 @@ func Assess(list *krm.List, r *roster.Roster, strict bool) (Assessment, error) {
 		}
 	}
 	warnings := dumps.warnings
+	var unchecked []string
 	for _, cluster := range slices.Sorted(maps.Keys(byCluster)) {
 		j := judge{dump: dumps.of[cluster], strict: strict}
 		if j.dump == nil {
@@ -56,6 +58,13 @@ func Assess(list *krm.List, r *roster.Roster, strict bool) (Assessment, error) {
 			a.Verdicts[e.Function] = j.verdict(e)
 		}
 		warnings = append(warnings, j.warnings...)
+		if j.unchecked {
+			unchecked = append(unchecked, cluster)
+		}
+	}
+	if len(unchecked) > 0 {
+		warnings = append(warnings, fmt.Errorf("there is no Deployment in the dump of %s, where functions count as ready only on their operator's word; "+
+			"save the whole output of %s", phrase.Some(unchecked, ", "), howToDump))
 	}
 	for _, cluster := range slices.Sorted(maps.Keys(dumps.of)) {
 		for _, w := range dumps.of[cluster].workloads {
@@ -104,6 +113,8 @@ type judge struct {
 	*dump
 	strict   bool
 	warnings []error
+	// unchecked is true if a function counts as ready from a dump that has no Deployments at all.
+	unchecked bool
 }
 
 // join finds each expectation's counterparts. The surer ways go first, and a way that fits two objects picks neither.
@@ -217,7 +228,11 @@ func (j *judge) running(w *workload) health.Verdict {
 		return health.Strict(w.conditions)
 	}
 	v := health.Translated(w.provider, w.conditions, rollouts)
-	if v.State == health.Ready && rollouts == nil && health.HasDeployment(w.provider) && slices.ContainsFunc(j.workloads, func(w *workload) bool { return !w.isNF }) {
+	switch {
+	case v.State != health.Ready || rollouts != nil || !health.HasDeployment(w.provider):
+	case !slices.ContainsFunc(j.workloads, func(w *workload) bool { return !w.isNF }):
+		j.unchecked = true
+	default:
 		j.warnings = append(j.warnings, w.from.Errorf("", "has no Deployment in the dump, and counts as ready only on its operator's word; check that it has pods"))
 	}
 	return v

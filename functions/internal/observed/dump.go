@@ -127,6 +127,8 @@ func readFile(f krm.File) file {
 	for _, o := range objects {
 		if isWorkload(o) {
 			read.workloads = append(read.workloads, readWorkload(o))
+		} else if o.Get("items").IsList() && !o.Get("metadata").Exists() {
+			read.err = fmt.Errorf("its kind is %s, and not List", o.Type().Kind)
 		}
 	}
 	return read
