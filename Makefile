@@ -3,7 +3,7 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/kpt-1.0.0-beta.56
 
-.PHONY: demo build dist images test e2e e2e-tools podman lint generate soak golden fuzz bench
+.PHONY: demo build dist images test e2e e2e-tools podman chromium lint generate soak golden fuzz bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
@@ -30,13 +30,16 @@ test:
 e2e: e2e-tools
 	go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
 
-e2e-tools: $(E2E_TOOLS) podman
+e2e-tools: $(E2E_TOOLS) podman chromium
 
-# A container engine needs the system's own set-up, so this one comes from Debian and not into .tools/.
+# A container engine and a browser need the system's own set-up, so they come from Debian and not into .tools/.
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+debian = { set -x; $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $(1); }
 podman:
-	@command -v podman >/dev/null && command -v runc >/dev/null || { set -x; $(SUDO) apt-get update -qq && \
-		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends podman runc; }
+	@command -v podman >/dev/null && command -v runc >/dev/null || $(call debian,podman runc)
+
+chromium:
+	@command -v chromium >/dev/null || $(call debian,chromium fonts-dejavu-core)
 
 # Runs each fuzz target for FUZZTIME; `make test` runs only their seeds. ONLY picks targets by a regular expression.
 FUZZTIME ?= 2m

@@ -51,13 +51,14 @@ func concernsOf(members []member) []*concern {
 // phrase is some of a message, and the command that it quotes next.
 type phrase struct{ Text, Command string }
 
-var quotedCommand = regexp.MustCompile("`((?:kubectl|kpt|specialize) [^`]+)`")
-
-func phrasesOf(message string) []phrase {
-	var phrases []phrase
-	from := 0
-	for _, at := range quotedCommand.FindAllStringSubmatchIndex(message, -1) {
-		phrases, from = append(phrases, phrase{message[from:at[0]], message[at[2]:at[3]]}), at[1]
+// phraser returns a function that splits a message. Any other backtick may be part of a name, and stays.
+func phraser() func(message string) []phrase {
+	quoted := regexp.MustCompile("`((?:kubectl|kpt|specialize) [^`]+)`")
+	return func(message string) (phrases []phrase) {
+		from := 0
+		for _, at := range quoted.FindAllStringSubmatchIndex(message, -1) {
+			phrases, from = append(phrases, phrase{message[from:at[0]], message[at[2]:at[3]]}), at[1]
+		}
+		return append(phrases, phrase{Text: message[from:]})
 	}
-	return append(phrases, phrase{Text: message[from:]})
 }

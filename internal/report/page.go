@@ -53,7 +53,7 @@ func writePage(w *bufio.Writer, o *host.Overview) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"tone": tone, "tallies": tallies, "number": number, "plural": plural, "amount": amount, "few": few,
 		"siteName": siteName, "labels": labelsOf, "vlans": vlansOf, "rows": rowsOf, "fabricName": fabricName, "describe": describe,
-		"blocks": blocksOf, "prefixes": prefixesOf, "share": share, "fullness": fullness, "pressure": pressure, "phrases": phrasesOf,
+		"blocks": blocksOf, "prefixes": prefixesOf, "share": share, "fullness": fullness, "pressure": pressure, "phrases": phraser(),
 		"minus": func(a, b int) int { return a - b },
 	}).Parse(pageTemplate)
 	if err != nil {

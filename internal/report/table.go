@@ -18,7 +18,14 @@ func writeTables(w *bufio.Writer, o *host.Overview) error {
 
 	var functions, allocations, networks, causes [][]string
 	for _, s := range o.Sites {
+		namesakes := map[string]int{}
 		for _, f := range s.Functions {
+			namesakes[f.Name]++
+		}
+		for _, f := range s.Functions {
+			if namesakes[f.Name] > 1 {
+				f.Name = f.Path
+			}
 			functions = append(functions, []string{siteName(s), f.Name, f.Type, strings.TrimSpace(f.Vendor + " " + f.Version), string(f.State), few(f.Peers, 3)})
 			for _, reason := range f.Reasons {
 				causes = append(causes, []string{siteName(s), f.Name, reason})
