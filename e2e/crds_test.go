@@ -8,23 +8,31 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/specialize/specialize/e2e/internal/apiserver"
+	"github.com/specialize/specialize/e2e/internal/objects"
 	"github.com/specialize/specialize/e2e/internal/product"
 )
 
 func TestCRDs(t *testing.T) {
 	t.Parallel()
 	server := apiserver.Start(t, "1.34")
-	porchMay := func(verb string) string {
-		return server.Kubectl(t, "", "auth", "can-i", verb, "siteplans.specialize.krm", "--as=system:serviceaccount:porch-system:porch-controllers").Stdout
+	porchMay := func(verb, resource string) bool {
+		review := objects.Object{"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview"}
+		resource, group, _ := strings.Cut(resource, ".")
+		review["spec"] = objects.Object{
+			"user":               "system:serviceaccount:porch-system:porch-controllers",
+			"resourceAttributes": objects.Object{"verb": verb, "group": group, "resource": resource},
+		}
+		return server.Kubectl(t, objects.YAML(t, review), "create", "-f", "-", "-o", "jsonpath={.status.allowed}").Must(t) == "true"
 	}
 	server.Kubectl(t, product.Run(t, "", "crds").Must(t), "apply", "-f", "-").Must(t)
 	server.AwaitCRDs(t)
 
-	t.Run("Porch may read slices, and no more", func(t *testing.T) {
-		assert.Equal(t, porchMay("list"), "no\n")
+	t.Run("Porch may read what it injects, and no more", func(t *testing.T) {
+		assert.Assert(t, !porchMay("list", "siteplans.specialize.krm"))
 		server.Kubectl(t, product.Run(t, "", "crds", "--porch").Must(t), "apply", "-f", "-").Must(t)
-		assert.Equal(t, porchMay("list"), "yes\n")
-		assert.Equal(t, porchMay("update"), "no\n")
+		for _, resource := range []string{"siteplans.specialize.krm", "workloadclusters.infra.nephio.org"} {
+			assert.Check(t, porchMay("list", resource) && !porchMay("update", resource), resource)
+		}
 	})
 
 	t.Run("every function has a kind, which takes no other's name", func(t *testing.T) {

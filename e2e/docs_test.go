@@ -58,9 +58,13 @@ func TestDocs(t *testing.T) {
 func readersEnvironment(t *testing.T) []string {
 	gitConfig := filepath.Join(t.TempDir(), "gitconfig")
 	assert.NilError(t, os.WriteFile(gitConfig, []byte("[user]\nname = Reader\nemail = reader@example.org\n[init]\ndefaultBranch = main\n"), 0o666))
-	dirs := []string{filepath.Dir(product.Binary(t)), filepath.Dir(product.Tool(t, "kustomize-*/bin/kustomize")), filepath.Dir(kpt.Path(t)), os.Getenv("PATH")}
+	var dirs []string
+	for _, program := range []string{product.Binary(t), kpt.Path(t), product.Tool(t, "kustomize-*/bin/kustomize"), product.Tool(t, "kubernetes-1.34.*/bin/kubectl")} {
+		dirs = append(dirs, filepath.Dir(program))
+	}
+	dirs = append(dirs, os.Getenv("PATH"))
 	return []string{
-		"PATH=" + strings.Join(dirs, string(os.PathListSeparator)), "LC_ALL=C", "KUBECONFIG=" + os.DevNull,
+		"PATH=" + strings.Join(dirs, string(os.PathListSeparator)), "LC_ALL=C", "KUBECONFIG=" + os.DevNull, "KPT_CACHE_DIR=" + t.TempDir(),
 		"GIT_CONFIG_GLOBAL=" + gitConfig, "GIT_CONFIG_NOSYSTEM=1",
 	}
 }
