@@ -140,6 +140,7 @@ func TestBootstrapRefuses(t *testing.T) {
 	for _, name := range []string{"Edge_1", "../up", strings.Repeat("a", 39)} {
 		refused(t, clustersNamed(name), "bootstrap "+sandboxURL, "metadata.name")
 	}
+	refused(t, clustersNamed("a").With("", files{"more.yaml": strings.Replace(cluster("b"), "WorkloadCluster", "Workloadcluster", 1)}), "bootstrap "+sandboxURL, "write WorkloadCluster")
 	refused(t, files{"Kptfile": kptfile("empty")}, "bootstrap "+sandboxURL, "no WorkloadCluster")
 	for settings, says := range map[string]string{
 		"":                             "gitURL is missing",

@@ -215,4 +215,26 @@ func TestWithoutATrackerThePackagesSayWhatIsExpected(t *testing.T) {
 	krmtest.Has(t, results, krm.Info, "4 of 5 ready")
 	refused(t, exampleFleet(t), "status", "no NFTopoTracker", "specialize fleet")
 	refused(t, files{"tracker.yaml": trackerOf("a", "a")}, "status", "upf--a is in", "remove one")
+	refused(t, up.With("", files{"tracker.yaml": strings.Replace(trackerOf("edge01"), "NFTopoTracker", "NfTopoTracker", 1)}), "status", "write NFTopoTracker")
+}
+
+func TestAHandWrittenTrackerMayNameAnNFDeployment(t *testing.T) {
+	up := upAndRunning(t, exampleFleet(t).Must(t, named("fleet"))).With("", files{"tracker.yaml": strings.Replace(trackerOf("edge01"), "upf--", "upf-", 1)})
+	counts, results := countsOf(t, up)
+	assert.Equal(t, counts, "1 1 1 0 [Ready]")
+	krmtest.Has(t, results, krm.Info, "packages in no tracker: 4 of 4 ready")
+	counts, _ = countsOf(t, up.Replace(t, "sites/edge01/upf/upf.yaml", "10G", "20G"))
+	assert.Equal(t, counts, "1 0 1 0 []")
+}
+
+func TestADumpMayBeNamedAfterEitherOfAClustersNames(t *testing.T) {
+	for _, output := range []string{"output=packages", "output=variants"} {
+		in := exampleFleet(t).Must(t, named("adopt")).Replace(t, "clusters.yaml", "  name: edge01", "  name: first")
+		up := upAndRunning(t, in.Must(t, named("fleet"), output))
+		for _, dumps := range []files{up, up.Without("observed/edge01").With("", files{"observed/first.yaml": up["observed/edge01.yaml"]})} {
+			_, results := countsOf(t, dumps)
+			assert.Check(t, !strings.Contains(results.String(), "edge01 is") && !strings.Contains(results.String(), "first is"), "%s: %s", output, results)
+			assert.Check(t, is.Contains(results.String(), " of 5 ready"))
+		}
+	}
 }

@@ -109,7 +109,7 @@ function filter() {
   output.value = counts.filter(([, all]) => active && all > 0)
     .map(([some, all, noun]) => `${some.toLocaleString("en")} of ${all.toLocaleString("en")} ${noun}${all === 1 ? "" : "s"}`).join(", ");
   document.body.classList.toggle("filtered", active);
-  for (const button of buttons) button.setAttribute("aria-pressed", button.dataset.state === state);
+  for (const button of buttons) button.setAttribute("aria-pressed", String(button.dataset.state === state));
 }
 
 function openTarget() {

@@ -20,7 +20,7 @@ const (
 	padding      = 12
 	cardWidth    = 168
 	leastWidth   = 96
-	// The widths of a letter in a title and in other text are generous, since the reader's font is not known.
+	// The widths of a letter in a title and in other text are estimates, since the reader's font is not known.
 	titleLetter, textLetter = 8, 6
 	headHeight              = 48
 	lineHeight              = 16

@@ -14,7 +14,7 @@ import (
 // hand. Taken for some unknown resource, it would drop a site, an interface or a plan without a word.
 func CheckTypes(objects []*krm.Object) {
 	known := []krm.Type{krm.Kptfile(), {APIVersion: function.APIVersion, Kind: "SitePlan"}}
-	for _, k := range []Kind{Interface, DataNetwork, Capacity, Dependency, WorkloadCluster, Network, NetworkConfig, IPClaim, VLANClaim, NFDeployment, NFTopology, NFClass} {
+	for _, k := range []Kind{Interface, DataNetwork, Capacity, Dependency, WorkloadCluster, Network, NetworkConfig, IPClaim, VLANClaim, NFDeployment, NFTopology, NFClass, NFTopoTracker} {
 		known = append(known, k.Type())
 	}
 	for _, o := range objects {

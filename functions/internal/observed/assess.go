@@ -177,7 +177,7 @@ func (j *judge) verdict(e *expectation) health.Verdict {
 		switch {
 		case w == nil && e.Package == nil:
 			parts = append(parts, health.Verdict{State: health.Missing, Reason: fmt.Sprintf(
-				"no NFDeployment in the dump of cluster %s can be told to be it; if one is, label that %s=%s", e.Cluster, siteIDLabel, e.ID)})
+				"no NFDeployment in the dump of cluster %s can be told to be it; if one is, label that %s=%s", e.Cluster, roster.SiteIDLabel, e.ID)})
 		case w == nil:
 			parts = append(parts, health.Verdict{State: health.Missing, Reason: fmt.Sprintf(
 				"%s is not in the dump of cluster %s; check the cluster's GitOps agent", e.workloads[i].from.ID, e.Cluster)})

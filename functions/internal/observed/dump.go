@@ -12,6 +12,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/health"
 	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/roster"
 	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -20,10 +21,7 @@ import (
 // Dir is the folder of the dumps, one for each cluster and named after it.
 const Dir = "observed"
 
-const (
-	siteIDLabel = "nephio.org/nf-site-id"
-	howToDump   = "`kubectl get nfdeployments,deployments -A -o yaml`"
-)
+const howToDump = "`kubectl get nfdeployments,deployments -A -o yaml`"
 
 func deploymentType() krm.Type { return krm.Type{APIVersion: "apps/v1", Kind: "Deployment"} }
 
@@ -73,7 +71,7 @@ func readWorkload(o *krm.Object) *workload {
 		})
 	}
 	if w.isNF {
-		w.provider, w.siteID, w.uses = spec.Get("provider").Text(), o.Labels()[siteIDLabel], survey.UsesOf(o)
+		w.provider, w.siteID, w.uses = spec.Get("provider").Text(), o.Labels()[roster.SiteIDLabel], survey.UsesOf(o)
 		if spec.Exists() {
 			w.fault = json.Unmarshal(spec.JSON(), &w.spec)
 		}

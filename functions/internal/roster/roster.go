@@ -16,6 +16,9 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
+// SiteIDLabel gives an NFDeployment the id that it has in a tracker.
+const SiteIDLabel = "nephio.org/nf-site-id"
+
 // Function is one package on one cluster. It has at least one of Tracker, Package, Variant and Slice.
 type Function struct {
 	// Cluster is empty for a package that has no site yet.
@@ -46,6 +49,7 @@ type Roster struct {
 func Read(list *krm.List, isDump func(*krm.Object) bool) *Roster {
 	r := &Roster{Clusters: map[string]*krm.Object{}, sites: map[*krm.Package]string{}, byName: map[[2]string]*Function{}}
 	r.Packages = slices.DeleteFunc(list.Packages(), func(pkg *krm.Package) bool { return strings.HasPrefix(pkg.Dir+"/", function.BlueprintsDir+"/") })
+	nephio.CheckTypes(r.Packages[0].Items())
 	siteOfRepo := map[string]string{}
 	for _, o := range nephio.WorkloadCluster.In(r.Packages[0]) {
 		if site := nephio.ClusterName(o); site != "" {
@@ -140,7 +144,10 @@ func (r *Roster) addPackage(pkg *krm.Package, nfs []*krm.Object) {
 	if name == "" && len(nfs) > 0 {
 		name = nfs[0].Name()
 	}
-	f := r.function(r.sites[pkg], cmp.Or(name, path.Base(pkg.Dir)))
+	f := r.tracked(r.sites[pkg], nfs)
+	if f == nil {
+		f = r.function(r.sites[pkg], cmp.Or(name, path.Base(pkg.Dir)))
+	}
 	if f.Package != nil {
 		f = r.add(f.Cluster, f.Name)
 		f.ID = pkg.Dir
@@ -148,6 +155,17 @@ func (r *Roster) addPackage(pkg *krm.Package, nfs []*krm.Object) {
 	if f.Package = pkg; f.Type == "" && len(nfs) > 0 {
 		f.Type = TypeOf(nfs[0].Get("spec", "provider").Text())
 	}
+}
+
+// tracked returns the entry of a hand-written tracker whose id is an NFDeployment's label or name, or nil.
+func (r *Roster) tracked(cluster string, nfs []*krm.Object) *Function {
+	for _, nf := range nfs {
+		id := cmp.Or(nf.Labels()[SiteIDLabel], nf.Name())
+		if f := r.byName[[2]string{cluster, id}]; f != nil && f.ID == id && f.Package == nil {
+			return f
+		}
+	}
+	return nil
 }
 
 // TypeOf returns the type of function that a provider such as upf.free5gc.io stands for.
