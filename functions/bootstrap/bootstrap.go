@@ -44,8 +44,8 @@ func run(c *function.Call[settings]) error {
 	if len(clusters) == 0 && !slices.ContainsFunc(root.Items(), owns) {
 		return errors.New("there is no WorkloadCluster here; run bootstrap on the folder that has the clusters")
 	}
-	if c.List.Err() != nil {
-		return nil // the faults say it all
+	if err := c.List.Err(); err != nil {
+		return err
 	}
 
 	var packages map[string][]string

@@ -127,7 +127,8 @@ func (s *surveyor) sites() []Site {
 		describe(name, cluster)
 	}
 	for _, p := range s.book.Plans() {
-		plans[site(p.Cluster).Name] = append(plans[p.Cluster], p)
+		site(p.Cluster) // a plan alone makes a site
+		plans[p.Cluster] = append(plans[p.Cluster], p)
 	}
 	sorted := make([]Site, 0, len(sites))
 	for _, name := range slices.Sorted(maps.Keys(sites)) {
