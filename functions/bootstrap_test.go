@@ -175,6 +175,7 @@ func TestFluxGetsAKustomizationForEachOfPorchsPackages(t *testing.T) {
 	out := settle(t, exampleFleet(t).Must(t, named("adopt")).Must(t, named("fleet"), "output=variants"), "bootstrap", ownRepository, "gitops=flux")
 	assert.Equal(t, fmt.Sprint(krmtest.Objects(t, out["bootstrap/regional.yaml"])),
 		"[Repository default/regional GitRepository default/regional Kustomization default/amf--regional Kustomization default/smf--regional]")
+	out.Replace(t, "variants/edge01.yaml", "repo: edge01\n    package: upf", "repo: edge01\n    package: upf.v2").Must(t, named("bootstrap"), ownRepository, "gitops=flux")
 	refused(t, out.Replace(t, "variants/edge01.yaml", "repo: edge01\n    package: upf", "repo: edge01\n    package: "+strings.Repeat("u", 60)),
 		"bootstrap gitops=flux "+ownRepository, "at most 63")
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"path"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
-
 	"github.com/specialize/specialize/functions/internal/nephio"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
@@ -42,8 +40,8 @@ func (s site) check() error {
 		return fmt.Errorf("has more than the %d characters that Config Sync allows a RootSync; shorten it, or use another tool", longestRootSync)
 	}
 	for _, pkg := range s.packages {
-		if id := topology.ID(pkg, s.name); s.GitOps == flux && len(content.IsDNS1123Label(id)) > 0 {
-			return fmt.Errorf("gives package %s the Flux Kustomization %q, which must be at most 63 lower-case letters, digits and hyphens; rename one", pkg, id)
+		if id := topology.ID(pkg, s.name); s.GitOps == flux && !nephio.IsName(id) {
+			return fmt.Errorf("gives package %s the Flux Kustomization %q, which %s", pkg, id, nephio.NameRule)
 		}
 	}
 	return nil
