@@ -32,9 +32,7 @@ func pages(t *testing.T, globs ...string) []string {
 func TestDocs(t *testing.T) {
 	t.Parallel()
 	for _, name := range pages(t, "README.md", "docs/*.md", "examples/*/README.md") {
-		page, err := os.ReadFile(product.Path(name))
-		assert.NilError(t, err)
-		commands, err := transcript.Parse(string(page))
+		commands, err := transcript.Parse(readFile(t, product.Path(name)))
 		assert.NilError(t, err, name)
 		if len(commands) == 0 {
 			continue
@@ -73,9 +71,7 @@ func TestLinksBetweenPagesLeadToFiles(t *testing.T) {
 	t.Parallel()
 	link := regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
 	for _, name := range pages(t, "README.md", "docs/*.md", "docs/*/*.md", "examples/*/README.md") {
-		page, err := os.ReadFile(product.Path(name))
-		assert.NilError(t, err)
-		for _, match := range link.FindAllStringSubmatch(string(page), -1) {
+		for _, match := range link.FindAllStringSubmatch(readFile(t, product.Path(name)), -1) {
 			_, err := os.Stat(product.Path(path.Dir(name), match[1]))
 			assert.Check(t, err, "%s links to %s", name, match[1])
 		}

@@ -18,7 +18,7 @@ func TestStatusReadsWhatKubectlPrints(t *testing.T) {
 	server := apiserver.Start(t, "1.34")
 	kubectl := func(args ...string) string { return server.Kubectl(t, "", args...).Must(t) }
 	kubectl("create", "-f", crd, "-f", product.Corpus(t, "nephio", "crds", "k8s.cni.cncf.io_network-attachment-definitions.yaml"))
-	kubectl("wait", "--for=condition=Established", "crd", "--all")
+	server.AwaitCRDs(t)
 
 	fleet := exampleFleet(t)
 	product.Run(t, "", "fleet", fleet).Must(t)
