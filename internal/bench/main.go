@@ -21,6 +21,7 @@ func suites() []suite {
 	return []suite{
 		{"package", benchPackage},
 		{"filters", benchFilters},
+		{"sites", benchSites},
 		{"fleet", benchFleet},
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},

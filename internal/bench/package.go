@@ -38,6 +38,12 @@ func (b *bench) stock(nf, to string) error {
 	return os.CopyFS(b.path(to), os.DirFS(filepath.Join(b.corpus, "nephio", "packages", "free5gc", "pkg-example-"+nf+"-bp")))
 }
 
+// inject fills a copied blueprint's WorkloadCluster, as Porch would.
+func (b *bench) inject(dir, cluster string) error {
+	filled := strings.NewReplacer("  name: edge01\n", "  name: workload-cluster\n  annotations:\n    config.kubernetes.io/local-config: \"true\"\n", "edge01", cluster)
+	return b.write(dir+"/workload-cluster.yaml", filled.Replace(siteFile))
+}
+
 // benchPackage specializes the stock UPF, as it is and with more Interfaces.
 func benchPackage(b *bench) error {
 	if err := b.write("site.yaml", siteFile); err != nil {
@@ -83,8 +89,7 @@ func (b *bench) renderRow(work, dir string, runs int, target string) error {
 
 // chainRows gives `all` and Nephio's chain the same ResourceList: the package with its site injected.
 func (b *bench) chainRows(what, dir string, runs, peerRuns int, target string) error {
-	injected := strings.Replace(siteFile, "  name: edge01\n", "  name: workload-cluster\n  annotations:\n    config.kubernetes.io/local-config: \"true\"\n", 1)
-	if err := b.write(dir+"/workload-cluster.yaml", injected); err != nil {
+	if err := b.inject(dir, "edge01"); err != nil {
 		return err
 	}
 	list, err := resourceList(b.path(dir))
