@@ -73,7 +73,10 @@ func (e *Expander) Prepare(c *function.Context, variants []*Variant) {
 		}
 		if e.trees[blueprint] == nil {
 			e.trees[blueprint] = blueprint.Tree()
-			for _, point := range inject.Points(e.trees[blueprint]) { // which parses every object
+			for _, o := range e.trees[blueprint] {
+				o.Root() // a large input holds it as text, which each clone would parse again
+			}
+			for _, point := range inject.Points(e.trees[blueprint]) {
 				e.points[blueprint] = append(e.points[blueprint], point.Type())
 			}
 		}
