@@ -1,3 +1,6 @@
+# A static binary, which also needs less address space than one with the C library.
+export CGO_ENABLED = 0
+
 # Tools are pinned here, and fetched into .tools/ on first use.
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0

@@ -313,7 +313,7 @@ func TestAMistypedTypeIsRefused(t *testing.T) {
 		{"networks.yaml", "infra.nephio.org/v1alpha1", "infra.nephio.org", "write infra.nephio.org/v1alpha1"},
 		{"plans/edge01.yaml", "kind: SitePlan", "kind: Siteplan", "write SitePlan"},
 		{"blueprints/upf/requirements.yaml", "kind: Interface", "kind: Interfaces", "write Interface"},
-		{"blueprints/upf/requirements.yaml", "req.nephio.org", "req.nepio.org", "write req.nephio.org/v1alpha1"},
+		{"blueprints/upf/requirements.yaml", "req.nephio.org", "req.nephoo.org", "write req.nephio.org/v1alpha1"},
 	} {
 		refused(t, exampleFleet(t).Must(t, named("fleet")).Replace(t, c.file, c.from, c.to), "fleet", c.file, c.want)
 	}

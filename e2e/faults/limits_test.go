@@ -37,3 +37,9 @@ func TestInputPastALimit(t *testing.T) {
 		})
 	}
 }
+
+// Go's runtime reserves most of a gibibyte of address space, so a large block taken at the start would end every run.
+func TestASmallRunFitsAGibibyteOfAddressSpace(t *testing.T) {
+	run := product.Exec(t, "", "sh", "-c", `ulimit -v 1048576; "$0" example "$1" && "$0" fleet "$1"`, product.Binary(t), t.TempDir())
+	assert.Equal(t, run.Code, 0, run.Stderr[:min(len(run.Stderr), 1000)])
+}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/claims"
-	"github.com/specialize/specialize/functions/internal/deployment"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephio"
 	"github.com/specialize/specialize/functions/internal/siteplan"
@@ -32,6 +30,7 @@ type earlierSite struct {
 	from           nephio.Origin
 	objects        []*krm.Object // its package
 	variant, slice *krm.Object
+	values         *ledger.Plan // what the slice holds, until hint has used it
 }
 
 func readEarlier(root *krm.Package) (*earlier, error) {
@@ -59,33 +58,52 @@ func readEarlier(root *krm.Package) (*earlier, error) {
 			}
 		})
 	}
-	for _, o := range root.Items() {
-		err = errors.Join(err, e.sort(o))
+	objects := root.Items()
+	outputs := make([]porchOutput, len(objects))
+	err = errors.Join(err, parallel.Each(len(objects), func(i int) error {
+		if outputs[i] = readPorchOutput(objects[i]); outputs[i].dir == "" {
+			return nil
+		}
+		return objects[i].Release()
+	}))
+	for i, o := range objects {
+		err = errors.Join(err, e.sort(o, outputs[i]))
 	}
 	return e, err
 }
 
+// porchOutput is what a generated variant or a slice says. It is zero for any other object.
+type porchOutput struct {
+	dir    string       // of the package that it is for
+	values *ledger.Plan // a slice's
+}
+
+func readPorchOutput(o *krm.Object) porchOutput {
+	switch {
+	case nephio.PackageVariant.Is(o) && o.Annotation(variant.TopologyKey) != "":
+		down := o.Get("spec", "downstream")
+		return porchOutput{dir: path.Join(variant.SitesDir, down.Get("repo").Text(), down.Get("package").Text())}
+	case o.Is(siteplan.Type()) && strings.HasPrefix(o.Path, variant.VariantsDir+"/") && siteplan.IsSlice(o):
+		cluster := strings.TrimSuffix(path.Base(o.Path), ".yaml")
+		return porchOutput{dir: path.Join(variant.SitesDir, cluster, o.Get("spec", "package").Text()), values: siteplan.Read(o)}
+	}
+	return porchOutput{}
+}
+
 // sort files one of the root's own objects.
-func (e *earlier) sort(o *krm.Object) error {
-	site := func(cluster, name string) *earlierSite {
-		dir := path.Join(variant.SitesDir, cluster, name)
-		if e.sites[dir] == nil {
-			e.sites[dir] = &earlierSite{from: nephio.OriginOf(o)}
-		}
-		return e.sites[dir]
+func (e *earlier) sort(o *krm.Object, output porchOutput) error {
+	if output.dir != "" && e.sites[output.dir] == nil {
+		e.sites[output.dir] = &earlierSite{from: nephio.OriginOf(o)}
 	}
 	steps := strings.Split(o.Path, "/")
 	inSites := len(steps) > 2 && steps[0] == variant.SitesDir
 	switch {
-	case nephio.PackageVariant.Is(o) && o.Annotation(variant.TopologyKey) == "":
-		e.handWritten = append(e.handWritten, variant.Read(o))
+	case output.dir != "" && nephio.PackageVariant.Is(o):
+		e.sites[output.dir].variant = o
+	case output.dir != "":
+		e.sites[output.dir].slice, e.sites[output.dir].values = o, output.values
 	case nephio.PackageVariant.Is(o):
-		down := o.Get("spec", "downstream")
-		site(down.Get("repo").Text(), down.Get("package").Text()).variant = o
-		return o.Release()
-	case o.Is(siteplan.Type()) && steps[0] == variant.VariantsDir && siteplan.IsSlice(o):
-		site(strings.TrimSuffix(path.Base(o.Path), ".yaml"), o.Get("spec", "package").Text()).slice = o
-		return o.Release()
+		e.handWritten = append(e.handWritten, variant.Read(o))
 	case o.Is(siteplan.Type()):
 		e.plans = append(e.plans, o)
 	case inSites && len(steps) > 3:
@@ -100,55 +118,4 @@ func (e *earlier) sort(o *krm.Object) error {
 		return o.Release()
 	}
 	return nil
-}
-
-// hint gives a site's requests the values that its earlier output has, so that an entry which has gone from the plan
-// is adopted again and any change is reported. It reports whether that output has values at all.
-func (s *earlierSite) hint(pkg *krm.Package, r claims.Requests) (hadValues bool, err error) {
-	if s.slice != nil {
-		slice := siteplan.Read(s.slice)
-		ledger.Hint(slice, r.Addresses, r.VLANs)
-		return !slice.IsEmpty(), s.slice.Release()
-	}
-	for _, o := range s.objects {
-		if nephio.NFDeployment.Is(o) {
-			nf := deployment.Read(o.Root())
-			hintFrom(nf, pkg, r)
-			hadValues, err = hadValues || len(nf.Interfaces)+len(nf.Pools) > 0, errors.Join(err, o.Release())
-		}
-	}
-	return hadValues, err
-}
-
-func hintFrom(nf deployment.NF, pkg *krm.Package, r claims.Requests) {
-	type key struct {
-		holder, network string
-		ipv6            bool
-	}
-	values, vlans := map[key]ledger.Value{}, map[string]int{}
-	for _, i := range nf.Interfaces {
-		vlans[i.Network] = max(vlans[i.Network], i.VLAN)
-		for _, a := range i.Addresses {
-			values[key{r.Package + "/" + i.Name, i.Network, a.Prefix.Addr().Is6()}] = a
-		}
-	}
-	// An NFDeployment's pools have no names, so they can be told apart only while their number stays.
-	for _, o := range nephio.DataNetwork.In(pkg) {
-		had := slices.DeleteFunc(slices.Clone(nf.Pools), func(p deployment.Pool) bool { return p.DataNetwork != o.Name() })
-		if pools := o.Get("spec", "pools").Items(); len(pools) == len(had) {
-			for i, p := range had {
-				values[key{r.Package + "/" + o.Name() + "/" + pools[i].Get("name").Text(), p.Network, p.Prefix.Addr().Is6()}] = ledger.Value{Prefix: p.Prefix}
-			}
-		}
-	}
-	for _, request := range r.Addresses {
-		if value, ok := values[key{request.Holder, request.Network, request.IPv6}]; ok {
-			request.Current, request.Hinted = value, true
-		}
-	}
-	for _, request := range r.VLANs {
-		if id := vlans[request.Network]; id >= ledger.FirstVLAN && id <= ledger.LastVLAN && request.Network != "" {
-			request.Current, request.Hinted = ledger.IDs{First: id, Last: id}, true
-		}
-	}
 }

@@ -64,7 +64,9 @@ func (u *unit) update(old, want *krm.Object, exact []string) error {
 		return nil
 	}
 	if old != nil {
-		old.Update(want, exact...)
+		if !old.SameAs(want) { // which spares parsing it
+			old.Update(want, exact...)
+		}
 		want = old
 	}
 	u.output.objects, u.output.changed = append(u.output.objects, want), u.output.changed || want.Changed()

@@ -28,10 +28,17 @@ func (o *Object) Release() error {
 		if err != nil {
 			return err
 		}
-		o.source = source{text: encoded, form: form, sum: fingerprint(o.tree), wrapper: o.source.wrapper, wide: o.source.wide, rewritten: true}
+		o.holdAs(encoded, form)
+		return nil
 	}
 	o.dropTree()
 	return nil
+}
+
+// holdAs replaces the tree by its encoding.
+func (o *Object) holdAs(encoded []byte, form form) {
+	o.source = source{text: encoded, form: form, sum: fingerprint(o.tree), wrapper: o.source.wrapper, wide: o.source.wide, rewritten: true}
+	o.dropTree()
 }
 
 func (o *Object) dropTree() {
@@ -44,11 +51,23 @@ func (o *Object) dropTree() {
 	o.tree = nil
 }
 
+// Template returns a copy that many goroutines may Clone, and must otherwise leave alone. Such a clone costs next to
+// nothing until a field of it is read.
+func (o *Object) Template() (*Object, error) {
+	template := o.Clone()
+	if err := template.Release(); err != nil {
+		return nil, err
+	}
+	template.source.parsed = template.source.reparse()
+	return template, nil
+}
+
 // Visit calls do, and then releases the object again if it was released before, as those of a large input are. Use it
 // to look into every object of a list, and keep no Field beyond the call.
 func (o *Object) Visit(do func()) {
-	released := o.tree == nil
-	if do(); released {
+	released := o.tree == nil && o.source.parsed == nil
+	// Local config is edited for the sake of a later step, which would only parse it again.
+	if do(); released && (!o.IsLocalConfig() || !o.Changed()) {
 		_ = o.Release() // it then keeps its tree, and writing it reports the same error
 	}
 }

@@ -24,6 +24,7 @@ const (
 // source is what an object was read from.
 type source struct {
 	text      []byte     // nil if the object cannot be parsed by itself
+	parsed    *yaml.Node // the tree that text gives, if clones share it; never edited
 	sum       uint64     // the fingerprint of the tree that text gives; 0 for a new object
 	wrapper   *yaml.Node // the List that the object was an item of, without its items
 	implied   *Type      // the type that such a List gave an item without one
@@ -76,6 +77,9 @@ func (s *source) parse(b *budget) (*yaml.Node, error) {
 
 // reparse rebuilds the tree of a released object. Its text has been parsed or encoded before, so this cannot fail.
 func (s source) reparse() *yaml.Node {
+	if s.parsed != nil {
+		return copyNode(s.parsed)
+	}
 	tree, err := s.parse(nil)
 	if tree == nil || err != nil {
 		panic(fmt.Sprintf("a released object cannot be read back: %v", err))

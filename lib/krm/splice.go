@@ -11,9 +11,12 @@ import (
 // lines, blank ones and anchors included, which no encoder would. The outcome is parsed again and compared with the
 // tree; if it differs, as when an anchored value was edited, splice returns nil and the tree must be encoded whole.
 func splice(src source, edited *yaml.Node) []byte {
-	original, err := src.parse(nil)
-	if err != nil || original == nil {
-		return nil
+	original := src.parsed
+	if original == nil {
+		var err error
+		if original, err = src.parse(nil); err != nil || original == nil {
+			return nil
+		}
 	}
 	s := splicer{lines: slices.Collect(bytes.Lines(src.text)), wide: src.wide}
 	if last := len(s.lines) - 1; !bytes.HasSuffix(s.lines[last], []byte("\n")) {

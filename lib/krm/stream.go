@@ -71,7 +71,7 @@ func (l *List) FunctionConfig() *Object {
 }
 
 // WriteStream writes a list from ReadStream in the form that it came in: a ResourceList with the results, or else
-// plain YAML. It writes nothing if an object cannot be encoded.
+// plain YAML. It writes nothing if an object cannot be encoded, and may [Object.Release] any.
 func (l *List) WriteStream(w io.Writer, results Results) error {
 	items := l.Items()
 	marks := l.envelope.layout.marks(items)
@@ -86,6 +86,7 @@ func (l *List) WriteStream(w io.Writer, results Results) error {
 }
 
 func writeResourceList(w io.Writer, wrapper *yaml.Node, items []*Object, marks func(*Object) *bookkeeping, results Results) error {
+	const manyItems = 1000
 	// An item that is itself a List goes back as one, where its first object stands.
 	var groups [][]*Object
 	for i, o := range items {
@@ -101,7 +102,9 @@ func writeResourceList(w io.Writer, wrapper *yaml.Node, items []*Object, marks f
 		if inner := o.source.wrapper; inner != nil && inner != wrapper {
 			texts[i], err = encode(Seq(Value{rewrap(inner, groups[i])}).node, false)
 		} else {
-			texts[i], err = o.item(marks(o))
+			if texts[i], err = o.item(marks(o)); err == nil && o.tree != nil && len(groups) > manyItems {
+				o.holdAs(texts[i], listItem) // so that the encoder's garbage does not come on top of every tree
+			}
 		}
 		return err
 	}); err != nil {

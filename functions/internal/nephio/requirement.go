@@ -36,10 +36,9 @@ func ChildName(parent *krm.Object, parts ...string) string {
 
 // NewClaim returns a claim with the annotations that tie it to its parent.
 func NewClaim(kind Kind, name string, parent *krm.Object, spec krm.Value) *krm.Object {
-	t := kind.Type()
 	annotations := krm.Map().With(krm.LocalConfig, krm.OptStr(parent.Annotation(krm.LocalConfig))).
 		With(ForKey, krm.OptStr(string(forOf(parent)))).With(OwnerKey, krm.Str(string(RefOf(parent))))
-	claim := krm.New(t, name)
+	claim := krm.New(kind.Type(), name)
 	claim.Get("metadata", "annotations").Set(annotations)
 	claim.Get("spec").Set(spec)
 	return claim

@@ -49,7 +49,7 @@ type Expander struct {
 func NewExpander(root *krm.Package, blueprints Blueprints) *Expander {
 	e := &Expander{Blueprints: blueprints, candidates: map[string][]*krm.Object{}, trees: map[*krm.Package][]*krm.Object{}, points: map[*krm.Package][]krm.Type{}}
 	for _, o := range root.Items() {
-		isPlan := o.Is(siteplan.Type()) && (strings.HasPrefix(o.Path, siteplan.Dir+"/") || siteplan.IsPlan(o))
+		isPlan := o.Is(siteplan.Type()) && (strings.HasPrefix(o.Path, siteplan.Dir+"/") || !strings.HasPrefix(o.Path, VariantsDir+"/") && siteplan.IsPlan(o))
 		if !isPlan && !strings.HasPrefix(o.Path, SitesDir+"/") {
 			e.candidates[o.Name()] = append(e.candidates[o.Name()], o)
 		}
@@ -72,11 +72,13 @@ func (e *Expander) Prepare(c *function.Context, variants []*Variant) {
 			continue
 		}
 		if e.trees[blueprint] == nil {
-			e.trees[blueprint] = blueprint.Tree()
-			for _, o := range e.trees[blueprint] {
-				o.Root() // a large input holds it as text, which each clone would parse again
+			for _, o := range blueprint.Tree() {
+				template, err := o.Clone().StripUpstream().Template()
+				if c.Fail(err); err == nil {
+					e.trees[blueprint] = append(e.trees[blueprint], template)
+				}
 			}
-			for _, point := range inject.Points(e.trees[blueprint]) {
+			for _, point := range inject.Points(blueprint.Tree()) {
 				e.points[blueprint] = append(e.points[blueprint], point.Type())
 			}
 		}
@@ -96,7 +98,7 @@ func (e *Expander) Expand(v *Variant, fillSlice bool) *krm.List {
 	blueprint, dir := e.Blueprints.Find(v.Upstream), v.Dir()
 	objects := make([]*krm.Object, len(e.trees[blueprint]))
 	for i, o := range e.trees[blueprint] {
-		objects[i] = o.Clone().StripUpstream()
+		objects[i] = o.Clone()
 		objects[i].Path = dir + o.Path[len(blueprint.Dir):]
 	}
 	list := krm.NewList(dir, objects...)

@@ -1,0 +1,63 @@
+package fleet
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// hint gives a site's requests the values that its earlier output has, so that an entry which has gone from the plan
+// is adopted again and any change is reported. It reports whether that output has values at all.
+func (s *earlierSite) hint(pkg *krm.Package, r claims.Requests) (hadValues bool, err error) {
+	if s.slice != nil {
+		ledger.Hint(s.values, r.Addresses, r.VLANs)
+		hadValues, s.values = !s.values.IsEmpty(), nil
+		return hadValues, nil
+	}
+	for _, o := range s.objects {
+		if nephio.NFDeployment.Is(o) {
+			nf := deployment.Read(o.Root())
+			hintFrom(nf, pkg, r)
+			hadValues, err = hadValues || len(nf.Interfaces)+len(nf.Pools) > 0, errors.Join(err, o.Release())
+		}
+	}
+	return hadValues, err
+}
+
+func hintFrom(nf deployment.NF, pkg *krm.Package, r claims.Requests) {
+	type key struct {
+		holder, network string
+		ipv6            bool
+	}
+	values, vlans := map[key]ledger.Value{}, map[string]int{}
+	for _, i := range nf.Interfaces {
+		vlans[i.Network] = max(vlans[i.Network], i.VLAN)
+		for _, a := range i.Addresses {
+			values[key{r.Package + "/" + i.Name, i.Network, a.Prefix.Addr().Is6()}] = a
+		}
+	}
+	// An NFDeployment's pools have no names, so they can be told apart only while their number stays.
+	for _, o := range nephio.DataNetwork.In(pkg) {
+		had := slices.DeleteFunc(slices.Clone(nf.Pools), func(p deployment.Pool) bool { return p.DataNetwork != o.Name() })
+		if pools := o.Get("spec", "pools").Items(); len(pools) == len(had) {
+			for i, p := range had {
+				values[key{r.Package + "/" + o.Name() + "/" + pools[i].Get("name").Text(), p.Network, p.Prefix.Addr().Is6()}] = ledger.Value{Prefix: p.Prefix}
+			}
+		}
+	}
+	for _, request := range r.Addresses {
+		if value, ok := values[key{request.Holder, request.Network, request.IPv6}]; ok {
+			request.Current, request.Hinted = value, true
+		}
+	}
+	for _, request := range r.VLANs {
+		if id := vlans[request.Network]; id >= ledger.FirstVLAN && id <= ledger.LastVLAN && request.Network != "" {
+			request.Current, request.Hinted = ledger.IDs{First: id, Last: id}, true
+		}
+	}
+}
