@@ -17,9 +17,9 @@ import (
 
 const nadN6 = "nf/networkattachmentdefinition_upf-lab-n6.yaml"
 
-func nadConfig(t *testing.T, f files, file string) string {
+func nadConfig(t *testing.T, f files) string {
 	t.Helper()
-	return f.Object(t, file).Get("spec", "config").Text()
+	return f.Object(t, nadN6).Get("spec", "config").Text()
 }
 
 func TestB1ValuesAreRealOrTheGateIsFalse(t *testing.T) {
@@ -82,7 +82,7 @@ func TestB5FamilyPolicies(t *testing.T) {
 		out := settle(t, lab().Replace(t, "n6.yaml", "cniType", "ipFamilyPolicy: "+policy+", cniType"), "all")
 		assert.Equal(t, values(t, out, "upf.yaml")["n6"], want, policy)
 		if policy == "none" {
-			assert.Assert(t, is.Contains(nadConfig(t, out, nadN6), `"master":"eth1.3","mode":"bridge","ipam":{}}`))
+			assert.Assert(t, is.Contains(nadConfig(t, out), `"master":"eth1.3","mode":"bridge","ipam":{}}`))
 		}
 	}
 	refused(t, lab().Replace(t, "n6.yaml", "cniType", "ipFamilyPolicy: both, cniType"), "all", "Interface n6", "spec.ipFamilyPolicy", "dual-stack")
@@ -131,7 +131,7 @@ func TestB9EveryCNITypeIsSupportedFully(t *testing.T) {
 		"sriov":  `{"type":"sriov","capabilities":{"ips":true},"master":"eth1.3","mode":"bridge",`,
 	} {
 		out := settle(t, lab().Replace(t, "n6.yaml", "macvlan", cni), "all")
-		assert.Assert(t, is.Contains(nadConfig(t, out, nadN6), want))
+		assert.Assert(t, is.Contains(nadConfig(t, out), want))
 		assert.Equal(t, values(t, out, "upf.yaml")["n6"], "10.6.0.2/24 vlan 3")
 	}
 	refused(t, lab().Replace(t, "n6.yaml", "macvlan, attachmentType: vlan", "bridge"), "all", "Interface n6", "spec.attachmentType")
@@ -209,7 +209,7 @@ func TestB12EachFieldIsHonouredOrRefused(t *testing.T) {
 	})
 	t.Run("a static subnet serves the claims that select it", func(t *testing.T) {
 		out := settle(t, claiming(lab(), "prefix: 10.6.8.126/25, createPrefix: true, labels: {nephio.org/gateway: 'true', nephio.org/cluster-name: lab}"), "all")
-		assert.Assert(t, is.Contains(nadConfig(t, out, nadN6), `{"address":"10.6.8.1/25","gateway":"10.6.8.126"}`))
+		assert.Assert(t, is.Contains(nadConfig(t, out), `{"address":"10.6.8.1/25","gateway":"10.6.8.126"}`))
 	})
 }
 

@@ -317,7 +317,7 @@ func TestAMistypedTypeIsRefused(t *testing.T) {
 	} {
 		refused(t, exampleFleet(t).Must(t, named("fleet")).Replace(t, c.file, c.from, c.to), "fleet", c.file, c.want)
 	}
-	refused(t, lab().Replace(t, "n4.yaml", "kind: Interface", "kind: Interfce"), "all", "n4.yaml", "write Interface")
+	refused(t, lab().Replace(t, "n4.yaml", "kind: Interface", "kind: Intreface"), "all", "n4.yaml", "write Interface")
 	settle(t, lab().With("", files{"old.yaml": "apiVersion: workload.nephio.org/v1alpha1\nkind: UPFDeployment\nmetadata: {name: old}\n"}), "all")
 }
 

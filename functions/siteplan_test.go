@@ -33,7 +33,7 @@ func TestAPinWinsWithAWarningAndChangesOnlyItsOwn(t *testing.T) {
 
 	out, results = first.Replace(t, labPlan, `"3":`, `"300":`).Run(t, named("all"))
 	krmtest.Has(t, results, krm.Warning, "VLAN 3 to VLAN 300")
-	assert.Assert(t, is.Contains(nadConfig(t, out, nadN6), "eth1.300"))
+	assert.Assert(t, is.Contains(nadConfig(t, out), "eth1.300"))
 }
 
 func TestReservationsAreSkippedAndCommentsStay(t *testing.T) {

@@ -31,8 +31,8 @@ func run(c *function.Call[settings]) error {
 		v := variant.Read(o)
 		variants, wanted[v.Dir()] = append(variants, v), true
 	}
-	if c.List.Err() != nil {
-		return nil // the run reports the faults
+	if err := c.List.Err(); err != nil {
+		return err
 	}
 	expander := variant.NewExpander(packages[0], variant.BlueprintsIn(packages))
 	expander.Prepare(c.Context, variants)

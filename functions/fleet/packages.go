@@ -50,7 +50,8 @@ func (u *unit) writePackage(list *krm.List, top *krm.Package) error {
 			o.Path = path.Join(top.Dir, "namespace_"+krm.FileName(o.Name())+".yaml")
 		}
 	}
-	u.output.objects = append(objects, u.kptfile(top), kustomization(top.Dir, files))
+	objects = append(objects, u.kptfile(top), kustomization(top.Dir, files))
+	u.output.objects = objects
 
 	var errs []error
 	if u.earlier != nil {

@@ -38,7 +38,7 @@ func Function(steps []function.Function) function.Function {
 		all, _ := runner.Function(pipeline.All)
 		plan.Host, plan.Args = c.Host, c.ArgsFor(all)
 		// A repair is made by `all`, even where no package is left that would run it.
-		plan.HasAll = plan.HasAll || c.Settings.Repairs.Any()
+		plan.HasAll = plan.HasAll || c.Settings.Any()
 		if c.Report(plan.Before()) {
 			c.Report(plan.Finish())
 		}

@@ -62,7 +62,7 @@ func (s *site) enterStatics() {
 			b.Gateway = r.Static.Addr()
 			delete(s.inside, b)
 			if i := slices.IndexFunc(b.Leases, func(l *Lease) bool { return !l.Reserved && l.Prefix.Contains(b.Gateway) }); i >= 0 {
-				fault = "cannot be the gateway, since it is " + b.Leases[i].Hold.String()
+				fault = "cannot be the gateway, since it is " + b.Leases[i].String()
 			}
 		case r.IsGateway && b.Gateway != r.Static.Addr():
 			fault = fmt.Sprintf("cannot be the gateway, since the plan of cluster %s has %s", s.Cluster, b.Gateway)

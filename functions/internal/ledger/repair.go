@@ -20,12 +20,12 @@ type Repairs struct {
 
 func (s *settlement) rename() {
 	for _, pair := range s.Rename {
-		from, to, _ := strings.Cut(pair, ":")
-		if from == "" || to == "" || from == to || strings.ContainsAny(to, ":/") {
+		switch from, to, _ := strings.Cut(pair, ":"); {
+		case from == "" || to == "" || from == to || strings.ContainsAny(to, ":/"):
 			s.fail(fmt.Errorf("rename=%s is not usable; write <old>:<new>, with two clusters' or two packages' names", pair))
-		} else if s.sites[from] != nil {
+		case s.sites[from] != nil:
 			s.renameCluster(from, to)
-		} else if !s.renamePackage(from, to) && s.sites[to] == nil {
+		case !s.renamePackage(from, to) && s.sites[to] == nil:
 			s.fail(fmt.Errorf("rename=%s: no plan is for a cluster %s or has a package of that name; correct the name", pair, from))
 		}
 	}
@@ -50,7 +50,7 @@ func (s *settlement) renameCluster(from, to string) {
 	case taken == nil:
 		old.Cluster, s.sites[to] = to, old
 		delete(s.sites, from)
-	case reflect.DeepEqual(old.Blocks, taken.Blocks) && reflect.DeepEqual(old.Plan.VLANs, taken.Plan.VLANs):
+	case reflect.DeepEqual(old.Blocks, taken.Blocks) && reflect.DeepEqual(old.VLANs, taken.VLANs):
 		delete(s.sites, from) // the same rename was cut short after it had written the new plan
 	default:
 		s.fail(fmt.Errorf("rename=%s:%s: cluster %s has a plan of its own, %s; delete that plan and the cluster's generated packages first",
@@ -126,7 +126,7 @@ func (s *settlement) reclaim() {
 	}
 	for _, site := range s.inOrder {
 		before := freed
-		if s.Addresses {
+		if s.WithAddresses {
 			site.Blocks = slices.DeleteFunc(site.Blocks, func(b *Block) bool {
 				idle := b.Idle()
 				if b.Leases = slices.DeleteFunc(b.Leases, func(l *Lease) bool { return retired(l.Hold) }); retired(b.Hold) {
@@ -135,8 +135,8 @@ func (s *settlement) reclaim() {
 				return idle
 			})
 		}
-		if s.Input.VLANs {
-			site.Plan.VLANs = slices.DeleteFunc(site.Plan.VLANs, func(v *VLAN) bool { return retired(v.Hold) })
+		if s.WithVLANs {
+			site.VLANs = slices.DeleteFunc(site.VLANs, func(v *VLAN) bool { return retired(v.Hold) })
 		}
 		site.emptied = freed > before
 	}

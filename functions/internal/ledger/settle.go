@@ -16,10 +16,10 @@ type Input struct {
 	Plans    []*Plan
 	Networks map[string]*Network
 	Lengths  Lengths
-	// Addresses and VLANs say which half of the plans this run is about. The other half stays as it is.
-	Addresses, VLANs bool
-	Requests         []*Request
-	VLANRequests     []*VLANRequest
+	// WithAddresses and WithVLANs say which half of the plans this run is about. The other half stays as it is.
+	WithAddresses, WithVLANs bool
+	Requests                 []*Request
+	VLANRequests             []*VLANRequest
 	// Unseen lists, by cluster, the packages that are still there although their requests are not among these.
 	Unseen map[string][]string
 	Repairs
@@ -155,10 +155,10 @@ func (s *settlement) unknownNetwork(from Origin, name string) error {
 // match finds the entries that answer requests already, and retires the rest.
 func (s *settlement) match() {
 	for _, site := range s.inOrder {
-		if s.Addresses {
+		if s.WithAddresses {
 			site.matchAddresses()
 		}
-		if s.Input.VLANs {
+		if s.WithVLANs {
 			site.matchVLANs()
 		}
 	}
@@ -172,10 +172,10 @@ func (s *settlement) check() {
 			if site.movable != movable {
 				continue
 			}
-			if s.Addresses {
+			if s.WithAddresses {
 				site.checkBlocks()
 			}
-			if s.Input.VLANs {
+			if s.WithVLANs {
 				site.checkVLANs()
 			}
 		}

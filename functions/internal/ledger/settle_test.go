@@ -87,7 +87,7 @@ func answersOf(t *rapid.T, all []want, addresses []*ledger.Request, vlans []*led
 
 func settle(t *rapid.T, plans []*ledger.Plan, all []want, current map[want]answer, more ...string) outcome {
 	in := ledger.Input{
-		Plans: plans, Networks: networks(more...), Addresses: true, VLANs: true,
+		Plans: plans, Networks: networks(more...), WithAddresses: true, WithVLANs: true,
 		Lengths: ledger.Lengths{Subnet4: 30, Subnet6: 126, Pool4: 24, Pool6: 48}, // small, so that blocks fill up
 	}
 	in.Requests, in.VLANRequests = requests(all, current)

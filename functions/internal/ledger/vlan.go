@@ -30,7 +30,7 @@ func (s *site) matchVLANs() {
 			continue
 		}
 		var found *VLAN
-		for _, v := range s.Plan.VLANs {
+		for _, v := range s.VLANs {
 			switch {
 			case !r.fits(v):
 			case found == nil || found.Retired && !v.Retired:
@@ -45,7 +45,7 @@ func (s *site) matchVLANs() {
 		}
 	}
 	unseen := s.Unseen[s.Cluster]
-	for _, v := range s.Plan.VLANs {
+	for _, v := range s.VLANs {
 		// An unseen package may be on any network.
 		if !v.Reserved && (used[v] || len(unseen) == 0 || v.Network == "" && !slices.Contains(unseen, v.Package())) {
 			s.setRetired(&v.Hold, !used[v])
@@ -55,7 +55,7 @@ func (s *site) matchVLANs() {
 
 func (s *site) checkVLANs() {
 	var kept []*VLAN
-	for _, v := range s.Plan.VLANs {
+	for _, v := range s.VLANs {
 		i := slices.IndexFunc(kept, func(other *VLAN) bool { return other.IDs.Overlaps(v.IDs) && (!other.Reserved || !v.Reserved) })
 		if i < 0 {
 			kept = append(kept, v)
@@ -67,7 +67,7 @@ func (s *site) checkVLANs() {
 		}
 		s.unshare(v)
 	}
-	s.Plan.VLANs = kept
+	s.VLANs = kept
 }
 
 func (s *site) unshare(v *VLAN) {
@@ -80,13 +80,13 @@ func (s *site) unshare(v *VLAN) {
 
 // enterVLAN gives a request particular ids, in place of retired entries if it may, or says why it cannot have them.
 func (s *site) enterVLAN(r *VLANRequest, ids IDs, displace bool) (fault string) {
-	for _, v := range s.Plan.VLANs {
+	for _, v := range s.VLANs {
 		if v.IDs.Overlaps(ids) && (!v.Retired || !displace) {
 			return "is taken: in cluster " + s.Cluster + " VLAN " + v.IDs.String() + " is " + v.String()
 		}
 	}
 	v := &VLAN{IDs: ids, Network: r.Network, Hold: Hold{Holder: r.Holder}}
-	s.Plan.VLANs = append(slices.DeleteFunc(s.Plan.VLANs, func(old *VLAN) bool { return old.IDs.Overlaps(ids) }), v)
+	s.VLANs = append(slices.DeleteFunc(s.VLANs, func(old *VLAN) bool { return old.IDs.Overlaps(ids) }), v)
 	s.Added++
 	s.share(v)
 	return ""
@@ -94,8 +94,8 @@ func (s *site) enterVLAN(r *VLANRequest, ids IDs, displace bool) (fault string) 
 
 // liveEntry returns the entry that the request's network or holder has already, if it is in use.
 func (s *site) liveEntry(r *VLANRequest) *VLAN {
-	if i := slices.IndexFunc(s.Plan.VLANs, func(v *VLAN) bool { return r.isFor(v) && !v.Retired }); i >= 0 {
-		return s.Plan.VLANs[i]
+	if i := slices.IndexFunc(s.VLANs, func(v *VLAN) bool { return r.isFor(v) && !v.Retired }); i >= 0 {
+		return s.VLANs[i]
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func (s *site) allocateVLANs() {
 			taken[id] = true
 		}
 	}
-	for _, v := range s.Plan.VLANs {
+	for _, v := range s.VLANs {
 		mark(v.IDs)
 	}
 	for _, n := range s.Networks {
@@ -183,7 +183,7 @@ func (s *site) allocateVLANs() {
 func (s *site) noVLAN(r *VLANRequest, from IDs) error {
 	var inUse []string
 	retired := 0
-	for _, v := range s.Plan.VLANs {
+	for _, v := range s.VLANs {
 		if v.IDs.Overlaps(from) {
 			if inUse = append(inUse, v.IDs.String()+" is "+v.String()); v.Retired {
 				retired += v.IDs.Len()

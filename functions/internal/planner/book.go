@@ -44,7 +44,7 @@ func Open(root *krm.Package, sitePlans []*krm.Object, half claims.Half) (*Book, 
 	nephio.CheckTypes(root.Items())
 	b := &Book{
 		Networks: networks.NewSet(networks.Read(root)), root: root,
-		input:   ledger.Input{Addresses: half.Addresses, VLANs: half.VLANs, Unseen: map[string][]string{}},
+		input:   ledger.Input{WithAddresses: half.Addresses, WithVLANs: half.VLANs, Unseen: map[string][]string{}},
 		objects: map[*ledger.Plan]*krm.Object{}, named: map[[2]string]nephio.Origin{},
 	}
 	plans := make([]*ledger.Plan, len(sitePlans))
@@ -118,7 +118,7 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 
 // Check holds the plans against the networks and each other, and writes nothing. Use it in place of Settle.
 func (b *Book) Check() error {
-	in := ledger.Input{Addresses: true, VLANs: true, Networks: b.Networks.All(), Unseen: map[string][]string{}, Plans: b.input.Plans}
+	in := ledger.Input{WithAddresses: true, WithVLANs: true, Networks: b.Networks.All(), Unseen: map[string][]string{}, Plans: b.input.Plans}
 	for _, p := range in.Plans {
 		in.Unseen[p.Cluster] = p.Packages()
 	}

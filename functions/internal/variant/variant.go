@@ -18,8 +18,9 @@ const (
 	TopologyKey = "specialize.krm/topology"
 	// ExpandedKey marks the Kptfile of a package that was expanded from a variant, with the variant's name.
 	ExpandedKey = "specialize.krm/variant"
-	// SitesDir and VariantsDir are the folders of a fleet's output.
-	SitesDir    = "sites"
+	// SitesDir is the folder of a fleet's packages.
+	SitesDir = "sites"
+	// VariantsDir is the folder of a fleet's output for Porch.
 	VariantsDir = "variants"
 
 	approvalKey = "approval.nephio.org/policy"
