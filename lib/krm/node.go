@@ -73,24 +73,37 @@ func countNodes(n *yaml.Node) int {
 
 // copyNode copies a tree in two allocations, since a fleet run copies every blueprint for every site.
 func copyNode(root *yaml.Node) *yaml.Node {
-	count := countNodes(root)
-	c := copier{nodes: make([]yaml.Node, count), links: make([]*yaml.Node, count-1)}
-	return c.copy(root)
+	a := newArena(countNodes(root))
+	return a.copy(root)
 }
 
-type copier struct {
+// arena is the memory for one tree of a known size.
+type arena struct {
 	nodes []yaml.Node
 	links []*yaml.Node
 }
 
-func (c *copier) copy(from *yaml.Node) *yaml.Node {
-	to := &c.nodes[0]
-	c.nodes = c.nodes[1:]
+func newArena(nodes int) arena {
+	return arena{nodes: make([]yaml.Node, nodes), links: make([]*yaml.Node, nodes-1)}
+}
+
+func (a *arena) newNode() *yaml.Node {
+	n := &a.nodes[0]
+	a.nodes = a.nodes[1:]
+	return n
+}
+
+func (a *arena) newLinks(n int) (links []*yaml.Node) {
+	links, a.links = a.links[:n:n], a.links[n:]
+	return links
+}
+
+func (a *arena) copy(from *yaml.Node) *yaml.Node {
+	to := a.newNode()
 	*to = *from
-	n := len(from.Content)
-	to.Content, c.links = c.links[:n:n], c.links[n:]
+	to.Content = a.newLinks(len(from.Content))
 	for i, sub := range from.Content {
-		to.Content[i] = c.copy(sub)
+		to.Content[i] = a.copy(sub)
 	}
 	return to
 }

@@ -51,7 +51,7 @@ type Object struct {
 	// files. Changing it moves the object.
 	Path string
 
-	tree    *yaml.Node // nil while the object is held as text alone
+	tree    *yaml.Node // nil while the object is held as text, or packed
 	stub    stub       // valid while tree is nil
 	source  source
 	marks   *bookkeeping
@@ -78,7 +78,7 @@ func NewFrom(v Value) *Object {
 
 func (o *Object) node() *yaml.Node {
 	if o.tree == nil {
-		o.tree = o.source.reparse()
+		o.tree, o.stub = o.peek(), stub{}
 	}
 	return o.tree
 }
@@ -209,7 +209,7 @@ func (o *Object) StripUpstream() *Object {
 
 // Changed reports whether the object is new, or differs in more than comments and style from what was read.
 func (o *Object) Changed() bool {
-	return o.source.sum == 0 || o.tree != nil && fingerprint(o.tree) != o.source.sum
+	return o.source.sum == 0 || o.sum() != o.source.sum
 }
 
 // SameAs reports whether both have the same content in the same order. It parses neither if it was released.
@@ -217,7 +217,7 @@ func (o *Object) SameAs(other *Object) bool { return o.sum() == other.sum() }
 
 func (o *Object) sum() uint64 {
 	if o.tree == nil {
-		return o.source.sum
+		return o.stub.sum
 	}
 	return fingerprint(o.tree)
 }

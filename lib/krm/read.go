@@ -16,8 +16,12 @@ import (
 	"github.com/specialize/specialize/lib/parallel"
 )
 
-// treeLimit is the size of input above which objects are released as they are read, and parsed again when needed.
-const treeLimit = 4 << 20
+// Above the first size of input, objects are shrunk as they are read. Above the second they are released, and parsed
+// again when needed.
+const (
+	treeLimit   = 4 << 20
+	packedLimit = 16 << 20
+)
 
 // file is a file as it was read.
 type file struct {
@@ -37,16 +41,16 @@ type segment struct {
 
 // reader parses one input.
 type reader struct {
-	budget  *budget
-	release bool
-	strict  bool // a document that is not KRM is an error
+	budget *budget
+	size   int
+	strict bool // a document that is not KRM is an error
 }
 
 func newReader(size int, strict bool) (*reader, error) {
 	if size > MaxInput {
 		return nil, TooLargeError{}
 	}
-	return &reader{budget: newBudget(size), release: size > treeLimit, strict: strict}, nil
+	return &reader{budget: newBudget(size), size: size, strict: strict}, nil
 }
 
 // TooLargeError says that an input is past [MaxInput].
@@ -288,8 +292,10 @@ func (r *reader) adopt(src source, tree *yaml.Node, name string) *Object {
 	o := &Object{Path: name, tree: tree, marks: takeMarks(tree), source: src}
 	o.source.sum = fingerprint(tree)
 	o.source.wide, _ = hasWideLists(tree)
-	if r.release && src.text != nil {
-		o.dropTree()
+	if r.size > packedLimit && src.text != nil {
+		o.dropTree(o.source.sum)
+	} else if r.size > treeLimit {
+		o.packTree(o.source.sum)
 	}
 	return o
 }

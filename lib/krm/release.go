@@ -11,15 +11,40 @@ type stub struct {
 	id          ID
 	nodeName    string
 	annotations [][2]string
+	sum         uint64 // the tree's fingerprint
+	packed      packed // the tree, if the object was shrunk
+}
+
+// peek returns the tree without keeping it, if the object was released.
+func (o *Object) peek() *yaml.Node {
+	switch {
+	case o.tree != nil:
+		return o.tree
+	case o.stub.packed.nodes > 0:
+		return o.stub.packed.unpack()
+	}
+	return o.source.reparse()
+}
+
+// Shrink frees most of the memory of an object that will be needed again, at a fraction of the cost of
+// [Object.Release]. Fields taken before the call must not be used after it.
+func (o *Object) Shrink() {
+	if o.tree != nil {
+		o.packTree(fingerprint(o.tree))
+	}
+}
+
+func (o *Object) packTree(sum uint64) {
+	tree := pack(o.tree)
+	o.dropTree(sum)
+	o.stub.packed = tree
 }
 
 // Release frees the object's tree, which takes some twenty times the memory of its text, until it is next needed.
 // Fields taken before the call must not be used after it.
 func (o *Object) Release() error {
-	if o.tree == nil {
-		return nil
-	}
 	if o.Changed() || o.source.text == nil {
+		o.node()
 		write, form := o.document, document
 		if text(child(o.source.wrapper, "kind")) == resourceList {
 			write, form = o.item, listItem
@@ -31,18 +56,20 @@ func (o *Object) Release() error {
 		o.holdAs(encoded, form)
 		return nil
 	}
-	o.dropTree()
+	if o.stub.packed = (packed{}); o.tree != nil {
+		o.dropTree(o.source.sum)
+	}
 	return nil
 }
 
 // holdAs replaces the tree by its encoding.
 func (o *Object) holdAs(encoded []byte, form form) {
 	o.source = source{text: encoded, form: form, sum: fingerprint(o.tree), wrapper: o.source.wrapper, wide: o.source.wide, rewritten: true}
-	o.dropTree()
+	o.dropTree(o.source.sum)
 }
 
-func (o *Object) dropTree() {
-	o.stub = stub{id: o.ID(), nodeName: o.NodeName()}
+func (o *Object) dropTree(sum uint64) {
+	o.stub = stub{id: o.ID(), nodeName: o.NodeName(), sum: sum}
 	if m := child(child(o.tree, "metadata"), "annotations"); m != nil && m.Kind == yaml.MappingNode {
 		for entry := range slices.Chunk(m.Content, 2) {
 			o.stub.annotations = append(o.stub.annotations, [2]string{entry[0].Value, text(entry[1])})
@@ -62,12 +89,13 @@ func (o *Object) Template() (*Object, error) {
 	return template, nil
 }
 
-// Visit calls do, and then releases the object again if it was released before, as those of a large input are. Use it
-// to look into every object of a list, and keep no Field beyond the call.
+// Visit calls do, and then shrinks or releases the object again if it was so before, as those of a large input
+// are. Use it to look into every object of a list, and keep no Field beyond the call.
 func (o *Object) Visit(do func()) {
-	released := o.tree == nil && o.source.parsed == nil
-	// Local config is edited for the sake of a later step, which would only parse it again.
-	if do(); released && (!o.IsLocalConfig() || !o.Changed()) {
+	shrunk, released := o.stub.packed.nodes > 0, o.tree == nil && o.source.parsed == nil
+	if do(); shrunk {
+		o.Shrink()
+	} else if released && (!o.IsLocalConfig() || !o.Changed()) { // a later step would only parse edited local config again
 		_ = o.Release() // it then keeps its tree, and writing it reports the same error
 	}
 }

@@ -60,14 +60,6 @@ func (o *Object) document(marks *bookkeeping) ([]byte, error) {
 	return encoded, nil
 }
 
-// peek returns the tree without keeping it, if the object was released.
-func (o *Object) peek() *yaml.Node {
-	if o.tree == nil {
-		return o.source.reparse()
-	}
-	return o.tree
-}
-
 // Files returns the files that the objects make up, sorted by path. A file that was read and has no objects left is
 // not among them, unless it also holds documents that are not KRM; nor is one that never had any.
 func (l *List) Files() ([]File, error) {
