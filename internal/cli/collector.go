@@ -7,10 +7,9 @@ import (
 	"runtime/metrics"
 )
 
-// tuneCollector suits the garbage collector to a run that makes much garbage, unless the user has tuned it: it collects
-// once the heap has grown by 64 MB or by half of what is live, whichever is more. So a small run hardly collects, and a
-// large one stays lean. The runtime has no setting for the fixed part, so the percentage is set anew after each
-// collection. A ballast would be simpler, but takes address space that `ulimit -v` counts.
+// tuneCollector suits the garbage collector to a run that makes much garbage, unless the user has tuned it. The runtime
+// has no setting for a number of bytes, so the percentage is set anew after each collection. A ballast would be
+// simpler, but takes address space that `ulimit -v` counts.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		setHeadroom(struct{}{})
@@ -18,9 +17,21 @@ func tuneCollector() {
 }
 
 func setHeadroom(struct{}) {
-	const headroom, runtimeMinimum = 64 << 20, 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(50, int(100*headroom/max(live[0].Value.Uint64(), runtimeMinimum))))
+	const runtimeMinimum, runtimeOverhead = 4 << 20, 32 << 20
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	live, allocated := int64(max(samples[0].Value.Uint64(), runtimeMinimum)), int64(samples[1].Value.Uint64())
+	room := headroom(live, allocated)
+	debug.SetGCPercent(int(100 * room / live))
+	// The next call may come late, and a high percentage of a heap that has grown meanwhile would be far too much.
+	debug.SetMemoryLimit((live+room)*5/4 + runtimeOverhead)
 	runtime.AddCleanup(new(*byte), setHeadroom, struct{}{}) // garbage from the start, so the next collection calls this
+}
+
+// headroom is how far the heap may grow before the next collection. With 64 MB a small run hardly collects, and with
+// half of what is live a large one stays lean. A long run, such as a large fleet's, would spend a third of its time
+// collecting at that rate, so it earns more room as it goes, while the heap stays well below 1 GiB.
+func headroom(live, allocated int64) int64 {
+	const least, roomyHeap, longRun = 64 << 20, 600 << 20, 1500 << 20
+	return max(least, live/2, min((allocated-longRun)/4, roomyHeap-live))
 }

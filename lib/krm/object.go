@@ -44,8 +44,8 @@ func (id ID) String() string {
 	return id.Kind + " " + id.Namespace + "/" + id.Name
 }
 
-// Object is one KRM resource. It is not safe for concurrent use, except that many goroutines may read and Clone an
-// object on which Root has been called, as long as they read no field as the wrong type.
+// Object is one KRM resource. It is not safe for concurrent use, except that many goroutines may Clone it, and
+// ask for its ID and annotations.
 type Object struct {
 	// Path is the object's file, with slashes, relative to the top of the input. It is empty where the host has no
 	// files. Changing it moves the object.
@@ -193,7 +193,9 @@ func (o *Object) Clone() *Object {
 		}
 	}
 	clone.source.wide = o.source.wide
-	clone.tree = copyNode(o.node())
+	if clone.tree = o.peek(); clone.tree == o.tree {
+		clone.tree = copyNode(o.tree)
+	}
 	return clone
 }
 

@@ -59,8 +59,7 @@ func needsQuotes(s string) bool {
 	if _, isBool := parseBool(s); isBool {
 		return true
 	}
-	const longestWord = len("null")
-	if letter := s[0] | 0x20; letter >= 'a' && letter <= 'z' && len(s) > longestWord {
+	if letter := s[0] | 0x20; letter >= 'a' && letter <= 'z' && !strings.EqualFold(s, "null") {
 		return false
 	}
 	if strings.Contains(s, "/") || strings.Count(s, ".") > 1 {

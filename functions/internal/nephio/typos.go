@@ -20,6 +20,9 @@ func CheckTypes(objects []*krm.Object) {
 	}
 	for _, o := range objects {
 		have := o.Type()
+		if slices.Contains(known, have) {
+			continue
+		}
 		group := have.Group()
 		for _, want := range known {
 			sameKind, sameGroup := have.Kind == want.Kind, group == want.Group()

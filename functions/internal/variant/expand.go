@@ -85,7 +85,7 @@ func (e *Expander) Prepare(c *function.Context, variants []*Variant) {
 		for _, injector := range v.Injectors {
 			for _, o := range e.candidates[injector.Name] {
 				if slices.ContainsFunc(e.points[blueprint], o.Is) || nephio.WorkloadCluster.Is(o) {
-					o.Root()
+					o.Shrink() // a fleet has thousands, and their trees would slow every collection
 				}
 			}
 		}
@@ -125,8 +125,10 @@ func (e *Expander) Expand(v *Variant, fillSlice bool) *krm.List {
 			inject.Fill(top, point, source)
 		}
 	}
-	if cluster := e.selected(v, nephio.WorkloadCluster.Type()); cluster != nil && v.Topology == "" {
-		inject.SetContext(top, SiteSettings(cluster))
+	if v.Topology == "" {
+		if cluster := e.selected(v, nephio.WorkloadCluster.Type()); cluster != nil {
+			inject.SetContext(top, SiteSettings(cluster))
+		}
 	}
 	inject.SetContext(top, v.Context)
 	for _, key := range v.RemoveKeys {
@@ -135,7 +137,7 @@ func (e *Expander) Expand(v *Variant, fillSlice bool) *krm.List {
 	return list
 }
 
-// selected returns the object of a type that the first fitting injector names, or nil.
+// selected returns a copy of the object of a type that the first fitting injector names, or nil.
 func (e *Expander) selected(v *Variant, t krm.Type) *krm.Object {
 	fits := func(want, have string) bool { return want == "" || want == have }
 	for _, injector := range v.Injectors {
@@ -144,7 +146,7 @@ func (e *Expander) selected(v *Variant, t krm.Type) *krm.Object {
 		}
 		for _, o := range e.candidates[injector.Name] {
 			if o.Type() == t && (fits(o.Namespace(), v.Namespace) || v.Namespace == "") {
-				return o
+				return o.Clone()
 			}
 		}
 	}
