@@ -46,14 +46,18 @@ func testCase(t *testing.T, f function.Function, dir string) {
 	}
 	golden.Assert(t, results.String()+diff(before, after), filepath.Join(dir, "_expected.txt"))
 
-	// A large input's objects are held as text, and parsed when they are needed.
-	released := before.List(t)
-	for _, o := range released.Items() {
-		assert.NilError(t, o.Release())
-	}
-	assert.Equal(t, f.Run(released, caseInput(t, f, dir, true)).String(), results.String())
-	if !results.Failed() {
-		assert.Equal(t, diff(after, krmtest.FilesOf(t, released)), "", "released objects gave other bytes")
+	// A large input's objects are held packed or as text until they are needed.
+	for how, free := range map[string]func(*krm.Object){
+		"shrunk": (*krm.Object).Shrink, "released": func(o *krm.Object) { assert.NilError(t, o.Release()) },
+	} {
+		freed := before.List(t)
+		for _, o := range freed.Items() {
+			free(o)
+		}
+		assert.Equal(t, f.Run(freed, caseInput(t, f, dir, true)).String(), results.String(), how)
+		if !results.Failed() {
+			assert.Equal(t, diff(after, krmtest.FilesOf(t, freed)), "", "%s objects gave other bytes", how)
+		}
 	}
 
 	for seed := range uint64(3) {

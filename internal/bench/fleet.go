@@ -70,7 +70,11 @@ func benchFleet(b *bench) error {
 		if err != nil {
 			return err
 		}
-		large, err := b.firstRun(10_000, output, 1)
+		first, err := b.firstRun(10_000, output)
+		if err != nil {
+			return err
+		}
+		large, err := b.measure(3, first)
 		if err != nil {
 			return err
 		}
@@ -84,8 +88,8 @@ func fleetJob(output string) job {
 	return job{args: []string{"fleet", "fleet", "--", "scope=region", "output=" + output}}
 }
 
-// firstRun leaves the fleet's inputs in a folder named after its size, and the result in fleet/.
-func (b *bench) firstRun(sites int, output string, runs int) (cost, error) {
+// firstRun writes a fleet's inputs to a folder named after its size, and returns the job that makes it in fleet/.
+func (b *bench) firstRun(sites int, output string) (job, error) {
 	inputs := inputsOf(sites, output)
 	var clusters strings.Builder
 	for i := range sites {
@@ -104,24 +108,21 @@ func (b *bench) firstRun(sites int, output string, runs int) (cost, error) {
 			_, err = b.once(job{args: []string{"adopt", inputs + "/blueprints/" + nf}})
 		}
 	}
-	if err != nil {
-		return cost{}, err
-	}
 	first := fleetJob(output)
 	first.prepare = func() error { return b.copy(inputs, "fleet") }
-	return b.measure(runs, first)
+	return first, err
 }
 
 func inputsOf(sites int, output string) string { return fmt.Sprint(output, "-", sites) }
 
 // smallFleetRows measures 1,000 sites, and then one more. It returns the cost of the first.
 func (b *bench) smallFleetRows(output string) (cost, error) {
-	const sites, runs = 1000, 3
-	first, err := b.firstRun(sites, output, runs)
+	const sites, runs = 1000, 7
+	making, err := b.firstRun(sites, output)
 	if err != nil {
-		return first, err
+		return cost{}, err
 	}
-	floor, err := b.floor(runs, inputsOf(sites, output), "fleet")
+	first, floor, err := b.besideFloor(runs, making, inputsOf(sites, output), "fleet")
 	if err != nil {
 		return first, err
 	}
@@ -137,15 +138,15 @@ func (b *bench) smallFleetRows(output string) (cost, error) {
 		copied = time.Now()
 		return err
 	}
-	added, err := b.measure(runs, again)
-	if err != nil {
+	if _, err := b.once(again); err != nil {
 		return first, err
 	}
 	written, changed, err := b.keepChanged(copied)
 	if err != nil {
 		return first, err
 	}
-	if floor, err = b.floor(runs, "before", "changed"); err == nil {
+	added, floor, err := b.besideFloor(runs, again, "before", "changed")
+	if err == nil {
 		row("  and one site more", added, fmt.Sprintf("%s; %d files written, %d differ", overFloor(added, floor), written, changed))
 	}
 	return first, err

@@ -54,8 +54,12 @@ func median(runs int, once func() (cost, error)) (cost, error) {
 			return cost{}, err
 		}
 	}
+	return middle(costs), nil
+}
+
+func middle(costs []cost) cost {
 	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
-	return costs[runs/2], nil
+	return costs[len(costs)/2]
 }
 
 // once runs the job under `floor measure`. A process inherits its parent's peak memory, and that parent is small.
@@ -69,14 +73,23 @@ func (b *bench) once(j job) (cost, error) {
 	return b.helper(slices.Concat([]string{"measure", cmp.Or(j.stdin, os.DevNull), cmp.Or(j.stdout, os.DevNull), program}, j.args)...)
 }
 
-// floor returns what it costs just to parse the input, and to encode and write the output. Each is a file or a folder.
-func (b *bench) floor(runs int, input, output string) (cost, error) {
-	return median(runs, func() (cost, error) {
-		if err := os.RemoveAll(b.path("floor-output")); err != nil {
-			return cost{}, err
+// besideFloor measures a job and its floor: what it costs just to parse the input, and to encode and write the output.
+// Each is a file or a folder. The two take turns, so that a busy machine slows both.
+func (b *bench) besideFloor(runs int, j job, input, output string) (c, floor cost, err error) {
+	var floors []cost
+	c, err = median(runs, func() (cost, error) {
+		c, err := b.once(j)
+		if err = errors.Join(err, os.RemoveAll(b.path("floor-output"))); err != nil {
+			return c, err
 		}
-		return b.helper("copy", input, output, "floor-output")
+		floor, err := b.helper("copy", input, output, "floor-output")
+		floors = append(floors, floor)
+		return c, err
 	})
+	if err != nil {
+		return c, floor, err
+	}
+	return c, middle(floors), nil
 }
 
 func (b *bench) helper(args ...string) (c cost, err error) {
@@ -113,11 +126,7 @@ func (b *bench) filterRow(work, input string, args ...string) error {
 	if err := b.write("input.yaml", input); err != nil {
 		return err
 	}
-	c, err := b.measure(3, job{args: args, stdin: "input.yaml", stdout: "output.yaml"})
-	if err != nil {
-		return err
-	}
-	floor, err := b.floor(3, "input.yaml", "output.yaml")
+	c, floor, err := b.besideFloor(3, job{args: args, stdin: "input.yaml", stdout: "output.yaml"}, "input.yaml", "output.yaml")
 	if err == nil {
 		row(work, c, overFloor(c, floor))
 	}

@@ -85,12 +85,19 @@ func (c *Conditions) All() []Condition {
 // Set changes a known condition in place, and puts a new one at the end.
 func (c *Conditions) Set(condition Condition) {
 	known, ok := c.byType[condition.Type]
-	if ok && readCondition(known) == condition {
-		return
-	}
 	status := "False"
 	if condition.True {
 		status = "True"
+	}
+	if ok {
+		switch old := readCondition(known); {
+		case old == condition:
+			return
+		case old.Reason == condition.Reason && old.Message != "" && condition.Message != "": // the usual change, made cheaply
+			known.Get("status").Set(Str(status))
+			known.Get("message").Set(Str(condition.Message))
+			return
+		}
 	}
 	// kpt writes the fields in this order, whatever order it is given.
 	v := Map().With("type", Str(condition.Type)).With("status", Str(status)).

@@ -184,11 +184,12 @@ func (o *Object) IsLocalConfig() bool {
 
 // Clone returns a deep copy with the same Path, which a host will take for a new object.
 func (o *Object) Clone() *Object {
-	clone := &Object{Path: o.Path, stub: o.stub}
+	clone := &Object{Path: o.Path}
 	if o.marks == nil && o.source.form == document {
 		clone.source = o.source
 		clone.source.wrapper = nil
 		if o.tree == nil {
+			clone.stub = o.stub
 			return clone
 		}
 	}

@@ -65,6 +65,9 @@ func TestEditsSurviveTheirText(t *testing.T) {
 			text = edit(t, text, func(l *krm.List) {
 				o := l.Items()[0]
 				o.Get("spec").Set(want.Copy())
+				if rapid.Bool().Draw(t, "shrink") {
+					o.Shrink()
+				}
 				if rapid.Bool().Draw(t, "release") {
 					assert.NilError(t, o.Release())
 				}

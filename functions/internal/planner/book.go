@@ -65,9 +65,12 @@ func Open(root *krm.Package, sitePlans []*krm.Object, half claims.Half) (*Book, 
 
 // releaseIfMany trades time for memory in a large fleet.
 func releaseIfMany(o *krm.Object, count int) error {
-	const many = 2000
+	const some, many = 100, 2000
 	if count > many {
 		return o.Release()
+	}
+	if count > some {
+		o.Shrink()
 	}
 	return nil
 }
