@@ -66,15 +66,18 @@ spec:
 // benchFleet runs fleets of the stock UPF, with the stock SMF once in each region.
 func benchFleet(b *bench) error {
 	for _, output := range []string{"packages", "variants"} {
-		small, err := b.smallFleetRows(output)
+		thousand, err := b.firstRun(1000, output)
 		if err != nil {
 			return err
 		}
-		first, err := b.firstRun(10_000, output)
+		if err := b.smallFleetRows(thousand, output); err != nil {
+			return err
+		}
+		tenThousand, err := b.firstRun(10_000, output)
 		if err != nil {
 			return err
 		}
-		large, err := b.measure(3, first)
+		small, large, err := inTurns(5, func() (cost, error) { return b.once(thousand.job) }, func() (cost, error) { return b.once(tenThousand.job) })
 		if err != nil {
 			return err
 		}
@@ -84,13 +87,15 @@ func benchFleet(b *bench) error {
 	return nil
 }
 
-func fleetJob(output string) job {
-	return job{args: []string{"fleet", "fleet", "--", "scope=region", "output=" + output}}
+// fleetRun is a job that makes a fleet in the folder made, from a fresh copy of inputs.
+type fleetRun struct {
+	job
+	inputs, made string
 }
 
-// firstRun writes a fleet's inputs to a folder named after its size, and returns the job that makes it in fleet/.
-func (b *bench) firstRun(sites int, output string) (job, error) {
-	inputs := inputsOf(sites, output)
+// firstRun writes a fleet's inputs.
+func (b *bench) firstRun(sites int, output string) (fleetRun, error) {
+	inputs := fmt.Sprint(output, "-", sites)
 	var clusters strings.Builder
 	for i := range sites {
 		if region := i / regionSize; i%regionSize == 0 {
@@ -108,61 +113,55 @@ func (b *bench) firstRun(sites int, output string) (job, error) {
 			_, err = b.once(job{args: []string{"adopt", inputs + "/blueprints/" + nf}})
 		}
 	}
-	first := fleetJob(output)
-	first.prepare = func() error { return b.copy(inputs, "fleet") }
-	return first, err
+	run := fleetRun{inputs: inputs, made: inputs + "-made"}
+	run.args = []string{"fleet", run.made, "--", "scope=region", "output=" + output}
+	run.prepare = func() error { return b.copy(inputs, run.made) }
+	return run, err
 }
 
-func inputsOf(sites int, output string) string { return fmt.Sprint(output, "-", sites) }
-
-// smallFleetRows measures 1,000 sites, and then one more. It returns the cost of the first.
-func (b *bench) smallFleetRows(output string) (cost, error) {
-	const sites, runs = 1000, 7
-	making, err := b.firstRun(sites, output)
+// smallFleetRows measures 1,000 sites, and then one more.
+func (b *bench) smallFleetRows(run fleetRun, output string) error {
+	const runs = 7
+	first, floor, err := b.besideFloor(runs, run.job, run.inputs, run.made)
 	if err != nil {
-		return cost{}, err
-	}
-	first, floor, err := b.besideFloor(runs, making, inputsOf(sites, output), "fleet")
-	if err != nil {
-		return first, err
+		return err
 	}
 	row("fleet, 1,000 sites, "+output, first, overFloor(first, floor))
 
-	if err := errors.Join(b.copy("fleet", "before"), b.write("before/added.yaml", fmt.Sprintf(fleetCluster, "added", "edge", 0))); err != nil {
-		return first, err
+	if err := errors.Join(b.copy(run.made, "before"), b.write("before/added.yaml", fmt.Sprintf(fleetCluster, "added", "edge", 0))); err != nil {
+		return err
 	}
 	var copied time.Time
-	again := fleetJob(output)
-	again.prepare = func() error {
-		err := b.copy("before", "fleet")
+	run.prepare = func() error {
+		err := b.copy("before", run.made)
 		copied = time.Now()
 		return err
 	}
-	if _, err := b.once(again); err != nil {
-		return first, err
+	if _, err := b.once(run.job); err != nil {
+		return err
 	}
-	written, changed, err := b.keepChanged(copied)
+	written, changed, err := b.keepChanged(run.made, copied)
 	if err != nil {
-		return first, err
+		return err
 	}
-	added, floor, err := b.besideFloor(runs, again, "before", "changed")
+	added, floor, err := b.besideFloor(runs, run.job, "before", "changed")
 	if err == nil {
 		row("  and one site more", added, fmt.Sprintf("%s; %d files written, %d differ", overFloor(added, floor), written, changed))
 	}
-	return first, err
+	return err
 }
 
-// keepChanged copies the files in which fleet/ differs from before/ to changed/, and counts those written since a time.
-func (b *bench) keepChanged(since time.Time) (written, changed int, err error) {
+// keepChanged copies the files in which a folder differs from before/ to changed/, and counts those written since a time.
+func (b *bench) keepChanged(made string, since time.Time) (written, changed int, err error) {
 	if err := os.RemoveAll(b.path("changed")); err != nil {
 		return 0, 0, err
 	}
-	err = fs.WalkDir(os.DirFS(b.path("fleet")), ".", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(b.path(made)), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		info, statErr := entry.Info()
-		now, readErr := os.ReadFile(b.path(filepath.Join("fleet", name)))
+		now, readErr := os.ReadFile(b.path(filepath.Join(made, name)))
 		if err := errors.Join(statErr, readErr); err != nil {
 			return err
 		}

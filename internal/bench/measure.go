@@ -57,6 +57,20 @@ func median(runs int, once func() (cost, error)) (cost, error) {
 	return middle(costs), nil
 }
 
+// inTurns returns the medians of two things that take turns, so that a busy machine slows both.
+func inTurns(runs int, one, other func() (cost, error)) (first, second cost, err error) {
+	firsts, seconds := make([]cost, runs), make([]cost, runs)
+	for i := range runs {
+		if firsts[i], err = one(); err != nil {
+			return first, second, err
+		}
+		if seconds[i], err = other(); err != nil {
+			return first, second, err
+		}
+	}
+	return middle(firsts), middle(seconds), nil
+}
+
 func middle(costs []cost) cost {
 	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
 	return costs[len(costs)/2]
@@ -74,22 +88,14 @@ func (b *bench) once(j job) (cost, error) {
 }
 
 // besideFloor measures a job and its floor: what it costs just to parse the input, and to encode and write the output.
-// Each is a file or a folder. The two take turns, so that a busy machine slows both.
+// Each is a file or a folder.
 func (b *bench) besideFloor(runs int, j job, input, output string) (c, floor cost, err error) {
-	var floors []cost
-	c, err = median(runs, func() (cost, error) {
-		c, err := b.once(j)
-		if err = errors.Join(err, os.RemoveAll(b.path("floor-output"))); err != nil {
-			return c, err
+	return inTurns(runs, func() (cost, error) { return b.once(j) }, func() (cost, error) {
+		if err := os.RemoveAll(b.path("floor-output")); err != nil {
+			return cost{}, err
 		}
-		floor, err := b.helper("copy", input, output, "floor-output")
-		floors = append(floors, floor)
-		return c, err
+		return b.helper("copy", input, output, "floor-output")
 	})
-	if err != nil {
-		return c, floor, err
-	}
-	return c, middle(floors), nil
 }
 
 func (b *bench) helper(args ...string) (c cost, err error) {
