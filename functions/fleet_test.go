@@ -169,7 +169,7 @@ func TestBadFleetsAreRefused(t *testing.T) {
 		t.Run(name, func(t *testing.T) { refused(t, c.in, "fleet scope=region", c.parts...) })
 	}
 	refused(t, first, "fleet scope=region maxPeers=3", "Dependency upf", "4 peers", "scope")
-	refused(t, first, "fleet scope=region output=variants", "output=variants", "prune=true")
+	refused(t, first, "fleet scope=region output=variants", "sites/edge02/upf/Kptfile", "output=variants", "prune=true")
 	assert.Equal(t, diff(first, settle(t, first.Without("plans/edge02"), "fleet", "scope=region", "reallocate=edge02")), "")
 }
 

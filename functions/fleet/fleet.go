@@ -39,15 +39,23 @@ func Function(steps []function.Function) function.Function {
 	info := function.Info{Name: "fleet", Summary: "Turn a topology into a finished package for each function and site", Doc: doc, SeesBlueprints: true}
 	return function.New(info, func(c *function.Call[settings]) error {
 		r := &run{Call: c, runner: runner}
-		for _, stage := range []func() error{r.layOut, r.gatherClaims, r.allocate, r.render, r.audit, r.write} {
-			if err := stage(); err != nil || c.Failed() || c.List.Err() != nil {
-				c.Fail(err)
-				break
-			}
+		if r.stages(r.layOut) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
+			r.stages(r.gatherClaims, r.allocate, r.render, r.audit, r.write)
+			c.Revise(r.blameBlueprints)
 		}
-		c.Revise(r.blameBlueprints)
 		return nil
 	})
+}
+
+// stages runs each until one fails, and reports whether none did.
+func (r *run) stages(stages ...func() error) bool {
+	for _, stage := range stages {
+		if err := stage(); err != nil || r.Failed() || r.List.Err() != nil {
+			r.Fail(err)
+			return false
+		}
+	}
+	return true
 }
 
 // run is one run of fleet.
