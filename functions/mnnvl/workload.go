@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -56,7 +57,7 @@ func (j job) workload(o *krm.Object) {
 	if !w.optedIn && !j.domains.mayServe(w) {
 		return
 	}
-	for _, spec := range w.kind.podSpecs(o) {
+	for _, spec := range podspec.In(o) {
 		w.pods = append(w.pods, j.readPod(w, spec, nil))
 	}
 	j.connect(w, j.granted(w))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -58,7 +59,7 @@ func takeInventory(pkg *krm.Package) (*inventory, error) {
 		case kindOf(tagSetType()):
 			inv.tagSets = append(inv.tagSets, o)
 		default:
-			if podSpecPath(t) != nil {
+			if podspec.Known(t) {
 				inv.workloads = append(inv.workloads, o)
 			}
 		}

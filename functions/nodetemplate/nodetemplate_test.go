@@ -188,6 +188,30 @@ func TestWorkloads(t *testing.T) {
 	}
 }
 
+func TestWorkloadsOfSeveralPods(t *testing.T) {
+	cluster := node("n1") + node("n2", labels(poolLabel+": db"))
+	for _, c := range []struct{ kind, spec, field string }{
+		{"jobset.x-k8s.io/v1alpha2, kind: JobSet", "replicatedJobs: [{template: {spec: {template: {spec: %s}}}}, {template: {spec: {template: {spec: %s}}}}]",
+			"replicatedJobs[1].template.spec.template.spec"},
+		{"leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet", "leaderWorkerTemplate: {workerTemplate: {spec: %s}, leaderTemplate: {spec: %s}}",
+			"leaderWorkerTemplate.leaderTemplate.spec"},
+		{"kubeflow.org/v2beta1, kind: MPIJob", "mpiReplicaSpecs: {Launcher: {template: {spec: %s}}, Worker: {template: {spec: %s}}}", "mpiReplicaSpecs.Worker.template.spec"},
+		{"batch.volcano.sh/v1alpha1, kind: Job", "tasks: [{template: {spec: %s}}, {template: {spec: %s}}]", "tasks[1].template.spec"},
+		{"grove.io/v1alpha1, kind: PodCliqueSet", "template: {cliques: [{spec: {podSpec: %s}}, null, {spec: {podSpec: %s}}]}", "template.cliques[2].spec.podSpec"},
+	} {
+		t.Run(c.kind, func(t *testing.T) {
+			on := func(first, second string) outcome {
+				const spec = "{nodeSelector: {" + poolLabel + ": %s}}"
+				pods := fmt.Sprintf(c.spec, fmt.Sprintf(spec, first), fmt.Sprintf(spec, second))
+				return run(t, cluster+doc("{apiVersion: "+c.kind+", metadata: {name: app}, spec: {"+pods+"}}"))
+			}
+			on("web", "db").quiet()
+			on("web", "gpu").warns("app: spec."+c.field+" fits no node group", "=gpu does not match")
+			assert.Equal(t, strings.Count(on("gpu", "gpu").results.String(), "fits no node group"), 2)
+		})
+	}
+}
+
 func TestEarlierOutput(t *testing.T) {
 	other := node("n2", labels(poolLabel+": db"))
 	templates := run(t, node("n1", labels("a: b"))+daemonPod("agent")+other, "keepDump=false").text

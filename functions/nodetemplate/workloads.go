@@ -1,10 +1,12 @@
 package nodetemplate
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -13,19 +15,6 @@ import (
 type cluster struct {
 	templates      []*template
 	runtimeClasses map[string]*runtimeClass
-}
-
-// podSpecPath returns where a kind keeps its pod's spec, or nil.
-func podSpecPath(t krm.Type) []string {
-	switch kindOf(t) {
-	case "/Pod":
-		return []string{"spec"}
-	case "apps/Deployment", "apps/StatefulSet", "apps/ReplicaSet", "extensions/Deployment", "extensions/ReplicaSet", "/ReplicationController", "batch/Job":
-		return []string{"spec", "template", "spec"}
-	case "batch/CronJob":
-		return []string{"spec", "jobTemplate", "spec", "template", "spec"}
-	}
-	return nil
 }
 
 // checkWorkloads warns of each workload for which no group would ever add a node.
@@ -60,8 +49,8 @@ func (j *job) checkWorkloads(target *cluster) error {
 	return err
 }
 
+// misfit gives a warning for each of a workload's pods that fits no group. They need not all fit the same one.
 func (c *cluster) misfit(o *krm.Object, classes map[string]*runtimeClass) error {
-	var obstacle func(*template) string
 	switch kind := o.Type().Kind; {
 	case o.IsLocalConfig() || o.Get("metadata", "deletionTimestamp").Exists():
 		return nil
@@ -72,13 +61,24 @@ func (c *cluster) misfit(o *krm.Object, classes map[string]*runtimeClass) error 
 			return nil // clusters are full of DaemonSets for kinds of node that they do not have
 		}
 		pod := readDaemonPod(o, classes)
-		obstacle = func(t *template) string { return placementObstacle(pod, t.room.node) }
-	default:
-		pod := readPod(o.Get(podSpecPath(o.Type())...), classes)
-		asked := requests(pod)
-		obstacle = func(t *template) string { return t.room.obstacle(pod, asked) }
+		return c.refusal(o.Errorf, func(t *template) string { return placementObstacle(pod, t.room.node) })
 	}
+	var warnings []error
+	specs := podspec.In(o)
+	for _, spec := range specs {
+		errorf := o.Errorf
+		if len(specs) > 1 {
+			errorf = spec.Errorf
+		}
+		pod := readPod(spec, classes)
+		asked := requests(pod)
+		warnings = append(warnings, c.refusal(errorf, func(t *template) string { return t.room.obstacle(pod, asked) }))
+	}
+	return errors.Join(warnings...)
+}
 
+// refusal gives each group's obstacle, or nil if one has none.
+func (c *cluster) refusal(errorf func(string, ...any) error, obstacle func(*template) string) error {
 	var reasons []string
 	groups := map[string][]string{}
 	for _, t := range c.templates {
@@ -94,5 +94,5 @@ func (c *cluster) misfit(o *krm.Object, classes map[string]*runtimeClass) error 
 	for i, reason := range reasons {
 		reasons[i] = "on " + phrase.Some(groups[reason], ", ") + ", " + reason
 	}
-	return o.Errorf("fits no node group: %s; change what it asks for, or add a group that has it", phrase.Some(reasons, "; "))
+	return errorf("fits no node group: %s; change what it asks for, or add a group that has it", phrase.Some(reasons, "; "))
 }
