@@ -160,9 +160,22 @@ func settle(t krmtest.T, f files, name string, settings ...string) files {
 // refused asserts that a run fails with an error that holds all the parts.
 func refused(t krmtest.T, f files, command string, parts ...string) {
 	t.Helper()
+	krmtest.Has(t, resultsOf(t, f, command), krm.Error, parts...)
+}
+
+// warned asserts that a run succeeds with a warning that holds all the parts.
+func warned(t krmtest.T, f files, command string, parts ...string) {
+	t.Helper()
+	results := resultsOf(t, f, command)
+	assert.Assert(t, !results.Failed(), results)
+	krmtest.Has(t, results, krm.Warning, parts...)
+}
+
+func resultsOf(t krmtest.T, f files, command string) krm.Results {
+	t.Helper()
 	words := strings.Fields(command)
 	_, results := f.Run(t, named(words[0]), words[1:]...)
-	krmtest.Has(t, results, krm.Error, parts...)
+	return results
 }
 
 func mentions(f files, text string) []string {

@@ -151,7 +151,9 @@ func TestBadFleetsAreRefused(t *testing.T) {
 		in    files
 		parts []string
 	}{
-		"a mistyped key":          {first.Replace(t, "edge04.yaml", "masterInterface", "masterInterfaec"), []string{"sites/edge04/upf", "masterInterface"}},
+		"a mistyped key":          {first.Replace(t, "edge04.yaml", "masterInterface", "masterInterfaec"), []string{"edge04.yaml", "masterInterfaec", "write masterInterface"}},
+		"a mistyped cluster name": {first.Replace(t, "edge04.yaml", "clusterName: edge04", "clusterName: egde04"), []string{"is now egde04", "rename=edge04:egde04"}},
+		"two master interfaces":   {first.Replace(t, "edge04.yaml", "eth1", "eth1 eth2"), []string{"edge04.yaml", `"eth1 eth2"`}},
 		"a mistyped label":        {first.Replace(t, "edge04.yaml", "tier: edge", "tier: egde"), []string{"sites/edge04/upf", "prune=true"}},
 		"a mistyped region":       {first.Replace(t, "edge04.yaml", "west", "wset"), []string{"region=wset", "smf--regional"}},
 		"no region":               {first.Replace(t, "edge04.yaml", "region:", "regoin:"), []string{"WorkloadCluster edge04", "has no region"}},
@@ -282,6 +284,10 @@ func TestAuditFindsAPackageThatDisagrees(t *testing.T) {
 	refused(t, first.Replace(t, "plans/edge01.yaml", `"600"`, `"601"`), "audit", "VLAN 600", "VLAN 601")
 	refused(t, first.Replace(t, "sites/edge01/upf/upf.yaml", "10.4.0.2/", "10.4.0.3/"), "audit", "NetworkAttachmentDefinition", "10.4.0.2", "10.4.0.3")
 	refused(t, first.Replace(t, "sites/edge02/upf/upf.yaml", "100.65.0.0/20", "100.64.8.0/24"), "audit", "a pool overlaps", "upf-edge01", "upf-edge02")
+	refused(t, first.Replace(t, "sites/edge01/upf/user-plane/networkattachmentdefinition_upf-edge01-n4.yaml", `"gateway":"10.4.0.1"`, `"gateway":"10.4.0.9"`),
+		"audit", "gateway 10.4.0.9", "10.4.0.1 on n4")
+	warned(t, first.Replace(t, "sites/regional/smf/control-plane/config_smf-regional-upf-edge01.yaml", "10.4.0.2/", "10.4.0.3/"),
+		"audit", "smf-regional-upf-edge01", "10.4.0.3/24 on n4", "sites/edge01/upf/upf.yaml")
 	refused(t, first.Without("plans/edge01"), "audit", "cluster edge01", "no plan")
 }
 
@@ -304,21 +310,6 @@ func TestASiteSettingReachesOneSiteAndNeverFlipsADeployedSet(t *testing.T) {
 
 	_, results := in.Replace(t, "racks.yaml", "mnnvl.specialize.krm/enabled", "mnvl.specialize.krm/enabled").Run(t, named("fleet"))
 	krmtest.Has(t, results, krm.Warning, "mnvl.specialize.krm/enabled", "spelling")
-}
-
-func TestAMistypedTypeIsRefused(t *testing.T) {
-	for _, c := range []struct{ file, from, to, want string }{
-		{"clusters.yaml", "kind: WorkloadCluster", "kind: workloadcluster", "write WorkloadCluster"},
-		{"clusters.yaml", "kind: WorkloadCluster", "kind: ＷorkloadCluster.", "write WorkloadCluster"},
-		{"networks.yaml", "infra.nephio.org/v1alpha1", "infra.nephio.org", "write infra.nephio.org/v1alpha1"},
-		{"plans/edge01.yaml", "kind: SitePlan", "kind: Siteplan", "write SitePlan"},
-		{"blueprints/upf/requirements.yaml", "kind: Interface", "kind: Interfaces", "write Interface"},
-		{"blueprints/upf/requirements.yaml", "req.nephio.org", "req.nephoo.org", "write req.nephio.org/v1alpha1"},
-	} {
-		refused(t, exampleFleet(t).Must(t, named("fleet")).Replace(t, c.file, c.from, c.to), "fleet", c.file, c.want)
-	}
-	refused(t, lab().Replace(t, "n4.yaml", "kind: Interface", "kind: Intreface"), "all", "n4.yaml", "write Interface")
-	settle(t, lab().With("", files{"old.yaml": "apiVersion: workload.nephio.org/v1alpha1\nkind: UPFDeployment\nmetadata: {name: old}\n"}), "all")
 }
 
 func TestAFaultOfABlueprintIsReportedOnceInItsOwnFile(t *testing.T) {

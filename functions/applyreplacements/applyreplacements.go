@@ -41,7 +41,7 @@ func run(c *function.Call[struct{}]) error {
 			}
 			if values[pkg] = value; value.Exists() {
 				found = true
-				applyTargets(pkg, replacement, value)
+				applyTargets(pkg, replacement, value, c.Host.Renamed)
 			}
 		}
 		if !found {
@@ -97,7 +97,7 @@ func readOptions(f krm.Field) options {
 	return options{f.Get("delimiter").Text(), f.Get("index").Int(), f.Get("create").Bool()}
 }
 
-func applyTargets(pkg *krm.Package, replacement, value krm.Field) {
+func applyTargets(pkg *krm.Package, replacement, value krm.Field, renamed map[string]string) {
 	if replacement.Get("targets").Len() == 0 {
 		replacement.Get("targets").Failf("is missing; list where the value goes")
 	}
@@ -125,7 +125,7 @@ func applyTargets(pkg *krm.Package, replacement, value krm.Field) {
 				}
 				for _, p := range paths {
 					for _, field := range p.find(o.Root(), options.create) {
-						replace(field, value, options)
+						replace(field, value, options, renamed)
 					}
 				}
 			})
@@ -133,10 +133,10 @@ func applyTargets(pkg *krm.Package, replacement, value krm.Field) {
 	}
 }
 
-func replace(field, value krm.Field, o options) {
+func replace(field, value krm.Field, o options, renamed map[string]string) {
 	switch {
 	case o.delimiter != "":
-		field.Set(krm.Str(splice(field.Text(), value.Text(), o)))
+		field.Set(krm.Str(splice(field.Text(), value.Text(), renamed[value.Text()], o)))
 	case value.IsMap() || value.IsList() || !field.Exists() && !isMetadata(field) || field.IsMap() || field.IsList():
 		field.Set(value.Copy())
 	case field.IsString() || !field.Exists():
@@ -154,17 +154,21 @@ func replace(field, value krm.Field, o options) {
 func isMetadata(field krm.Field) bool { return strings.Contains(field.Path(), "metadata.") }
 
 // splice puts the value at the index, unless it stands there already. A value that holds the delimiter would otherwise
-// make the text longer on every run.
-func splice(text, value string, o options) string {
-	parts, own := strings.Split(text, o.delimiter), strings.Split(value, o.delimiter)
-	standsAt := func(i int) bool { return i >= 0 && i+len(own) <= len(parts) && slices.Equal(parts[i:i+len(own)], own) }
+// make the text longer on every run. For the same reason it takes the place of all of the former value, if that is known.
+func splice(text, value, former string, o options) string {
+	parts, own, old := strings.Split(text, o.delimiter), strings.Split(value, o.delimiter), strings.Split(former, o.delimiter)
+	standsAt := func(i int, words []string) bool {
+		return i >= 0 && i+len(words) <= len(parts) && slices.Equal(parts[i:i+len(words)], words)
+	}
 	switch {
-	case o.index < 0 && !standsAt(0):
+	case former != "" && standsAt(o.index, old) && (len(old) > len(own) || !standsAt(o.index, own)):
+		parts = slices.Replace(parts, o.index, o.index+len(old), value)
+	case o.index < 0 && !standsAt(0, own):
 		parts = slices.Insert(parts, 0, value)
-	case o.index < 0, standsAt(o.index):
+	case o.index < 0, standsAt(o.index, own):
 	case o.index < len(parts):
 		parts[o.index] = value
-	case len(parts) == len(own) || !standsAt(len(parts)-len(own)):
+	case len(parts) == len(own) || !standsAt(len(parts)-len(own), own):
 		parts = append(parts, value)
 	}
 	return strings.Join(parts, o.delimiter)

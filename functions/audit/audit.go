@@ -43,6 +43,7 @@ func run(c *function.Call[struct{}]) error {
 			surveyed = append(surveyed, survey.OfSlice(o))
 		}
 	}
+	c.Warn(survey.StaleCopies(c.List))
 	disagreements := survey.Check(surveyed, book.Plans()) // first, since checking the plans drops their conflicting entries
 	return errors.Join(book.Check(), disagreements)
 }

@@ -34,6 +34,7 @@ func run(c *function.Call[settings]) error {
 	if err := c.List.Err(); err != nil {
 		return err
 	}
+	variant.WarnOfSets(c.Context, packages[0])
 	expander := variant.NewExpander(packages[0], variant.BlueprintsIn(packages))
 	expander.Prepare(c.Context, variants)
 	for _, pkg := range packages[1:] {

@@ -3,6 +3,7 @@ package fleet
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/nephio"
@@ -77,14 +78,24 @@ func (r *run) allocate() error {
 	for _, p := range r.book.Plans() {
 		planned[p.Cluster] = true
 	}
-	for _, u := range r.units {
-		for _, part := range u.parts {
-			if u.earlier != nil && u.hadValues && len(part.Clusters()) > 0 && !planned[u.site] && !slices.Contains(r.Settings.Reallocate, u.site) {
-				planned[u.site] = true
-				r.Fail(u.earlier.from.Errorf("", "was generated for cluster %s, which has no plan; restore %s from git, or run once with reallocate=%s",
-					u.site, siteplan.File(u.site), u.site))
-			}
+	for _, pair := range r.Settings.Rename {
+		if from, to, _ := strings.Cut(pair, ":"); planned[from] {
+			planned[to] = true
 		}
+	}
+	for _, u := range r.units {
+		asks := slices.ContainsFunc(u.parts, func(p *part) bool { return len(p.Clusters()) > 0 })
+		if u.earlier == nil || !u.hadValues || !asks || planned[u.site] || slices.Contains(r.Settings.Reallocate, u.site) {
+			continue
+		}
+		if was := u.earlier.cluster(); planned[was] {
+			r.Fail(u.earlier.from.Errorf("", "was generated for cluster %s, and its WorkloadCluster's spec.clusterName is now %s; "+
+				"correct that, or run once with rename=%s:%s", was, u.site, was, u.site))
+		} else {
+			r.Fail(u.earlier.from.Errorf("", "was generated for cluster %s, which has no plan; restore %s from git, or run once with reallocate=%s",
+				u.site, siteplan.File(u.site), u.site))
+		}
+		planned[u.site] = true
 	}
 	r.own = claims.Read(r.root, claims.Half{Addresses: true, VLANs: true})
 	if r.book.Add(r.own.Requests); r.Failed() {

@@ -33,6 +33,25 @@ type earlierSite struct {
 	values         *ledger.Plan // what the slice holds, until hint has used it
 }
 
+// cluster returns the clusterName that the output was made for.
+func (s *earlierSite) cluster() string {
+	if s.slice != nil {
+		return s.slice.Get("spec", "cluster").Text()
+	}
+	if i := slices.IndexFunc(s.objects, func(o *krm.Object) bool { return o.Path == s.from.File }); i >= 0 {
+		return s.objects[i].Annotation(nephio.ClusterNameKey)
+	}
+	return ""
+}
+
+// otherForm returns an object of the output that a run does not write, if the site has any.
+func (s *earlierSite) otherForm(forPorch bool) (nephio.Origin, bool) {
+	if !forPorch && s.variant != nil {
+		return nephio.OriginOf(s.variant), true
+	}
+	return s.from, forPorch && len(s.objects) > 0
+}
+
 func readEarlier(root *krm.Package) (*earlier, error) {
 	e := &earlier{sites: map[string]*earlierSite{}, strays: map[string]*krm.Object{}}
 	children := slices.DeleteFunc(slices.Clone(root.Children), func(pkg *krm.Package) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/functions/internal/planner"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
@@ -40,20 +41,54 @@ func (r *run) layOut() error {
 		return err
 	}
 	variants = append(variants, r.earlier.handWritten...)
+	variant.WarnOfSets(r.Context, r.root)
 	if len(topologies)+len(variants)+len(r.earlier.sites)+len(r.earlier.handKept) == 0 {
 		return errors.New("there is no NFTopology or PackageVariant here; run fleet on the folder that has the topology, or write one with `specialize example DIR`")
 	}
 	if err := planner.Mark(r.Context, r.root); err != nil || r.Failed() || r.List.Err() != nil {
 		return err
 	}
-	if err := r.relink(topologies); err != nil {
+	if err := r.relink(layout, topologies); err != nil {
 		return err
 	}
 	r.expander = variant.NewExpander(r.root, blueprints)
 	r.expander.Prepare(r.Context, variants)
 	r.makeUnits(variants, clusters)
+	r.checkTargets(variants, clusters)
 	r.book, err = planner.Open(r.root, r.earlier.plans, claims.Half{Addresses: true, VLANs: true})
 	return err
+}
+
+// checkTargets catches a variant that would put one cluster's addresses into another's folder, and a cluster that gets nothing.
+func (r *run) checkTargets(variants []*variant.Variant, clusters []*topology.Cluster) {
+	known, served := map[string]bool{}, map[string]bool{}
+	for _, cluster := range clusters {
+		known[cluster.Name] = true
+	}
+	for _, v := range variants {
+		served[v.Cluster] = true
+	}
+	for _, v := range r.earlier.handWritten {
+		injected := r.expander.Selected(v, nephio.WorkloadCluster.Type())
+		if injected == nil {
+			continue
+		}
+		if served[injected.Name()] = true; known[v.Cluster] && injected.Name() != v.Cluster {
+			r.Fail(v.From.Errorf("spec.injectors", "selects the WorkloadCluster %s, and spec.downstream.repo is cluster %s; make them the same", injected.Name(), v.Cluster))
+		}
+	}
+	for _, pkg := range r.earlier.handKept {
+		walk(pkg, func(p *krm.Package) { served[nephio.SiteOf(p)] = true })
+	}
+	var idle []string
+	for _, cluster := range clusters {
+		if !served[cluster.Name] && !served[cluster.Site] {
+			idle = append(idle, cluster.Name)
+		}
+	}
+	if idle != nil {
+		r.Warnf("no instance selects the WorkloadCluster %s, so nothing is generated there; if that is not meant, check the labels", phrase.Some(idle, ", "))
+	}
 }
 
 // checkSiteSettings catches a mistyped site setting, which no function would ever read.
@@ -68,10 +103,10 @@ func (r *run) checkSiteSettings(cluster *topology.Cluster) {
 }
 
 // relink writes the trackers. A function that loses every link, while its peers stay, most likely has a mistyped label.
-func (r *run) relink(topologies []*topology.Topology) error {
+func (r *run) relink(layout topology.Layout, topologies []*topology.Topology) error {
 	old := nephio.NFTopoTracker.In(r.root)
 	before := topology.ReadLinks(old)
-	trackers, err := topology.SyncTrackers(r.root, topologies)
+	trackers, err := layout.SyncTrackers(r.Context, r.root, topologies)
 	r.links = topology.ReadLinks(trackers)
 	for _, t := range topologies {
 		for _, nf := range t.NFs {
@@ -106,7 +141,8 @@ func (r *run) makeUnits(variants []*variant.Variant, clusters []*topology.Cluste
 	for _, v := range variants {
 		site := cmp.Or(siteOf[v.Cluster], v.Cluster)
 		if pkg := standIns[[2]string{site, v.Package}]; pkg != nil {
-			r.Note(pkg.Kptfile.Errorf("stands in for %s; delete it to hand its values over to the generated package", v.Dir()))
+			r.Note(pkg.Kptfile.Errorf("stands in for %s, and %s does not deploy it; delete it to hand its values over to the generated package",
+				v.Dir(), path.Dir(v.Dir())))
 			r.units[slices.IndexFunc(r.units, func(u *unit) bool { return u.holds(pkg) })].provide(pkg, v.Provides)
 			continue
 		}
@@ -138,7 +174,7 @@ func (r *run) checkRemovals(wanted map[string]bool) {
 	}
 	for _, dir := range slices.Sorted(maps.Keys(r.earlier.sites)) {
 		old := r.earlier.sites[dir]
-		switched := len(old.objects) > 0 && r.forPorch() || old.variant != nil && !r.forPorch()
+		other, switched := old.otherForm(r.forPorch())
 		if wanted[dir] && !switched {
 			continue
 		}
@@ -147,7 +183,7 @@ func (r *run) checkRemovals(wanted map[string]bool) {
 		switch {
 		case r.Settings.Prune || renamed[cluster] || renamed[name] || renamed[cluster+"/"+name]:
 		case wanted[dir]:
-			r.Fail(old.from.Errorf("", "would be removed, since output=%s writes the other form; give the output that this fleet uses, "+
+			r.Fail(other.Errorf("", "would be removed, since output=%s writes the other form; give the output that this fleet uses, "+
 				"or run once with prune=true to switch", r.Settings.Output))
 		default:
 			r.Fail(old.from.Errorf("", "would be removed, since %s is no longer generated for cluster %s; check the cluster's labels and the topology, "+

@@ -142,6 +142,7 @@ func (r *run) renderWithSlices(u *unit, list *krm.List, withPeers bool) (top *kr
 
 func (r *run) addPeers(u *unit, p *part, slice *krm.Object) error {
 	var errs []error
+	var all [][]*peers.Site
 	for _, need := range p.needs {
 		found, cause, err := r.index.Find(p.site, need)
 		var objects krm.Value
@@ -158,7 +159,9 @@ func (r *run) addPeers(u *unit, p *part, slice *krm.Object) error {
 		default:
 			slice.Get("spec", "peers", need.From.ID.Name).Set(objects)
 		}
+		all = append(all, found)
 	}
+	u.results.Add(krm.Warning, r.index.Overlooked(p.site, p.needs, all))
 	return errors.Join(errs...)
 }
 
@@ -172,6 +175,9 @@ func (r *run) audit() error {
 			}
 		}
 		u.parts = nil
+	}
+	if len(r.earlier.handKept) > 0 {
+		r.Warn(survey.Twins(surveyed))
 	}
 	return survey.Check(surveyed, r.book.Plans())
 }

@@ -56,6 +56,6 @@ func run(c *function.Call[settings]) error {
 		}
 	}
 	_, err := root.Sync(variants)
-	_, trackerErr := topology.SyncTrackers(root, topologies)
+	_, trackerErr := layout.SyncTrackers(c.Context, root, topologies)
 	return errors.Join(err, trackerErr)
 }

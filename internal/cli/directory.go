@@ -56,6 +56,9 @@ func (r *invocation) directory() (err error) {
 	if changes = append(changes, w.copies...); !writes {
 		return r.review(changes)
 	}
+	if err := r.checkSiteIsKept(w); err != nil {
+		return err
+	}
 	if err := w.target.Write(changes); err != nil {
 		return err
 	}
@@ -70,6 +73,8 @@ type workspace struct {
 	owned    map[string]bool // the target's files that go if the list lacks them
 	copies   []tree.Change   // the files beside the objects that a clone gets
 	warnings krm.Results
+	// wasFinished is true if a clone replaces a package that is ready.
+	wasFinished bool
 }
 
 func (r *invocation) open(source, target string) (*workspace, error) {
@@ -100,7 +105,11 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("in %s: %w", r.output, err)
 	}
-	if w.owned = tree.Paths(existing); existing.Packages()[0].Kptfile == nil {
+	old := existing.Packages()[0]
+	if err := r.checkKinship(w.list.Packages()[0], old); err != nil {
+		return nil, err
+	}
+	if w.owned, w.wasFinished = tree.Paths(existing), isFinished(old); old.Kptfile == nil {
 		w.owned = nil // it is no earlier clone, so what it holds is not ours to remove
 	}
 	r.input.Host.Previous = slices.Clone(existing.Items())
@@ -190,13 +199,18 @@ func summary(changes []tree.Change) string {
 	if len(changes) == 0 {
 		return "no file changed"
 	}
-	var added, removed int
+	var added int
+	var removed []string
 	for _, c := range changes {
 		if c.Old == nil {
 			added++
 		} else if c.New == nil {
-			removed++
+			removed = append(removed, c.Path)
 		}
 	}
-	return fmt.Sprintf("files: %d added, %d changed, %d removed", added, len(changes)-added-removed, removed)
+	text := fmt.Sprintf("files: %d added, %d changed, %d removed", added, len(changes)-added-len(removed), len(removed))
+	if few := 3; len(removed) > 0 && len(removed) <= few {
+		text += " (" + strings.Join(removed, ", ") + ")"
+	}
+	return text
 }

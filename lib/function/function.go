@@ -95,6 +95,8 @@ type Host struct {
 	RequireReady bool
 	// Previous is the package as it was last generated, if the driver has it.
 	Previous []*krm.Object
+	// Renamed is the former name of each cluster or package that this run renames, by its new name.
+	Renamed map[string]string
 	// Progress, if set, is told how far a long run has come. It may be called from several goroutines.
 	Progress func(done, total int)
 }

@@ -265,7 +265,10 @@ func (r *reader) object(src source, tree *yaml.Node, name string, required bool)
 	case tree.Kind != yaml.MappingNode:
 		detail = "this is " + describe(tree) + ", not a Kubernetes object; give it an apiVersion, a kind and a metadata.name"
 	case kind == "":
-		detail = "this object has no kind; add one"
+		detail = strings.TrimSpace("this object "+text(child(metadata, "name"))) + " has no kind; add one"
+		if items := child(tree, "items"); items != nil && items.Kind == yaml.SequenceNode {
+			detail = "this list of items has no kind; give it the apiVersion v1 and the kind List"
+		}
 	default:
 		detail = "this " + kind + " has no apiVersion; add one"
 	}

@@ -24,11 +24,13 @@ func (s *site) matchAddresses() {
 		r.answer = s.entryFor(r, byHolder[r.Holder])
 		used[r.answer] = true
 	}
+	var orphans []entry
 	for _, e := range entries {
-		if used[e] || !slices.Contains(s.Unseen[s.Cluster], e.hold().Package()) {
-			s.setRetired(e.hold(), !used[e])
+		if (used[e] || !slices.Contains(s.Unseen[s.Cluster], e.hold().Package())) && s.setRetired(e.hold(), !used[e]) {
+			orphans = append(orphans, e)
 		}
 	}
+	s.warnOfOrphans(orphans)
 }
 
 // entryFor picks among the entries of a request's holder: the live one that still fits, or else a retired one.

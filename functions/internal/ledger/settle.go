@@ -173,6 +173,7 @@ func (s *settlement) check() {
 				continue
 			}
 			if s.WithAddresses {
+				site.checkReservations()
 				site.checkBlocks()
 			}
 			if s.WithVLANs {
@@ -216,12 +217,13 @@ func (s *settlement) allocate() {
 	s.reportShortages()
 }
 
-// setRetired marks or unmarks an entry, and counts it if it is newly retired.
-func (s *settlement) setRetired(h *Hold, retired bool) {
-	if retired && !h.Retired {
+// setRetired marks or unmarks an entry. It counts and reports one that is newly retired.
+func (s *settlement) setRetired(h *Hold, retired bool) (newly bool) {
+	if newly = retired && !h.Retired; newly {
 		s.Retired++
 	}
 	h.Retired = retired
+	return newly
 }
 
 // warnOfChanges makes sure that no package is renumbered silently.

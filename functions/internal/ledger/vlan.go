@@ -47,8 +47,9 @@ func (s *site) matchVLANs() {
 	unseen := s.Unseen[s.Cluster]
 	for _, v := range s.VLANs {
 		// An unseen package may be on any network.
-		if !v.Reserved && (used[v] || len(unseen) == 0 || v.Network == "" && !slices.Contains(unseen, v.Package())) {
-			s.setRetired(&v.Hold, !used[v])
+		known := used[v] || len(unseen) == 0 || v.Network == "" && !slices.Contains(unseen, v.Package())
+		if !v.Reserved && known && s.setRetired(&v.Hold, !used[v]) {
+			s.warnOfOrphanVLAN(v)
 		}
 	}
 }

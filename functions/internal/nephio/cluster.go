@@ -2,6 +2,8 @@ package nephio
 
 import (
 	"errors"
+	"strings"
+	"unicode"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
@@ -47,6 +49,10 @@ func IsName(text string) bool {
 func ReadCluster(o *krm.Object) (Cluster, error) {
 	spec := o.Get("spec")
 	c := Cluster{Name: ClusterName(o), CNIs: spec.Get("cnis").Strings(), Master: spec.Get("masterInterface").Text()}
+	// These are the characters that Linux refuses in an interface's name.
+	if strings.ContainsFunc(c.Master, func(r rune) bool { return r == '/' || r == ':' || unicode.IsSpace(r) }) {
+		spec.Get("masterInterface").Failf("%q cannot be the name of a network interface; write one without spaces, slashes and colons, such as eth1", c.Master)
+	}
 	switch {
 	case c.Name == "" && spec.Get("clusterName").Text() == placeholder:
 		return c, spec.Get("clusterName").Errorf("is still the placeholder %q; inject the site's WorkloadCluster, "+
@@ -59,6 +65,13 @@ func ReadCluster(o *krm.Object) (Cluster, error) {
 		return c, spec.Get("masterInterface").Errorf("is missing for cluster %s; name its nodes' interface, such as eth1", c.Name)
 	}
 	return c, nil
+}
+
+// CheckCluster records the faults of a WorkloadCluster that people keep, so that they name its file and not a package's
+// copy. A cluster may lack its networking fields, since not every package needs them.
+func CheckCluster(o *krm.Object) {
+	checkKeys(o.Get("spec"), "clusterName", "cnis", "masterInterface")
+	_, _ = ReadCluster(o)
 }
 
 // ClusterOf is ReadCluster for a package's one WorkloadCluster.

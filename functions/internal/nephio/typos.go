@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/width"
-
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -26,24 +24,26 @@ func CheckTypes(objects []*krm.Object) {
 		group := have.Group()
 		for _, want := range known {
 			sameKind, sameGroup := have.Kind == want.Kind, group == want.Group()
-			if sameGroup && !sameKind && isSlip(have.Kind, want.Kind) {
+			if sameGroup && !sameKind && phrase.IsSlip(have.Kind, want.Kind) {
 				o.Get("kind").Failf("is %q, which %s does not have; write %s", have.Kind, group, want.Kind)
-			} else if sameKind && !sameGroup && (have.APIVersion == want.Group() || isSlip(group, want.Group())) {
+			} else if sameKind && !sameGroup && (have.APIVersion == want.Group() || phrase.IsSlip(group, want.Group()) || lessDomain(group) == lessDomain(want.Group())) {
 				o.Get("apiVersion").Failf("is %q, which has no %s; write %s", have.APIVersion, want.Kind, want.APIVersion)
 			}
 		}
 	}
 }
 
-// isSlip reports whether two words differ only in case, in the width of their letters, and in one character or
-// the order of two.
-func isSlip(typed, meant string) bool {
-	typed = width.Fold.String(typed)
-	if max(len(typed)-len(meant), len(meant)-len(typed)) > 1 {
-		return false
+// lessDomain cuts off a group's last label, since people recall nephio.org as nephio.io.
+func lessDomain(group string) string { return group[:max(strings.LastIndexByte(group, '.'), 0)] }
+
+// checkKeys records a fault for each key of a map that is one slip away from a known key which the map lacks. Other
+// keys are none of our business.
+func checkKeys(f krm.Field, known ...string) {
+	for key, value := range f.Entries() {
+		for _, meant := range known {
+			if key != meant && phrase.IsSlip(key, meant) && !f.Get(meant).Present() {
+				value.Failf("is not a known field; write %s", meant)
+			}
+		}
 	}
-	typed, meant = strings.ToLower(typed), strings.ToLower(meant)
-	letters := func(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }
-	distance := levenshtein.ComputeDistance(typed, meant)
-	return distance <= 1 || distance == 2 && slices.Equal(letters(typed), letters(meant))
 }

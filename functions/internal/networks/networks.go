@@ -9,6 +9,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -32,6 +33,7 @@ type lengths struct {
 func Read(pkg *krm.Package) Copies {
 	c := Copies{byName: map[string]definition{}}
 	for _, o := range nephio.Network.In(pkg) {
+		nephio.CheckNetwork(o)
 		vlans := nephio.Parsed(o.Get("metadata", "annotations", nephio.NetworkVLANKey), ledger.ParseIDs)
 		for _, table := range o.Get("spec", "routingTables").Items() {
 			if table.Get("name").Text() == "" {
@@ -140,6 +142,20 @@ func (s *Set) Disputes(used map[string]bool) error {
 	for _, name := range slices.Sorted(maps.Keys(s.disputes)) {
 		if used[name] || name == "" {
 			errs = append(errs, s.disputes[name])
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Fallbacks returns a warning for each used network that comes from a package's copy, although the root has networks
+// of its own that nothing uses. One of those most likely has a mistyped name.
+func (s *Set) Fallbacks(used map[string]bool) error {
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(s.root.byName)), func(name string) bool { return used[name] })
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		if _, own := s.root.byName[name]; !own && len(unused) > 0 && s.below.byName[name].Network != nil {
+			errs = append(errs, s.root.byName[unused[0]].from.Errorf("", "is in the plan root and nothing uses its network (unused: %s), while network %s "+
+				"comes from a package's own copy; if one of them is meant to be %s, give its routing table that name", phrase.Some(unused, ", "), name, name))
 		}
 	}
 	return errors.Join(errs...)

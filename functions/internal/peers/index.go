@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -112,7 +113,31 @@ func (ix *Index) Find(consumer *Site, need Need) (found []*Site, cause string, e
 	case len(inScope) == 0:
 		why = fmt.Sprintf("is in no cluster with %s=%s; deploy it in one, or correct the label", ix.Scope, region)
 	default:
-		why = "is not linked to this function in the topology; put the two on a common network"
+		why = "is not linked to this function in the topology; put the two on a common network, by interfaces named after their reference point, such as n4"
 	}
 	return nil, nephio.CauseOf(need.From.Errorf("spec.packageName", "%q %s", need.Package, why)), nil
+}
+
+// Overlooked returns a warning if the topology links the consumer to a function of the same type as its peers, which
+// is no peer only because of its name. A canary instance is the usual case. found has the peers for each need.
+func (ix *Index) Overlooked(consumer *Site, needs []Need, found [][]*Site) error {
+	isPeer, wanted := map[string]bool{}, map[string]Need{}
+	for i, sites := range found {
+		for _, s := range sites {
+			id := topology.ID(s.Name, s.Cluster)
+			isPeer[id], wanted[ix.links.Type(id)] = true, needs[i]
+		}
+	}
+	var missed []string
+	var need Need
+	for _, id := range ix.links.Neighbours(topology.ID(consumer.Name, consumer.Cluster)) {
+		if n, ok := wanted[ix.links.Type(id)]; ok && !isPeer[id] && (missed == nil || n.From == need.From) {
+			missed, need = append(missed, id), n
+		}
+	}
+	if missed == nil {
+		return nil
+	}
+	return need.From.Errorf("spec.packageName", "%q leaves %s without a Config for %s, which the topology links it to; "+
+		"if that is not meant, give their NFClass the annotation %s: %s", need.Package, consumer, phrase.Some(missed, ", "), nephio.ProvidesKey, need.Package)
 }

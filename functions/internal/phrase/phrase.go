@@ -1,4 +1,4 @@
-// Package phrase keeps messages about thousands of things short.
+// Package phrase helps to word messages: it keeps those about thousands of things short, and knows a slip of the fingers.
 package phrase
 
 import (

@@ -101,7 +101,7 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 	for _, r := range b.input.Requests {
 		used[r.Network] = true
 	}
-	if err := errors.Join(errors.Join(b.errs...), b.Networks.Disputes(used), c.List.Err()); err != nil {
+	if err := errors.Join(errors.Join(b.errs...), b.Networks.Disputes(used), b.checkNames(repairs), c.List.Err()); err != nil {
 		return ledger.Outcome{}, err
 	}
 	b.input.Networks, b.input.Lengths, b.input.Repairs = b.Networks.All(), b.Networks.Lengths(), ledger.Repairs(repairs)
@@ -110,13 +110,32 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 		return outcome, err
 	}
 	b.input.Plans = outcome.Plans
-	c.Warn(errors.Join(outcome.Warnings...))
+	c.Warn(errors.Join(b.Networks.Fallbacks(used), errors.Join(outcome.Warnings...)))
 	c.Note(errors.Join(outcome.Notes...))
 	if len(outcome.Plans) == 1 {
 		c.Warn(b.root.Kptfile.Errorf("this plan root has the one site %s, and other sites are unknown to it; "+
 			"keep sites that share a network below one root, so that they never get the same subnet", outcome.Plans[0].Cluster))
 	}
 	return outcome, b.write(outcome.Plans)
+}
+
+// checkNames refuses to start a plan under the name of another, whose spec.cluster is then most likely mistyped.
+func (b *Book) checkNames(repairs Repairs) error {
+	unplanned := map[string]bool{}
+	for key := range b.named {
+		unplanned[key[0]] = len(repairs.Rename) == 0
+	}
+	for _, p := range b.input.Plans {
+		delete(unplanned, p.Cluster)
+	}
+	var errs []error
+	for _, p := range b.input.Plans {
+		if name := b.objects[p].Name(); unplanned[name] {
+			errs = append(errs, p.From.Errorf("spec.cluster", "is %s, which leaves cluster %s without a plan; correct it, or name this plan after its cluster",
+				p.Cluster, name))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // Check holds the plans against the networks and each other, and writes nothing. Use it in place of Settle.

@@ -23,6 +23,8 @@ type Package struct {
 	Uses          []Use
 	// Faults is where the package disagrees with itself.
 	Faults []error
+
+	deployments []nephio.Origin
 }
 
 // Use is one address, block or VLAN in a network.
@@ -60,7 +62,7 @@ func Of(pkg *krm.Package) *Package {
 				p.checkNAD(nad, nf.From, i)
 			}
 		}
-		p.Uses = append(p.Uses, usesOf(nf)...)
+		p.Uses, p.deployments = append(p.Uses, usesOf(nf)...), append(p.deployments, nf.From)
 	}
 	if pkg.Kptfile != nil {
 		p.addClaims(claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests, len(pkg.NotReady()) == 0)
@@ -133,7 +135,9 @@ func (p *Package) checkNAD(nad *krm.Object, nf nephio.Origin, i deployment.Inter
 		Plugins []struct {
 			Master, Bridge string
 			VLANID         int
-			IPAM           struct{ Addresses []struct{ Address string } }
+			IPAM           struct {
+				Addresses []struct{ Address, Gateway string }
+			}
 		}
 	}
 	field := nad.Get("spec", "config")
@@ -149,6 +153,12 @@ func (p *Package) checkNAD(nad *krm.Object, nf nephio.Origin, i deployment.Inter
 	for _, a := range plugin.IPAM.Addresses {
 		address, _ := nephio.ParsePrefix(a.Address)
 		have = append(have, address.String())
+		gateway, _ := nephio.ParseAddress(a.Gateway)
+		for _, own := range i.Addresses {
+			if own.Prefix == address && own.Gateway.IsValid() && gateway.IsValid() && own.Gateway != gateway {
+				p.Faults = append(p.Faults, field.Errorf("has the gateway %s, and %s has %s on %s; render the package", gateway, nf, own.Gateway, i.Name))
+			}
+		}
 	}
 	for _, a := range i.Addresses {
 		want = append(want, a.Prefix.String())

@@ -140,5 +140,8 @@ func (l *Links) Allow(a, b string) bool {
 // Neighbours returns the ids that a function is linked to.
 func (l *Links) Neighbours(id string) []string { return l.nodes[id].neighbours }
 
+// Type returns a function's type in a form to compare, or "" if no tracker lists it.
+func (l *Links) Type(id string) string { return l.nodes[id].plainType }
+
 // Has reports whether a tracker lists the function.
 func (l *Links) Has(id string) bool { return l.nodes[id].tracker != nil }

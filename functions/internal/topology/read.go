@@ -46,6 +46,7 @@ func Clusters(c *function.Context, root *krm.Package) []*Cluster {
 	var clusters []*Cluster
 	byName, bySite := map[string]*Cluster{}, map[string]*Cluster{}
 	for _, o := range nephio.WorkloadCluster.In(root) {
+		nephio.CheckCluster(o)
 		cluster := &Cluster{
 			Name: o.Name(), Site: cmp.Or(nephio.ClusterName(o), o.Name()), Namespace: o.Namespace(), Labels: o.Labels(), From: nephio.OriginOf(o),
 			Settings: variant.SiteSettings(o),

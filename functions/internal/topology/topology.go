@@ -153,24 +153,3 @@ func (l Layout) model(in instance, class class) NF {
 	}
 	return nf
 }
-
-// SyncTrackers gives the root an NFTopoTracker for each topology that has a function, and returns them. Their status stays.
-func SyncTrackers(root *krm.Package, topologies []*Topology) ([]*krm.Object, error) {
-	var want []*krm.Object
-	for _, t := range topologies {
-		if len(t.NFs) == 0 {
-			continue
-		}
-		tracker := krm.New(nephio.NFTopoTracker.Type(), t.Name).SetNamespace(t.Namespace).SetAnnotation(variant.TopologyKey, t.Name)
-		tracker.Path = "tracker.yaml"
-		tracker.Get("spec", "nfInstances").Set(krm.SeqOf(t.NFs, func(nf *NF) krm.Value {
-			return krm.Map().With("id", krm.Str(nf.ID)).With("clusterName", krm.Str(nf.Cluster.Site)).With("nfType", krm.Str(nf.Type)).
-				With("nfVendor", krm.OptStr(nf.Vendor)).With("nfVersion", krm.OptStr(nf.Version)).
-				With("connectivities", krm.SeqOf(nf.Neighbours, func(id string) krm.Value { return krm.Map().With("neighborName", krm.Str(id)) }).OrAbsent())
-		}))
-		want = append(want, tracker)
-	}
-	return root.Sync(krm.Generated{Want: want, Owns: func(o *krm.Object) bool {
-		return nephio.NFTopoTracker.Is(o) && o.Annotation(variant.TopologyKey) != ""
-	}})
-}

@@ -120,13 +120,13 @@ func (e *Expander) Expand(v *Variant, fillSlice bool) *krm.List {
 		if seen[id] = point; point.Is(siteplan.Type()) && !fillSlice {
 			continue
 		}
-		source := e.selected(v, point.Type())
+		source := e.Selected(v, point.Type())
 		if source != nil || !point.Is(siteplan.Type()) { // the plan root fills a slice's point when it renders
 			inject.Fill(top, point, source)
 		}
 	}
 	if v.Topology == "" {
-		if cluster := e.selected(v, nephio.WorkloadCluster.Type()); cluster != nil {
+		if cluster := e.Selected(v, nephio.WorkloadCluster.Type()); cluster != nil {
 			inject.SetContext(top, SiteSettings(cluster))
 		}
 	}
@@ -137,8 +137,8 @@ func (e *Expander) Expand(v *Variant, fillSlice bool) *krm.List {
 	return list
 }
 
-// selected returns a copy of the object of a type that the first fitting injector names, or nil.
-func (e *Expander) selected(v *Variant, t krm.Type) *krm.Object {
+// Selected returns a copy of the object of a type that the first fitting injector names, or nil.
+func (e *Expander) Selected(v *Variant, t krm.Type) *krm.Object {
 	fits := func(want, have string) bool { return want == "" || want == have }
 	for _, injector := range v.Injectors {
 		if !fits(injector.Kind, t.Kind) || !fits(injector.Group, t.Group()) || !fits(injector.Version, path.Base(t.APIVersion)) {

@@ -122,6 +122,13 @@ func Read(o *krm.Object) *Variant {
 	return v
 }
 
+// WarnOfSets says that the root's PackageVariantSets, which only Porch fans out, give no package.
+func WarnOfSets(c *function.Context, root *krm.Package) {
+	for _, o := range root.Of(krm.Type{APIVersion: "config.porch.kpt.dev/v1alpha2", Kind: "PackageVariantSet"}) {
+		c.Warn(o.Errorf("is not expanded, and gives no package; say the same with an NFTopology's instance, or with a PackageVariant for each cluster"))
+	}
+}
+
 // Object returns a generated variant as a PackageVariant, with its Path within the root.
 func (v *Variant) Object() *krm.Object {
 	o := krm.New(nephio.PackageVariant.Type(), v.Name).SetNamespace(v.Namespace).
