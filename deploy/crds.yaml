@@ -1306,6 +1306,11 @@ spec:
           groupLabel:
             description: The label that names a node's group; by default, the first known one that the node carries.
             type: string
+          machineLabels:
+            description: Keys of further labels that name one machine, to leave out of templates.
+            type: array
+            items:
+              type: string
           statusTaints:
             description: Keys of taints to drop, which leave a node ready.
             type: array
@@ -1351,6 +1356,11 @@ spec:
               groupLabel:
                 description: The label that names a node's group; by default, the first known one that the node carries.
                 type: string
+              machineLabels:
+                description: Keys of further labels that name one machine, to leave out of templates.
+                type: array
+                items:
+                  type: string
               statusTaints:
                 description: Keys of taints to drop, which leave a node ready.
                 type: array

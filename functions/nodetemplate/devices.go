@@ -66,12 +66,11 @@ func (s *sanitizer) slice(old *krm.Object) (*krm.Object, error) {
 // replaceSerial keeps equal values equal, since claims match devices by them.
 func (s *sanitizer) replaceSerial(attribute string, f krm.Field) {
 	value := f.Text()
-	isSerial := func(end string) bool { return strings.HasSuffix(strings.ToLower(attribute), end) }
 	switch {
 	case value == "":
 	case s.identity.isName(value):
 		f.Set(krm.Str(s.naming.node()))
-	case slices.ContainsFunc(serialAttributes[:], isSerial) || s.identity.mentionedIn(value):
+	case endsIn(attribute, serialAttributes[:]) || saysMachine(attribute, value) || s.identity.mentionedIn(value):
 		if s.serials[value] == "" {
 			s.serials[value] = fmt.Sprintf("template-%s-%d", digest(s.naming.node()), len(s.serials))
 		}

@@ -28,6 +28,8 @@ func (j *job) flaw(m *machine) string {
 		return "has no network"
 	case m.Spec.Unschedulable:
 		return "is cordoned"
+	case m.deleted:
+		return "is being deleted"
 	}
 	for _, taint := range m.Spec.Taints {
 		if j.classify(taint.Key) == disqualifying {
@@ -64,7 +66,7 @@ func (j *job) chooseSource(g *group) {
 		j.Warn(g.source.object.Errorf("%s, but is the example of group %s, which has no better node; dump the cluster again when one is healthy",
 			j.flaw(g.source), g.name))
 	}
-	g.perMachine = machineLabels(g)
+	g.perMachine = j.machineLabels(g)
 	j.warnOfDisagreement(g, good)
 }
 
@@ -76,7 +78,8 @@ func (j *job) drivers(m *machine) int {
 func (j *job) warnOfDisagreement(g *group, peers []*machine) {
 	example, differences := g.source, map[string]bool{}
 	taints := j.taintSet(example)
-	var odd []string
+	var odd, oddTaints []string
+	ofLabels := false
 	for _, m := range peers {
 		differs := false
 		note := func(what string) { differences[what], differs = true, true }
@@ -89,27 +92,41 @@ func (j *job) warnOfDisagreement(g *group, peers []*machine) {
 			for key, value := range pair[0].Labels {
 				if other, has := pair[1].Labels[key]; (!has || other != value) && !g.perMachine[key] {
 					note("label " + key)
+					ofLabels = true
 				}
 			}
 		}
-		if !slices.Equal(j.taintSet(m), taints) {
+		if own := j.taintSet(m); !maps.Equal(own, taints) {
 			note("taints")
+			for taint, key := range overlay(own, taints) {
+				if own[taint] != taints[taint] {
+					oddTaints = append(oddTaints, key)
+				}
+			}
 		}
 		if differs {
 			odd = append(odd, m.Name)
 		}
 	}
-	if len(odd) > 0 {
-		j.warnf("the nodes of group %s disagree in %s: the template follows %s, which differs from %s; make them alike, or set groupLabel "+
-			"to a label that tells them apart", g.name, phrase.Some(slices.Sorted(maps.Keys(differences)), ", "), example.Name, phrase.Some(odd, ", "))
+	if len(odd) == 0 {
+		return
 	}
+	wayOut := "make them alike, or set groupLabel to a label that tells them apart"
+	if ofLabels {
+		wayOut += "; list a label that names one machine in machineLabels"
+	}
+	if len(oddTaints) > 0 {
+		wayOut += "; if a taint (" + phrase.List(oddTaints) + ") is one that a new node lacks, list it in statusTaints"
+	}
+	j.warnf("the nodes of group %s disagree in %s: the template follows %s, which differs from %s; %s",
+		g.name, phrase.Some(slices.Sorted(maps.Keys(differences)), ", "), example.Name, phrase.Some(odd, ", "), wayOut)
 }
 
-func (j *job) taintSet(m *machine) []string {
-	var set []string
+// taintSet returns the key of each lasting taint, by the taint's text.
+func (j *job) taintSet(m *machine) map[string]string {
+	set := map[string]string{}
 	for _, taint := range j.lastingTaints(m.Spec.Taints) {
-		set = append(set, taint.ToString())
+		set[taint.ToString()] = taint.Key
 	}
-	slices.Sort(set)
 	return set
 }

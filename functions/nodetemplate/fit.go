@@ -80,6 +80,9 @@ func hostPorts(pod *corev1.Pod) []corev1.ContainerPort {
 	return ports
 }
 
+// notTolerated ends the obstacle that is a taint.
+const notTolerated = " is not tolerated"
+
 // placementObstacle says why a pod may not run on a node, however empty, or gives "".
 func placementObstacle(pod *corev1.Pod, node *corev1.Node) string {
 	if name := pod.Spec.NodeName; name != "" && name != node.Name {
@@ -96,7 +99,7 @@ func placementObstacle(pod *corev1.Pod, node *corev1.Node) string {
 	}
 	repels := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
 	if taint, found := schedulinghelper.FindMatchingUntoleratedTaint(klog.Logger{}, node.Spec.Taints, pod.Spec.Tolerations, repels, true); found {
-		return "the taint " + taint.ToString() + " is not tolerated"
+		return "the taint " + taint.ToString() + notTolerated
 	}
 	return ""
 }

@@ -17,7 +17,8 @@ type identity struct {
 	ids   []string // addresses and serial numbers
 }
 
-func readIdentity(node *krm.Object) identity {
+// readIdentity also takes the values of the labels that are known to be the machine's own.
+func readIdentity(node *krm.Object, perMachine map[string]bool) identity {
 	short, _, _ := strings.Cut(node.Name(), ".")
 	id := identity{names: []string{node.Name(), node.Get("metadata", "labels", corev1.LabelHostname).Text()}}
 	if distinctive(short) && !isAddress(node.Name()) {
@@ -34,12 +35,30 @@ func readIdentity(node *krm.Object) identity {
 	id.ids = append(id.ids, provider[strings.LastIndexByte(provider, '/')+1:], node.Get("metadata", "uid").Text(),
 		info.Get("machineID").Text(), info.Get("systemUUID").Text(), info.Get("bootID").Text())
 
-	const shortestID = 6 // the provider ID of an Azure machine ends in its index
-	id.ids = slices.DeleteFunc(id.ids, func(text string) bool { return len(text) < shortestID || !distinctive(text) })
+	for key, value := range node.Labels() {
+		switch {
+		case !perMachine[key] || !isTelling(value):
+		case endsIn(key, nameEndings[:]):
+			id.names = append(id.names, value)
+		default:
+			id.ids = append(id.ids, value)
+		}
+	}
+
+	id.ids = slices.DeleteFunc(id.ids, func(text string) bool { return !isTelling(text) })
+	slices.SortFunc(id.ids, longestFirst)
 	id.names = slices.DeleteFunc(id.names, func(text string) bool { return text == "" })
-	slices.SortFunc(id.names, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	slices.SortFunc(id.names, longestFirst)
 	id.names = slices.Compact(id.names)
 	return id
+}
+
+func longestFirst(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
+
+// isTelling is true of a text that would not turn up elsewhere by chance.
+func isTelling(text string) bool {
+	const shortest = 6 // the provider ID of an Azure machine ends in its index
+	return len(text) >= shortest && distinctive(text)
 }
 
 // distinctive is false for a name such as "worker", which means other things too.
@@ -103,68 +122,6 @@ func indexWord(text, word string) int {
 		}
 		from = at + 1
 	}
-}
-
-// looksLikeID is true of addresses, UUIDs and serial numbers.
-func looksLikeID(text string) bool {
-	const enough = 6
-	digits := 0
-	for _, c := range text {
-		if c >= '0' && c <= '9' {
-			digits++
-		}
-	}
-	return digits >= enough || isAddress(text)
-}
-
-// knownMachineLabels have a value of their own on every machine.
-var knownMachineLabels = [...]string{
-	corev1.LabelHostname,
-	"alpha.eksctl.io/instance-id",
-	"doks.digitalocean.com/node-id",
-	"k3s.io/hostname", "k3s.io/internal-ip", "k3s.io/external-ip",
-	"rke.cattle.io/machine",
-	"metal3.io/uuid",
-	"node.k8s.io/instance-id",
-	"ibm-cloud.kubernetes.io/worker-id", "ibm-cloud.kubernetes.io/instance-id",
-	"ibm-cloud.kubernetes.io/internal-ip", "ibm-cloud.kubernetes.io/external-ip", "privateIP", "publicIP",
-	"alibabacloud.com/ecs-instance-id",
-	"cloud.tencent.com/node-instance-id",
-	"k8s.scaleway.com/node",
-	"cloud.google.com/gce-topology-host",
-}
-
-// modelLabels describe a kind of machine or a place, even where a node happens to be named after them.
-var modelLabels = [...]string{
-	corev1.LabelOSStable, corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelInstanceType,
-	corev1.LabelTopologyRegion, corev1.LabelTopologyZone, corev1.LabelFailureDomainBetaRegion, corev1.LabelFailureDomainBetaZone,
-	"kubernetes.io/role",
-}
-
-// machineLabels returns the keys of the labels that belong to single machines of a group: the known ones, those of the source
-// that give it away, and those that hold another id on each member.
-func machineLabels(g *group) map[string]bool {
-	keys := map[string]bool{}
-	for _, key := range knownMachineLabels {
-		keys[key] = true
-	}
-	id := readIdentity(g.source.object)
-	for key, value := range g.source.Labels {
-		if key == g.label || slices.Contains(modelLabels[:], key) || strings.HasPrefix(key, rolePrefix) {
-			continue
-		}
-		values, carriers := map[string]bool{}, 0
-		for _, m := range g.members {
-			if other, has := m.Labels[key]; has {
-				values[other] = true
-				carriers++
-			}
-		}
-		if id.mentionedUnder(key, value) || distinctive(key) && id.mentionedIn(key) || carriers > 1 && len(values) == carriers && looksLikeID(value) {
-			keys[key] = true
-		}
-	}
-	return keys
 }
 
 // keptAnnotations are the prefixes of those that a template has. The rest is where agents note a machine's addresses and ids.

@@ -14,6 +14,7 @@ type machine struct {
 	object    *krm.Object
 	marked    bool // it is a template already
 	generated bool // by an earlier run
+	deleted   bool
 }
 
 func readMachine(o *krm.Object) *machine {
@@ -24,6 +25,7 @@ func readMachine(o *krm.Object) *machine {
 	m.Labels, m.Annotations = o.Labels(), o.Get("metadata", "annotations").StringMap()
 	m.generated = m.Annotations[partOfKey] != ""
 	m.marked = m.generated || m.Labels[markerLabel] == "true"
+	m.deleted = o.Get("metadata", "deletionTimestamp").Exists()
 
 	spec, status := o.Get("spec"), o.Get("status")
 	m.Spec.Unschedulable = spec.Get("unschedulable").Bool()

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -25,6 +26,7 @@ type settings struct {
 	From                   string   `key:"from" enum:"node|template" default:"node" help:"Whether the Nodes are real ones, or their groups' own templates"`
 	Copies                 int      `key:"copies" default:"0" help:"How many fresh copies of each template to write beside it"`
 	GroupLabel             string   `key:"groupLabel" site:"true" help:"The label that names a node's group; by default, the first known one that the node carries"`
+	MachineLabels          []string `key:"machineLabels" site:"true" help:"Keys of further labels that name one machine, to leave out of templates"`
 	StatusTaints           []string `key:"statusTaints" site:"true" help:"Keys of taints to drop, which leave a node ready"`
 	StartupTaints          []string `key:"startupTaints" site:"true" help:"Keys of taints to drop, which mark a node as still starting"`
 	StartupTaintPrefixes   []string `key:"startupTaintPrefixes" site:"true" help:"The same, by how the key begins"`
@@ -44,6 +46,11 @@ func (s settings) check() error {
 	}
 	if s.GroupLabel == corev1.LabelHostname {
 		errs = append(errs, fmt.Errorf("the setting groupLabel is %s, which names one machine; use a label that a group's nodes share", s.GroupLabel))
+	}
+	for _, key := range s.MachineLabels {
+		if len(content.IsLabelKey(key)) > 0 {
+			errs = append(errs, fmt.Errorf("%q in the setting machineLabels is not a label's key; give keys alone, with commas between them", key))
+		}
 	}
 	for _, list := range [][]string{s.StatusTaints, s.StartupTaints, s.StartupTaintPrefixes} {
 		for _, key := range list {

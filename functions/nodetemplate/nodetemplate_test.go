@@ -32,6 +32,10 @@ func TestExample(t *testing.T) {
 		condition("NetworkUnavailable"):                                                          "second",
 		condition("MemoryPressure"):                                                              "first",
 		condition("PIDPressure"):                                                                 "first",
+		taints("karpenter.sh/disrupted"):                                                         "second",
+		taints("karpenter.sh/disruption"):                                                        "second",
+		taints("aws-node-termination-handler/spot-itn"):                                          "second",
+		`metadata: {deletionTimestamp: "2031-01-01T00:00:00Z"}`:                                  "second",
 		"spec: {unschedulable: true}":                                                            "second",
 		taints("node.kubernetes.io/not-ready"):                                                   "second",
 		taints("ignore-taint.cluster-autoscaler.kubernetes.io/a"):                                "second",
@@ -47,7 +51,16 @@ func TestExample(t *testing.T) {
 func TestDisagreement(t *testing.T) {
 	run(t, node("n1")+node("n2", allocatable("memory: 15300Mi"), taints("node.kubernetes.io/pid-pressure"))+node("n3", notReady, labels("a: b"))).quiet()
 	run(t, node("n1")+node("n2", allocatable("cpu: 8"), labels("a: b"), taints("c"))).
-		warns("group web disagree in allocatable cpu, label a, taints", "follows n1", "n2")
+		warns("group web disagree in allocatable cpu, label a, taints", "follows n1", "n2", "machineLabels", "a taint (c)", "statusTaints")
+	differing := node("n1", taints("all", "drain")) + node("n2", taints("all"))
+	run(t, differing).warns("a taint (drain)", "statusTaints")
+	run(t, differing, "statusTaints=drain").quiet()
+
+	run(t, node("n1", taints("drain"))+workload("Deployment", "app", "")).warns("the taint drain:NoSchedule", "statusTaints")
+
+	draining := run(t, node("n1", taints("karpenter.sh/disrupted", "own")))
+	draining.warns("has the taint karpenter.sh/disrupted", "no better node")
+	assert.Equal(t, draining.taintKeys(), "own")
 }
 
 func TestGroups(t *testing.T) {

@@ -59,7 +59,7 @@ type sanitizer struct {
 // sanitize returns the new node with what comes with it.
 func (j *job) sanitize(from origin, g *group, old *nodeInfo, n naming) (*nodeInfo, error) {
 	s := &sanitizer{
-		job: j, origin: from, group: g, naming: n, old: old, source: readMachine(old.node), identity: readIdentity(old.node),
+		job: j, origin: from, group: g, naming: n, old: old, source: readMachine(old.node), identity: readIdentity(old.node, g.perMachine),
 		taken: names{}, pools: map[pool]string{}, serials: map[string]string{},
 	}
 	fresh := &nodeInfo{node: s.node(), claims: map[*krm.Object][]*krm.Object{}}
@@ -115,12 +115,19 @@ func (s *sanitizer) node() *krm.Object {
 
 func (s *sanitizer) nodeLabels() map[string]string {
 	labels, perMachine := map[string]string{}, s.group.perMachine
+	var dropped []string
 	for key, value := range s.source.Labels {
 		if s.identity.isName(value) && (perMachine[key] || s.origin == freshCopy && key != s.group.label) {
 			labels[key] = s.naming.node() // as storage drivers label a node for its local volumes
 		} else if !perMachine[key] {
 			labels[key] = value
 		}
+		if perMachine[key] && key != corev1.LabelHostname && (s.origin != freshCopy || labels[key] == "") {
+			dropped = append(dropped, key)
+		}
+	}
+	if slices.Sort(dropped); len(dropped) > 0 {
+		s.notef("group %s: these labels are one machine's, so a new node lacks them or has its own name in them: %s", s.group.name, strings.Join(dropped, ", "))
 	}
 	for _, label := range deprecatedLabels {
 		if value, has := labels[label.stable]; has && s.origin == ownTemplate {

@@ -18,7 +18,8 @@ const (
 	disqualifying                   // it is dropped, and its node is a bad example
 )
 
-// knownTaints is Cluster Autoscaler's list. A key that ends in a slash is a prefix.
+// knownTaints is Cluster Autoscaler's list, and then what other controllers put on a node that comes or goes.
+// A key that ends in a slash is a prefix.
 var knownTaints = [...]struct {
 	key   string
 	class taintClass
@@ -39,6 +40,13 @@ var knownTaints = [...]struct {
 	{"startup-taint.cluster-autoscaler.kubernetes.io/", disqualifying},
 	{"ignore-taint.cluster-autoscaler.kubernetes.io/", disqualifying},
 	{"status-taint.cluster-autoscaler.kubernetes.io/", passing},
+
+	{"karpenter.sh/disrupted", disqualifying},
+	{"karpenter.sh/disruption", disqualifying}, // before v1
+	{"karpenter.sh/unregistered", disqualifying},
+	{"aws-node-termination-handler/", disqualifying},
+	{"node.cluster.x-k8s.io/uninitialized", disqualifying},
+	{"node.cluster.x-k8s.io/outdated-revision", disqualifying},
 }
 
 func (s settings) classify(key string) taintClass {

@@ -91,8 +91,12 @@ func (c *cluster) refusal(errorf func(string, ...any) error, obstacle func(*temp
 		}
 		groups[reason] = append(groups[reason], t.group.name)
 	}
+	wayOut := "change what it asks for, or add a group that has it"
+	if slices.ContainsFunc(reasons, func(reason string) bool { return strings.HasSuffix(reason, notTolerated) }) {
+		wayOut += "; list a taint that a new node lacks in statusTaints"
+	}
 	for i, reason := range reasons {
 		reasons[i] = "on " + phrase.Some(groups[reason], ", ") + ", " + reason
 	}
-	return errorf("fits no node group: %s; change what it asks for, or add a group that has it", phrase.Some(reasons, "; "))
+	return errorf("fits no node group: %s; %s", phrase.Some(reasons, "; "), wayOut)
 }
