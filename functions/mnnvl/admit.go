@@ -69,14 +69,22 @@ func (a *admission) say(severity krm.Severity, spot int, key, format string, arg
 }
 
 func (a *admission) admit() {
+	written := slices.Clone(a.spots)
 	if a.Migrate {
 		for i := range a.spots {
 			a.spots[i].marks = a.migrated(a.spots[i].marks)
 		}
+		a.liftOptOuts(written)
 	}
 	a.mutate()
+	lost := a.lostOptOuts(written)
 	for i := range a.spots {
-		a.validate(i)
+		faults := a.faults(a.spots[i].marks)
+		if lost[i] != nil {
+			a.spots[i].marks = written[i].marks // it has no translation
+			maps.Copy(faults, lost[i])
+		}
+		a.validate(i, faults)
 	}
 	a.checkCliques()
 }
@@ -133,14 +141,13 @@ func (e *earlier) remedy() string {
 	return "delete it from the cluster and set recreate=" + e.handle
 }
 
-func (a *admission) validate(i int) {
+func (a *admission) validate(i int, faults map[string]string) {
 	now := a.spots[i].marks
 	var old marks
 	var exists bool
 	if a.before != nil {
 		old, exists = a.before.marks[a.spots[i].place]
 	}
-	faults := a.faults(now)
 	for _, key := range groveKeys {
 		value, has := now[key]
 		switch fault := faults[key]; {
@@ -156,7 +163,8 @@ func (a *admission) validate(i int) {
 		case !exists && !a.enabled && a.dialect.asks(key, value):
 			severity, text := a.refusal("remove the annotation")
 			a.say(severity, i, key, "%q %s", value.text, text)
-		case key == autoKey && i > 0 && !a.dialect.grouped() && value != a.spots[0].marks[key]:
+		case i == 0 || a.dialect.grouped():
+		case key == autoKey && value != a.spots[0].marks[key], key == groupKey && a.spots[0].marks[autoKey].text == a.dialect.off:
 			a.say(krm.Warning, i, key, "has no effect: in the %s dialect only the set's own annotation counts", a.dialect.name)
 		}
 	}

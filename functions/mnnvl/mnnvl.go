@@ -69,7 +69,7 @@ func specialize(c *function.Context, pkg *krm.Package, given settings, past *pas
 		j.site, j.devices = readSite(c, pkg, given), indexDevices(pkg, given.DeviceClasses)
 	}
 	if len(sets) > 0 {
-		j.site.warnOfDialect(c)
+		j.site.warnOfDialect(c, pkg, sets)
 	}
 
 	record := openRecord(c, pkg, given.Record)

@@ -55,7 +55,6 @@ func TestCreate(t *testing.T) {
 		{name: "11 on a clique", dialects: autos, input: pcs{annotations: off, cliques: []string{clique("a", off+", "+group("a"), gpuPod)}}.String(), fails: "cliques[0]|together"},
 		{name: "12 none", dialects: autos, input: with(group("none")), fails: "enrol the set anyway|OFF"},
 		{name: "12 migrated", dialects: autos, input: with(group("none")), settings: "migrate=true", want: "KEY=OFF"},
-		{name: "a clique cannot opt out", dialects: autos, input: pcs{cliques: []string{clique("a", off, gpuPod)}}.String(), want: enrolled, warns: "cliques[0]|no effect"},
 		{name: "13 default group", dialects: "group", input: with(), want: enrolled},
 		{name: "13 the site's group", dialects: "group", input: with(), settings: "group=123", want: "KEY=123"},
 		{name: "13 opt-in", dialects: "group", input: with(), settings: "optIn=true", notes: "only the sets that name a group"},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -72,12 +73,23 @@ func readSite(c *function.Context, pkg *krm.Package, given settings) site {
 	return s
 }
 
-func (s site) warnOfDialect(c *function.Context) {
+// warnOfDialect warns once for a package, at the first of its sets.
+func (s site) warnOfDialect(c *function.Context, pkg *krm.Package, sets []*krm.Object) {
+	warn := func(text string) {
+		where := ""
+		if name := siteName(pkg); name != "" {
+			where = " on site " + name
+		}
+		if len(sets) > 1 {
+			where += " (with " + phrase.Count(len(sets)-1, "more set") + ")"
+		}
+		c.Warn(sets[0].Errorf("is read in the %s dialect%s, %s", s.dialect.name, where, text))
+	}
 	if s.Dialect == "" {
-		c.Warnf("no dialect is stated, so auto is used; Grove from v0.1.0-alpha.9 ignores its annotation and needs dialect=group")
+		warn("as no dialect is stated; set dialect=auto, or dialect=group for Grove from v0.1.0-alpha.9, which ignores " + autoKey)
 	}
 	if s.OptIn && !s.dialect.grouped() {
-		c.Warnf("optIn has no effect outside dialect=group, since Grove itself enrols every set that asks for GPUs")
+		warn("where optIn has no effect, since Grove itself enrols every set that asks for GPUs; drop optIn, or set dialect=group")
 	}
 }
 

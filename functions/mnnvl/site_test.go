@@ -50,6 +50,17 @@ func TestSwitch(t *testing.T) {
 	}
 }
 
+func TestTheWarningOfNoDialectNamesSetAndSite(t *testing.T) {
+	files := krmtest.Files{"set.yaml": with(), "site.yaml": cluster("edge01", "")}
+	_, results := files.Run(t, mnnvl.Function())
+	krmtest.Has(t, results, krm.Warning, "PodCliqueSet ml/serve", "on site edge01", "no dialect", "dialect=group")
+
+	files["second.yaml"] = pcs{name: "train"}.String()
+	_, results = files.Run(t, mnnvl.Function())
+	krmtest.Has(t, results, krm.Warning, "PodCliqueSet ml/serve", "with 1 more set")
+	assert.Equal(t, count(results, krm.Warning), 1)
+}
+
 func TestABlueprintAwaitsItsSite(t *testing.T) {
 	blueprint := krmtest.Files{"set.yaml": with(auto("enabled")), "job.yaml": job(optIn, gpuPod), "site.yaml": cluster("example", "")}
 	out, results := blueprint.Run(t, mnnvl.Function())
