@@ -1,8 +1,14 @@
 package hypernode
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/specialize/specialize/internal/krmtest"
+	"github.com/specialize/specialize/lib/krm"
 )
 
 const (
@@ -37,6 +43,24 @@ const (
 
 	oneNeighbour = `{"lldp": {"interface": {"eth1": {"chassis": {"a": {"id": {"type": "mac", "value": "02:01"}}}, "port": {}}}}}`
 
+	json0 = `{"lldp": [{"interface": [
+		{"name": "eth0", "via": "LLDP", "chassis": [{"id": [{"type": "local", "value": "b"}]}]},
+		{"name": "eth1", "chassis": [{"id": [{"type": "mac", "value": "02:01"}], "name": [{"value": "a"}],
+			"capability": [{"type": "Bridge", "enabled": true}]}], "port": [{"id": [{"type": "ifname", "value": "swp1"}]}]},
+		{"name": "eth2", "chassis": [{"name": [{"value": "peer"}], "capability": [{"type": "Station", "enabled": true}]}]}]}]}`
+
+	printedTree = `SwitchName=s1 Level=0 LinkSpeed=1 Nodes=n[1-2]
+SwitchName=s2 Level=0 LinkSpeed=1 Nodes=n[3-4]
+SwitchName=top Level=1 LinkSpeed=1 Nodes=n[1-4] Switches=s[1-2]
+`
+	printedBlocks = `BlockName=b1 BlockIndex=0 Nodes=n[1-2] BlockSize=2
+BlockName=b2 BlockIndex=1 Nodes=n[3-4] BlockSize=2
+BlockName=b3 BlockIndex=2 Nodes=n5 BlockSize=2
+BlockName=b4 BlockIndex=3 Nodes= BlockSize=2
+AggregatedBlock=b[1-2] BlockIndex=4 Nodes=n[1-4] BlockSize=4
+AggregatedBlock=b[3-4] BlockIndex=5 Nodes=n5 BlockSize=4
+`
+
 	discoveryConfig = `networkTopologyDiscovery:
 - {source: ufm, enabled: true, config: {endpoint: "https://ufm.example"}}
 - source: label
@@ -65,15 +89,32 @@ func TestIbnetdiscover(t *testing.T) {
 		{name: "prompts and errors", want: twoPodsShape, args: from("[root@h1 ~]# ibnetdiscover\nCall failed\n" +
 			strings.ReplaceAll(twoPods.ib(), "lmc 0\n", "lmc 0\nibwarn: [71] mad_rpc: \"failed\"\n") + "[root@h1 ~]# ")},
 		{name: "external port numbers", args: replaced(twoPods, "\n[1]", "\n[1][ext 4]"), want: twoPodsShape},
-		{name: "factory names join nothing", want: "a@1(h1) b@1(h2)", note: "2 adapters",
+		{name: "factory names join nothing", want: "a@1(h1) b@1(h2)", warning: "left out 2 adapters",
 			args: replaced("a:h1,x b:h2,x", `"x to-a"`, `"MT4129 ConnectX7   Mellanox Technologies"`, `"x to-b"`, `"MT4129 ConnectX7   Mellanox Technologies"`)},
-		{name: "aggregation nodes join nothing", want: "a@1(h1) b@1(h2)",
+		{name: "aggregation nodes join nothing", want: "a@1(h1) b@1(h2)", warning: "excludeHosts",
 			args: replaced("a:h1,x b:h2,x", `"x to-a"`, `"Mellanox Technologies Aggregation Node"`, `"x to-b"`, `"Mellanox Technologies Aggregation Node"`)},
-		{name: "localhost joins nothing", args: fromIB("a:h1,localhost b:h2,localhost"), want: "a@1(h1) b@1(h2)"},
+		{name: "localhost joins nothing", args: fromIB("a:h1,localhost b:h2,localhost"), want: "a@1(h1) b@1(h2)", warning: "left out 2 adapters"},
+		{name: "localhost may be one of the hosts to keep", args: fromIB("a:h1,localhost", "hosts=h1"), want: "a@1(h1)", warning: `1 as "localhost to-a"`},
+		{name: "localhost is excluded", args: fromIB("a:h1,localhost", "excludeHosts=^localhost"), want: "a@1(h1)"},
+		{name: "only localhost", args: fromIB("a:localhost"), fails: "rdma-ndd"},
+		{name: "hosts named like makers and parts", args: fromIB("a:BlueField-3-a,bluefield-3,localhost-1,nvidia"), want: "a@1(bluefield-3 bluefield-3-a localhost-1 nvidia)"},
 		{name: "switches of one description stay apart", args: replaced("a:h1 b:h2", `"a"`, `"sw"`, `"b"`, `"sw"`), like: `^sw-\w{8}@1\(h.\) sw-\w{8}@1\(h.\)$`},
 		{name: "a managed switch", args: replaced("a:h1", `"a"`, `"MF0;leaf-1:MQM9700/U1"`), want: "leaf-1@1(h1)"},
 		{name: "a lost header", args: replaced("a:h1 b:h2", "Switch\t40 \"S-62\"", "#"), want: "a@1(h1) b@1(h2)", warning: "could not be read"},
 	})
+}
+
+func TestDescriptionsThatNameNoHost(t *testing.T) {
+	for _, description := range []string{
+		"localhost mlx5_0", "LOCALHOST.localdomain HCA-1", "", "mlx5_0", "MT4123 ConnectX6 Mellanox Technologies", "Mellanox Technologies Aggregation Node",
+		"MT41692 BlueField3 Mellanox Technologies", "BlueField-3 DPU", "NVIDIA BlueField-3", "ConnectX-6Dx",
+	} {
+		capture := strings.ReplaceAll(cables("a:h1,x").ib(), "x to-a", description)
+		runCases(t, []testCase{{
+			name: description, args: []string{"source=ibnetdiscover", "data=" + capture}, want: "a@1(h1)",
+			warning: fmt.Sprintf("left out 1 adapter whose description names no host (1 as %q)", description),
+		}})
+	}
 }
 
 func TestUFM(t *testing.T) {
@@ -81,6 +122,9 @@ func TestUFM(t *testing.T) {
 	const live = `{"description": "Computer IB Port", "system_name": "h1", "peer_node_name": "a"}`
 	runCases(t, []testCase{
 		{name: "a fabric", args: from(twoPods.ufm()), want: twoPodsShape},
+		{name: "no host's name", args: from(cables("a:h1,localhost b:h2,MT4123").ufm()), want: "a@1(h1) b@1(h2)", warning: "left out 2 adapters"},
+		{name: "an aggregation node", want: "a@1(h1)", warning: "Aggregation Node", args: from(`[` + live + `,
+			{"description": "Computer IB Port", "system_name": "a", "node_description": "Mellanox Technologies Aggregation Node", "peer_node_name": "a"}]`)},
 		{name: "dead ports", want: "a@1(h1)", args: from(`[` + live + `,
 			{"description": "Computer IB Port", "system_name": "h2", "peer_node_name": "a", "logical_state": "Down"},
 			{"description": "Computer IB Port", "system_name": "h3", "peer_node_name": "a", "physical_state": "Polling"},
@@ -109,7 +153,11 @@ func TestLLDP(t *testing.T) {
 			args: []string{"source=lldp"}, want: "a@1(h1)", warning: "h2 show no neighbour"},
 		{name: "one bad file among good ones", given: dumps(map[string]string{"h1.json": oneNeighbour, "h2.json": "ssh: no route"}),
 			args: []string{"source=lldp"}, fails: "key h2.json, line 1"},
-		{name: "json0", args: []string{"source=lldp", "host=h1", `data={"lldp": [{"interface": []}]}`}, fails: "lldpctl -f json"},
+		{name: "json0", args: []string{"source=lldp", "host=h1", "adapters=eth1", "data=" + json0}, want: "a@1(h1)"},
+		{name: "json0 of a chassis with no name", args: []string{"source=lldp", "host=h1", "excludeAdapters=eth1", "data=" + json0}, want: "b@1(h1)"},
+		{name: "json0 beside json", args: []string{"source=lldp", "adapters=eth1", `data={"h1": ` + json0 + `, "h2": ` + oneNeighbour + `, "h3": {"lldp": [{}]}}`},
+			want: "a@1(h1 h2)", warning: "h3 show no neighbour"},
+		{name: "json0 of another shape", args: []string{"source=lldp", "host=h1", `data={"lldp": [{"interface": 7}]}`}, fails: `at "/lldp/0/interface"`},
 	})
 }
 
@@ -129,6 +177,44 @@ func TestSlurm(t *testing.T) {
 		{name: "an unknown key in YAML", args: fromSlurm("- {topology: t, tree: {switches: [{switch: a, node: n1}]}}"), fails: "unknown keys node"},
 		{name: "switches and blocks", args: fromSlurm("SwitchName=a Nodes=n1\nBlockName=b Nodes=n2"), fails: "both switches and blocks"},
 	})
+}
+
+func TestScontrol(t *testing.T) {
+	const tree = "top@2(s1@1(n1 n2) s2@1(n3 n4))"
+	_, laterBlocks, _ := strings.Cut(printedBlocks, "\n")
+	runCases(t, []testCase{
+		{name: "a tree", args: fromSlurm(printedTree), want: tree},
+		{name: "switches with no nodes", want: tree, note: "neither nodes nor children: x",
+			args: fromSlurm(printedTree + "SwitchName=x Level=0 LinkSpeed=1 Nodes=\nSwitchName=y Level=1 LinkSpeed=1 Nodes= Switches=x")},
+		{name: "a line cut short", args: fromSlurm(strings.Replace(printedTree, " Switches=s[1-2]", "", 1)), fails: "line 3: switch top has Level=1 and no Switches"},
+		{name: "a leaf with children", args: fromSlurm(strings.Replace(printedTree, "Level=1", "Level=0", 1)), fails: "both Nodes and Switches"},
+		{name: "a level that is no number", args: fromSlurm("SwitchName=a Level=low Nodes=n1"), fails: `Level is "low"`},
+		{name: "blocks", args: fromSlurm(printedBlocks), want: "b1-x2@2(b1@1(n1 n2) b2@1(n3 n4)) b3-x2@2(b3@1(n5))"},
+		{name: "blocks without sizes", args: fromSlurm("BlockName=a BlockIndex=0 Nodes=n1\nBlockName=b BlockIndex=7 Nodes=n2"), want: "a@1(n1) b@1(n2)"},
+		{name: "a block is missing", args: fromSlurm(laterBlocks), fails: "order of their BlockIndex"},
+		{name: "BlockSize in topology.conf", args: fromSlurm("BlockName=a Nodes=n1\nBlockSize=2"), fails: "write BlockSizes"},
+	})
+}
+
+func TestOneSlurmMistakeIsOneError(t *testing.T) {
+	const spines = "SwitchName=top Switches=s[1-2]\nSwitchName=up Switches=s[1-2]\nSwitchName=s1 Nodes=n1\n"
+	for text, want := range map[string]string{
+		spines + "SwitchName=s2 Node=n2":           `line 4: the key "Node"`,
+		spines + "SwitchName=s2 Nodes=n2, n3":      "no space inside a list",
+		spines + `SwitchName=s2 Nodes="n2`:         "quote without its partner",
+		spines + "SwitchName=s2 Nodes=n2 Nodes=n3": "one too many",
+		spines + "SwitchName=s2 Nodes=n[2":         "bracket without its partner",
+		spines + "SwitchName=s1 Nodes=n2":          "s1 is defined already",
+		spines + "SwitchName=s2 Switches=n[2-3]":   "the children n2, n3, which",
+		spines + "Nodes=n2":                        "no SwitchName",
+		spines + "Include more.conf":               "not a line of Key=Value",
+		spines:                                     "line 1: switch top has the child s2",
+		"- {topology: t, tree: {switches: [{switch: top, children: a}, {name: a, nodes: n1}]}}": "unknown keys name",
+	} {
+		_, results := krmtest.Files{}.Run(t, Function(), fromSlurm(text)...)
+		krmtest.Has(t, results, krm.Error, want)
+		assert.Equal(t, len(results), 1, results.String())
+	}
 }
 
 func TestLabels(t *testing.T) {

@@ -52,10 +52,12 @@ func FuzzIbnetdiscover(f *testing.F) {
 
 func FuzzUFM(f *testing.F) { fuzz(f, "ufm", nil, cables("a:h1 b:h2 s>a,b").ufm(), smallCore.ufm()) }
 
-func FuzzLLDP(f *testing.F) { fuzz(f, "lldp", []string{"host=h1"}, smallCore.lldp(), oneNeighbour) }
+func FuzzLLDP(f *testing.F) {
+	fuzz(f, "lldp", []string{"host=h1"}, smallCore.lldp(), oneNeighbour, json0)
+}
 
 func FuzzSlurmConf(f *testing.F) {
-	fuzz(f, "slurm", nil, slurmTree, "BlockName=a Nodes=r[1-2]n[08-10]\nBlockName=b \\\n Nodes=\"x, y\" # two\nBlockSizes=2,4\n")
+	fuzz(f, "slurm", nil, slurmTree, printedTree, printedBlocks, "BlockName=a Nodes=r[1-2]n[08-10]\nBlockName=b \\\n Nodes=\"x, y\" # two\nBlockSizes=2,4\n")
 }
 
 func FuzzSlurmYAML(f *testing.F) {

@@ -2,6 +2,7 @@
 package device
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,18 @@ func IsUnnamed(description string) bool {
 		}
 	}
 	return first == ""
+}
+
+// hostless match the descriptions that IsUnnamed passes, and that still do not start with a host's name.
+var hostless = [...]*regexp.Regexp{
+	regexp.MustCompile(`^(?i:localhost)[46]?([.\s]|$)`),
+	regexp.MustCompile(`^((NVIDIA|Nvidia|Mellanox)\s+)?(ConnectX|Connect-IB|BlueField|Bluefield)(-?\d[A-Za-z]*)?(\s|$)`),
+}
+
+// NamesNoHost reports whether an adapter's description, or the name taken from it, is one that many machines share.
+func NamesNoHost(description string) bool {
+	description = strings.TrimSpace(description)
+	return IsUnnamed(description) || slices.ContainsFunc(hostless[:], func(r *regexp.Regexp) bool { return r.MatchString(description) })
 }
 
 // IsAggregationNode reports whether a description is that of the adapter inside a switch.

@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/specialize/specialize/functions/hypernode/internal/device"
 	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/lib/topology"
 )
@@ -47,8 +49,9 @@ func (f *folder) resolve(g topology.Graph) (map[string]string, error) {
 	var unmatched, invalid, merged []string
 	var faults phrase.Faults
 	hosts := slices.Sorted(maps.Keys(captured))
+	nameless := f.nameless(g, hosts)
 	for _, host := range hosts {
-		if !f.Hosts.picks(host) || !g.Declared && len(g.Ports) > 0 && shortName(strings.ToLower(host)) == "localhost" {
+		if nameless[host] || !f.Hosts.picks(host) {
 			continue
 		}
 		name := strings.ToLower(f.HostMap.apply(host))
@@ -92,6 +95,36 @@ func (f *folder) resolve(g topology.Graph) (map[string]string, error) {
 		faults.Addf("no host is left of those captured (%s); check the settings hosts, excludeHosts and hostMap", phrase.List(hosts))
 	}
 	return nodeOf, faults.Err()
+}
+
+// nameless returns the hosts of a cabled fabric that are no host's name, and warns of their adapters. Only excludeHosts
+// quiets that, since such an adapter may belong to a host that the setting hosts keeps.
+func (f *folder) nameless(g topology.Graph, hosts []string) map[string]bool {
+	nameless := map[string]bool{}
+	if g.Declared || len(g.Ports) == 0 {
+		return nameless
+	}
+	for _, host := range hosts {
+		if device.NamesNoHost(host) {
+			nameless[host] = true
+		}
+	}
+	adapters, counts := map[topology.Port]bool{}, map[string]int{}
+	for _, p := range g.Ports {
+		if p.Switch = ""; nameless[p.Host] && !adapters[p] && (Filter{Drop: f.Hosts.Drop}).picks(p.Host) {
+			adapters[p] = true
+			counts[p.Host]++
+		}
+	}
+	var kinds []string
+	for _, host := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+		kinds = append(kinds, fmt.Sprintf("%d as %.64q", counts[host], host))
+	}
+	if len(kinds) > 0 {
+		f.warnf("left out %s whose description names no host (%s); on a cluster's host, set its name and its adapters' descriptions, "+
+			"as rdma-ndd does, and capture again; match the others in excludeHosts", phrase.Count(len(adapters), "adapter"), phrase.Some(kinds, ", "))
+	}
+	return nameless
 }
 
 func (f *folder) noteAbsent(hostOf map[string]string) {

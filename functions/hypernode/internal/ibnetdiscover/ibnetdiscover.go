@@ -53,25 +53,24 @@ func add(g *topology.Graph, c topology.Capture) error {
 		return fmt.Errorf("%s has no switch; run `ibnetdiscover` on a host whose port to the fabric is up", c.Origin)
 	}
 
-	ports, unnamed := len(g.Ports), map[*record]bool{}
+	named := false
 	g.Ports = slices.Grow(g.Ports, len(s.devices))
 	for near, far := range s.cables {
 		switch {
-		case near.kind != switchKind || far.kind == routerKind || device.IsAggregationNode(far.description):
+		case near.kind != switchKind || far.kind == routerKind:
 		case far.kind == switchKind:
 			g.Links = append(g.Links, topology.Link{From: near.id, To: far.id})
-		case device.IsUnnamed(far.description):
-			unnamed[far] = true
+		case device.NamesNoHost(far.description):
+			// The fold leaves it out and counts it, by its id.
+			g.Ports = append(g.Ports, topology.Port{Host: far.description, Adapter: far.id, Switch: near.id})
 		default:
+			named = true
 			host, adapter, _ := strings.Cut(strings.TrimSpace(far.description), " ")
 			g.Ports = append(g.Ports, topology.Port{Host: host, Adapter: strings.TrimSpace(adapter), Switch: near.id})
 		}
 	}
-	if len(g.Ports) == ports {
+	if !named {
 		return fmt.Errorf("%s has no port of a named host; set the adapters' node descriptions, as rdma-ndd does, and capture again", c.Origin)
-	}
-	if len(unnamed) > 0 {
-		g.Notef("%s: left out %s whose description names no host", c.Origin, phrase.Count(len(unnamed), "adapter"))
 	}
 	if len(s.unread) > 0 {
 		g.Partial = true

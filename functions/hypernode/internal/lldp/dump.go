@@ -15,7 +15,7 @@ import (
 	"github.com/specialize/specialize/lib/topology"
 )
 
-const hint = "give the output of `lldpctl -f json`"
+const hint = "give the output of `lldpctl -f json` or `-f json0`"
 
 // dump is what one device sees.
 type dump struct {
@@ -28,17 +28,65 @@ type neighbour struct {
 	chassis
 }
 
-// report is the "lldp" member of lldpctl's output.
-type report struct {
-	Interfaces jsonin.Many[map[string]struct {
-		Chassis namedChassis `json:"chassis"`
-	}] `json:"interface"`
+// entry is a member of a capture's top object: the "lldp" member of lldpctl's output, or a whole dump under its device's name.
+type entry struct {
+	neighbours []neighbour
+	inner      *entry // the "lldp" member of a whole dump
 }
 
-// entry is a member of a capture's top object: a report, or a whole dump under its device's name.
-type entry struct {
-	report
-	LLDP *report `json:"lldp"`
+func (e *entry) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if d.PeekKind() == '[' {
+		return e.readJSON0(d)
+	}
+	var report struct {
+		Interfaces jsonin.Many[map[string]struct {
+			Chassis namedChassis `json:"chassis"`
+		}] `json:"interface"`
+		LLDP *entry `json:"lldp"`
+	}
+	err := json.UnmarshalDecode(d, &report)
+	e.inner = report.LLDP
+	for _, interfaces := range report.Interfaces {
+		for _, adapter := range slices.Sorted(maps.Keys(interfaces)) {
+			e.add(adapter, interfaces[adapter].Chassis.chassis)
+		}
+	}
+	return err
+}
+
+// readJSON0 reads the format in which every element is a list, and names are values rather than keys.
+func (e *entry) readJSON0(d *jsontext.Decoder) error {
+	var reports []struct {
+		Interfaces []struct {
+			Name    string `json:"name"`
+			Chassis []struct {
+				ID           []text       `json:"id"`
+				Name         []text       `json:"name"`
+				Capabilities []capability `json:"capability"`
+			} `json:"chassis"`
+		} `json:"interface"`
+	}
+	err := json.UnmarshalDecode(d, &reports)
+	for _, report := range reports {
+		for _, adapter := range report.Interfaces {
+			for _, c := range adapter.Chassis {
+				id := cmp.Or(c.ID...)
+				e.add(adapter.Name, chassis{name: cmp.Or(cmp.Or(c.Name...), id).Value, ID: id, Capabilities: c.Capabilities})
+			}
+		}
+	}
+	return err
+}
+
+func (e *entry) add(adapter string, c chassis) {
+	if c.name != "" {
+		e.neighbours = append(e.neighbours, neighbour{adapter, c})
+	}
+}
+
+// text is an element that holds a string.
+type text struct {
+	Value string `json:"value"`
 }
 
 type capability struct {
@@ -47,10 +95,8 @@ type capability struct {
 }
 
 type chassis struct {
-	name string
-	ID   struct {
-		Value string `json:"value"`
-	} `json:"id"`
+	name         string
+	ID           text                    `json:"id"`
 	Capabilities jsonin.Many[capability] `json:"capability"`
 }
 
@@ -87,34 +133,22 @@ func read(c topology.Capture, host string) ([]dump, error) {
 	if err != nil {
 		return nil, err
 	}
-	if own, single := entries["lldp"]; single && own.LLDP == nil {
+	if own, single := entries["lldp"]; single && own.inner == nil {
 		name := cmp.Or(strings.TrimSuffix(strings.TrimSuffix(c.Key, ".json"), ".lldp"), host)
 		if name == "" {
 			return nil, fmt.Errorf(`%s does not name its own host; set host=NAME, or give an object of dumps, as in {"gpu-01": {"lldp": …}}`, c.Origin)
 		}
-		return []dump{own.dump(name)}, nil
+		return []dump{{name, own.neighbours}}, nil
 	}
 	var dumps []dump
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		if entries[name].LLDP == nil {
+		if entries[name].inner == nil {
 			return nil, fmt.Errorf(`%s: %.60q holds no "lldp"; %s`, c.Origin, name, hint)
 		}
-		dumps = append(dumps, entries[name].LLDP.dump(name))
+		dumps = append(dumps, dump{name, entries[name].inner.neighbours})
 	}
 	if len(dumps) == 0 {
 		return nil, fmt.Errorf("%s holds no dump; %s", c.Origin, hint)
 	}
 	return dumps, nil
-}
-
-func (r report) dump(name string) dump {
-	d := dump{device: name}
-	for _, interfaces := range r.Interfaces {
-		for _, adapter := range slices.Sorted(maps.Keys(interfaces)) {
-			if c := interfaces[adapter].Chassis.chassis; c.name != "" {
-				d.neighbours = append(d.neighbours, neighbour{adapter, c})
-			}
-		}
-	}
-	return d
 }

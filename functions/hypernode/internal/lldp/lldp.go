@@ -22,7 +22,7 @@ type Provider struct {
 
 // Source returns the provider under its name.
 func (p Provider) Source() topology.Source {
-	return topology.Source{Name: "lldp", Summary: "`lldpctl -f json`, one dump per host or switch", Provider: p, Marks: []string{`"lldp"`}}
+	return topology.Source{Name: "lldp", Summary: "`lldpctl -f json` or `-f json0`, one dump per host or switch", Provider: p, Marks: []string{`"lldp"`}}
 }
 
 // Graph takes the hosts' cables from their own dumps, and the links between switches from the switches'.

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// readConf reads topology.conf.
+// readConf reads topology.conf, or the same with the further keys that scontrol prints.
 func (f *file) readConf(text string) {
 	var joined strings.Builder
 	number, first := 0, 1
@@ -15,27 +15,28 @@ func (f *file) readConf(text string) {
 		line, _, _ = strings.Cut(line, "#")
 		line, goesOn := strings.CutSuffix(strings.TrimRightFunc(line, unicode.IsSpace), `\`)
 		if joined.WriteString(line); !goesOn {
-			f.readLine(first, joined.String())
+			f.incomplete = !f.readLine(first, joined.String()) || f.incomplete
 			joined.Reset()
 			first = number + 1
 		}
 	}
 }
 
-func (f *file) readLine(number int, line string) {
-	pairs, err := pairsOf(line)
+// readLine reports whether it could tell what the line defines.
+func (f *file) readLine(number int, line string) bool {
+	pairs, err := pairsOf(withoutEmptyLists(line))
 	if err != nil {
 		f.failf(number, "%.40q %v", strings.TrimSpace(line), err)
-		return
+		return false
 	}
 	e := entry{line: number}
 	var into *[]entry
-	seen := map[string]bool{}
+	seen, printed := map[string]bool{}, map[string]pair{}
 	for _, p := range pairs {
 		key := strings.ToLower(p.key)
 		if seen[key] || into != nil && strings.HasSuffix(key, "name") {
 			f.failf(number, "%.40s is one too many for this line; give each switch or block a line, and each key once", p.key)
-			return
+			return false
 		}
 		switch seen[key] = true; key {
 		case "switchname":
@@ -47,6 +48,8 @@ func (f *file) readLine(number int, line string) {
 		case "switches":
 			e.children = p.value
 		case "linkspeed":
+		case "level", "blockindex", "blocksize", "aggregatedblock":
+			printed[key] = p
 		case "blocksizes":
 			if f.sizesLine != 0 {
 				f.failf(number, "BlockSizes is on line %d already; keep one", f.sizesLine)
@@ -54,17 +57,22 @@ func (f *file) readLine(number int, line string) {
 			f.sizes, f.sizesLine = strings.Split(p.value, ","), number
 		case "ringname":
 			f.failf(number, "a ring describes no hierarchy; give a tree or a block topology")
-			return
+			return false
 		default:
 			f.failf(number, "the key %.40q is unknown; use SwitchName, Switches, Nodes, LinkSpeed, BlockName or BlockSizes", p.key)
-			return
+			return false
 		}
+	}
+	if !f.takePrinted(&e, printed) {
+		return false
 	}
 	if into != nil {
 		*into = append(*into, e)
-	} else if seen["nodes"] || seen["switches"] {
+	} else if (seen["nodes"] || seen["switches"]) && !seen["aggregatedblock"] {
 		f.failf(number, "the line has no SwitchName or BlockName; add one, or end the line before with a backslash")
+		return false
 	}
+	return true
 }
 
 type pair struct{ key, value string }
@@ -75,7 +83,7 @@ func pairsOf(line string) (pairs []pair, err error) {
 		key, rest, ok := strings.Cut(line, "=")
 		p := pair{key: strings.TrimSpace(key)}
 		if !ok || strings.ContainsFunc(p.key, unicode.IsSpace) {
-			return nil, errors.New("is not a line of Key=Value pairs; give Slurm's topology.conf or topology.yaml, with no space inside a list")
+			return nil, errors.New("is not a line of Key=Value pairs; " + hint + ", with no space inside a list")
 		}
 		rest = strings.TrimSpace(rest)
 		if quoted, isQuoted := strings.CutPrefix(rest, `"`); isQuoted {

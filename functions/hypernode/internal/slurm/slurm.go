@@ -1,4 +1,4 @@
-// Package slurm reads Slurm's topology.conf and topology.yaml.
+// Package slurm reads Slurm's topology.conf and topology.yaml, and the output of `scontrol show topology`.
 package slurm
 
 import (
@@ -13,6 +13,8 @@ import (
 	"github.com/specialize/specialize/lib/topology"
 )
 
+const hint = "give Slurm's topology.conf or topology.yaml, or the output of `scontrol show topology`"
+
 // Provider reads tree and block topologies.
 type Provider struct {
 	// Topology picks one of those in a topology.yaml.
@@ -22,7 +24,7 @@ type Provider struct {
 // Source returns the provider under its name.
 func (p Provider) Source() topology.Source {
 	return topology.Source{
-		Name: "slurm", Summary: "Slurm's `topology.conf` or `topology.yaml`, tree or block", Provider: p,
+		Name: "slurm", Summary: "Slurm's `topology.conf`, `topology.yaml` or `scontrol show topology`, tree or block", Provider: p,
 		Marks: []string{"switchname", "blockname", "ringname", "- topology:", "cluster_default"},
 	}
 }
@@ -39,6 +41,10 @@ type file struct {
 	switches, blocks []entry
 	sizes            []string
 	sizesLine        int
+	// incomplete is true if a fault may have cost a switch its definition, so that a missing child says nothing.
+	incomplete bool
+	// reordered is true if a block's place among the others is not the one that scontrol gave it.
+	reordered bool
 
 	lists  expander
 	faults phrase.Faults
@@ -71,7 +77,7 @@ func (p Provider) Graph(in topology.Input) (topology.Graph, error) {
 		case len(f.blocks) > 0:
 			b.blocks(f)
 		case f.faults.Err() == nil:
-			f.failf(0, "there is no switch and no block; give Slurm's topology.conf or topology.yaml")
+			f.failf(0, "there is no switch and no block; %s", hint)
 		}
 		errs = append(errs, f.faults.Err())
 	}
@@ -93,8 +99,10 @@ type claim struct {
 func (b *builder) define(f *file, e entry, isBlock bool) []string {
 	if e.name == "" {
 		f.failf(e.line, "a switch or block has no name; give it one")
+		f.incomplete = true
 	} else if first, twice := b.defined[e.name]; twice {
 		f.failf(e.line, "%s is defined already (%s); give each its own name", e.name, first)
+		f.incomplete = true
 	} else {
 		b.defined[e.name] = fmt.Sprintf("%s, line %d", f.origin, e.line)
 	}
@@ -120,10 +128,7 @@ func (f *file) expand(e entry, list string) []string {
 
 func (b *builder) tree(f *file) {
 	b.Declared = true
-	lines, children := map[string]int{}, map[string][]string{}
-	for _, e := range f.switches {
-		lines[e.name] = e.line
-	}
+	children := map[string][]string{}
 	var empty []string
 	for _, e := range f.switches {
 		if e.nodes != "" && e.children != "" {
@@ -136,17 +141,36 @@ func (b *builder) tree(f *file) {
 		}
 		children[e.name] = f.expand(e, e.children)
 		for _, child := range children[e.name] {
-			if _, defined := lines[child]; !defined {
-				f.failf(e.line, "switch %s has the child %s, which is not defined; define it, or take it out", e.name, child)
-			}
 			b.Links = append(b.Links, topology.Link{From: e.name, To: child})
+		}
+	}
+	if !f.incomplete {
+		f.checkChildren(children)
+	}
+	if len(empty) > 0 {
+		b.Notef("%s: left out the switches that list neither nodes nor children: %s", f.origin, phrase.List(empty))
+	}
+}
+
+// checkChildren reports each undefined child once, and the cycles.
+func (f *file) checkChildren(children map[string][]string) {
+	lines, reported := map[string]int{}, map[string]bool{}
+	for _, e := range f.switches {
+		lines[e.name] = e.line
+		var undefined []string
+		for _, child := range children[e.name] {
+			if _, defined := children[child]; !defined && !reported[child] {
+				reported[child], undefined = true, append(undefined, child)
+			}
+		}
+		if len(undefined) == 1 {
+			f.failf(e.line, "switch %s has the child %s, which is not defined; define it, or take it out", e.name, undefined[0])
+		} else if len(undefined) > 1 {
+			f.failf(e.line, "switch %s has the children %s, which are not defined; define them, or take them out", e.name, phrase.List(undefined))
 		}
 	}
 	for _, loop := range cycle.Find(children) {
 		f.failf(lines[loop[0]], "the switches form a cycle, %s; take one out of its parent", loop)
-	}
-	if len(empty) > 0 {
-		b.Notef("%s: left out the switches that list neither nodes nor children: %s", f.origin, phrase.List(empty))
 	}
 }
 

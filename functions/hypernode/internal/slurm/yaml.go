@@ -87,23 +87,25 @@ func (f *file) readYAML(text, name string) {
 	}
 	if t.Tree != nil {
 		for _, e := range t.Tree.Switches {
-			f.switches = append(f.switches, f.entryOf(e, e.Switch))
+			f.addEntry(&f.switches, e, e.Switch)
 		}
 	}
 	if t.Block != nil {
 		f.sizes = t.Block.Sizes
 		for _, e := range t.Block.Blocks {
-			f.blocks = append(f.blocks, f.entryOf(e, e.Block))
+			f.addEntry(&f.blocks, e, e.Block)
 		}
 	}
 }
 
-func (f *file) entryOf(e yamlEntry, name yaml.Node) entry {
-	if len(e.Others) > 0 {
-		f.failf(name.Line, "%q has the unknown keys %s; use children or nodes", name.Value, phrase.List(slices.Collect(maps.Keys(e.Others))))
+func (f *file) addEntry(into *[]entry, e yamlEntry, name yaml.Node) {
+	if keys := slices.Sorted(maps.Keys(e.Others)); len(keys) > 0 {
+		f.failf(e.Others[keys[0]].Line, "%q has the unknown keys %s; use switch, block, children or nodes", name.Value, phrase.List(keys))
+		f.incomplete = true
+		return
 	}
 	if name.Alias != nil {
 		name.Value = name.Alias.Value
 	}
-	return entry{name: name.Value, nodes: string(e.Nodes), children: string(e.Children), line: name.Line}
+	*into = append(*into, entry{name: name.Value, nodes: string(e.Nodes), children: string(e.Children), line: name.Line})
 }

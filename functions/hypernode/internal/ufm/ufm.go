@@ -69,10 +69,10 @@ func (provider) Graph(in topology.Input) (topology.Graph, error) {
 func graph(ports []*port) (g topology.Graph) {
 	guids, hosts, switches := device.Serials{}, map[string]bool{}, map[string]bool{}
 	for _, p := range ports {
-		if p.onHost() {
-			hosts[p.System] = true
-		} else {
+		if !p.onHost() {
 			switches[p.System] = true
+		} else if !device.IsAggregationNode(p.Node) {
+			hosts[p.System] = true
 		}
 		if p.live() {
 			guids.See(p.Peer, p.PeerGUID)
@@ -91,9 +91,8 @@ func graph(ports []*port) (g topology.Graph) {
 	}
 
 	var undescribed []string
-	unnamed := 0
 	for _, p := range ports {
-		if !p.live() || slices.ContainsFunc([]string{p.Node, p.PeerDescription, p.Peer}, device.IsAggregationNode) {
+		if !p.live() || device.IsAggregationNode(p.PeerDescription) || device.IsAggregationNode(p.Peer) || !p.onHost() && device.IsAggregationNode(p.Node) {
 			continue
 		}
 		// A list of the hosts' ports alone describes no switch, and is whole.
@@ -102,8 +101,13 @@ func graph(ports []*port) (g topology.Graph) {
 		}
 		toHost := !switches[p.Peer] && (hosts[p.Peer] || strings.HasPrefix(p.PeerPort, "HCA") || strings.HasPrefix(p.PeerDescription, p.Peer+" "))
 		switch {
-		case p.onHost() && (device.IsUnnamed(p.System) || p.Node != "" && device.IsUnnamed(p.Node)):
-			unnamed++
+		case p.onHost() && (device.NamesNoHost(p.System) || p.Node != "" && device.IsUnnamed(p.Node)):
+			// The fold leaves it out and counts it.
+			description := p.Node
+			if !device.NamesNoHost(description) || description == "" {
+				description = p.System
+			}
+			g.Ports = append(g.Ports, topology.Port{Host: description, Adapter: cmp.Or(p.GUID, p.Peer+" "+p.PeerPort), Switch: switchID(p.Peer, p.PeerGUID)})
 		case p.onHost() && (switches[p.Peer] || !hosts[p.Peer]):
 			_, adapter, _ := strings.Cut(p.Node, " ")
 			g.Ports = append(g.Ports, topology.Port{Host: p.System, Adapter: cmp.Or(adapter, p.Name), Switch: switchID(p.Peer, p.PeerGUID)})
@@ -114,9 +118,6 @@ func graph(ports []*port) (g topology.Graph) {
 			}
 			g.Links = append(g.Links, topology.Link{From: switchID(p.System, own), To: switchID(p.Peer, p.PeerGUID)})
 		}
-	}
-	if unnamed > 0 {
-		g.Notef("left out %s whose description names no host", phrase.Count(unnamed, "UFM port"))
 	}
 	if len(undescribed) > 0 {
 		g.Partial = true
