@@ -3,6 +3,8 @@ package kubeversion
 import (
 	"strings"
 	"testing"
+
+	"gotest.tools/v3/assert"
 )
 
 func scheduler(args string) string {
@@ -33,6 +35,44 @@ func TestRemovedGates(t *testing.T) {
 				{name: name + " is gone", target: gone, input: input, want: scheduler("--feature-gates=Other=true"), warning: name},
 			})
 		}
+	}
+}
+
+func TestGateOutcomes(t *testing.T) {
+	gate := func(pair string) string { return scheduler("--feature-gates=" + pair) }
+	dropped := func(name string, target release, pair string) row {
+		return row{name: name, target: target, input: gate(pair), want: scheduler(""), warning: "changes nothing"}
+	}
+	runRows(t, []row{
+		{name: "open", target: 23, input: gate("RemoveSelfLink=false")},
+		{name: "locked", target: 24, input: gate("RemoveSelfLink=false"), err: "always true"},
+		{name: "locked and agreed", target: 29, input: gate("RemoveSelfLink=true")},
+		dropped("graduated", 30, "RemoveSelfLink=true"),
+		{name: "graduated and refused", target: 34, input: gate("RemoveSelfLink=false"), err: "always true"},
+		{name: "locked and not yet gone", target: 37, input: gate("NodeSwap=false"), err: "always true"},
+		dropped("graduated to off", 22, "LegacyNodeRoleBehavior=false"),
+		dropped("abandoned", 22, "ServiceTopology=false"),
+		{name: "abandoned and wanted", target: 22, input: gate("ServiceTopology=true"), err: "always false"},
+		dropped("an alpha that became the rule", 35, "UserNamespacesPodSecurityStandards=true"),
+		dropped("moot and on", 31, "InTreePluginAWSUnregister=true"),
+		dropped("moot and off", 31, "InTreePluginAWSUnregister=false"),
+		{name: "not yet renamed", target: 27, input: gate("UserNamespacesStatelessPodsSupport=true")},
+		{name: "renamed", target: 28, input: gate("UserNamespacesStatelessPodsSupport=true"), err: "set UserNamespacesSupport"},
+		dropped("renamed and graduated", 36, "UserNamespacesStatelessPodsSupport=true"),
+		{name: "renamed, graduated and refused", target: 36, input: gate("UserNamespacesStatelessPodsSupport=false"), err: "always true"},
+	})
+}
+
+func TestGateTablesAgree(t *testing.T) {
+	count := len(replacedGates)
+	for _, row := range retiredGates {
+		count += len(strings.Fields(row.names))
+	}
+	assert.Equal(t, len(retiredByName()), count, "a gate is listed twice")
+	for name, gate := range retiredByName() {
+		assert.Check(t, gate.locked <= gate.gone && gate.locked <= newestFields, name)
+		assert.Check(t, gate.outcome != moot || gate.locked == gate.gone, name)
+		assert.Check(t, retiredByName()[gate.successor].successor == "", "%s: only one renaming is followed", name)
 	}
 }
 

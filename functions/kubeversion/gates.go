@@ -4,74 +4,35 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// retiredGate is a feature gate whose choice has been made for good. A component exits on a gate that is gone, and on
-// a locked one that is given the other value.
+// retiredGate is a row of retiredGates or, with a successor, of replacedGates.
 type retiredGate struct {
-	name         string
 	locked, gone release
-	on           bool
+	outcome      outcome
+	successor    string
 }
 
-var retiredGates = [...]retiredGate{
-	{"EvenPodsSpread", 19, 21, true},
-	{"VolumeSnapshotDataSource", 20, 22, true},
-	{"StartupProbe", 20, 23, true},
-	{"EndpointSlice", 21, 25, true},
-	{"IPv6DualStack", 23, 25, true},
-	{"PodDisruptionBudget", 21, 25, true},
-	{"TTLAfterFinished", 23, 25, true},
-	{"DynamicKubeletConfig", 26, 26, false},
-	{"IndexedJob", 24, 26, true},
-	{"PodAffinityNamespaceSelector", 24, 26, true},
-	{"PodOverhead", 24, 26, true},
-	{"SuspendJob", 24, 26, true},
-	{"CSIInlineVolume", 25, 27, true},
-	{"CSIMigration", 25, 27, true},
-	{"EphemeralContainers", 25, 27, true},
-	{"ExpandCSIVolumes", 27, 27, true},
-	{"IdentifyPodOS", 25, 27, true},
-	{"LocalStorageCapacityIsolation", 25, 27, true},
-	{"CSIStorageCapacity", 24, 28, true},
-	{"DevicePlugins", 26, 28, true},
-	{"MixedProtocolLBService", 26, 28, true},
-	{"PodSecurity", 25, 28, true},
-	{"ServiceInternalTrafficPolicy", 26, 28, true},
-	{"CronJobTimeZone", 27, 29, true},
-	{"GRPCContainerProbe", 27, 29, true},
-	{"JobTrackingWithFinalizers", 26, 29, true},
-	{"SeccompDefault", 27, 29, true},
-	{"TopologyManager", 27, 29, true},
-	{"ExpandedDNSConfig", 28, 30, true},
-	{"KubeletPodResources", 28, 30, true},
-	{"CSINodeExpandSecret", 29, 31, true},
-	{"JobReadyPods", 29, 31, true},
-	{"ReadWriteOncePod", 29, 31, true},
-	{"HPAContainerMetrics", 30, 32, true},
-	{"MinDomainsInPodTopologySpread", 30, 32, true},
-	{"AppArmor", 31, 33, true},
-	{"AppArmorFields", 31, 33, true},
-	{"CPUManager", 26, 33, true},
-	{"JobPodFailurePolicy", 31, 33, true},
-	{"PodDisruptionConditions", 31, 34, true},
-	{"StatefulSetStartOrdinal", 31, 34, true},
-	{"SizeMemoryBackedVolumes", 32, 35, true},
-	{"StatefulSetAutoDeletePVC", 32, 35, true},
-	{"MemoryManager", 32, 36, true},
-	{"TopologyAwareHints", 33, 36, true},
-	{"AnyVolumeDataSource", 33, 37, true},
-	{"PodLifecycleSleepAction", 34, 37, true},
-	{"SidecarContainers", 33, 37, true},
-}
-
-func retired(name string) (retiredGate, bool) {
-	if i := slices.IndexFunc(retiredGates[:], func(g retiredGate) bool { return g.name == name }); i >= 0 {
-		return retiredGates[i], true
+var retiredByName = sync.OnceValue(func() map[string]retiredGate {
+	gates := map[string]retiredGate{}
+	for _, row := range retiredGates {
+		for name := range strings.FieldsSeq(row.names) {
+			gates[name] = retiredGate{locked: row.locked, gone: row.gone, outcome: row.outcome}
+		}
 	}
-	return retiredGate{}, false
+	for _, row := range replacedGates {
+		gates[row.name] = retiredGate{locked: row.gone, gone: row.gone, successor: row.successor}
+	}
+	return gates
+})
+
+// retired returns a gate if the target leaves no choice about it.
+func (f *fitting) retired(name string) (retiredGate, bool) {
+	gate, ok := retiredByName()[name]
+	return gate, ok && f.target >= gate.locked
 }
 
 // fitGateFlags edits --feature-gates for Kubernetes' own components. Other programs have gates of their own.
@@ -85,7 +46,7 @@ func (f *fitting) fitGateFlags(line commandLine) {
 		kept := slices.DeleteFunc(slices.Clone(pairs), func(pair string) bool {
 			name, value, _ := strings.Cut(pair, "=")
 			name = strings.TrimPrefix(strings.TrimSpace(name), "kube:")
-			if gate, ok := retired(name); ok && !component && f.target >= gate.gone {
+			if gate, ok := f.retired(name); ok && !component && f.target >= gate.gone {
 				f.results.Add(krm.Info, fl.value.item.Errorf("sets the feature gate %s, which Kubernetes removed in %s; it is left, "+
 					"since this program's gates are its own", name, gate.gone))
 			}
@@ -113,14 +74,22 @@ func (f *fitting) fitComponentConfig() {
 }
 
 // dropsGate reports whether a gate should be taken out: it is gone, and asks for what the target does anyway.
-func (f *fitting) dropsGate(at krm.Field, name, value string) bool {
-	gate, ok := retired(name)
-	if !ok || f.target < gate.locked {
+func (f *fitting) dropsGate(at location, name, value string) bool {
+	gate, ok := f.retired(name)
+	if !ok {
 		return false
 	}
-	if on, err := strconv.ParseBool(value); err != nil || on != gate.on {
+	last := gate
+	if gate.successor != "" {
+		if last, ok = f.retired(gate.successor); !ok {
+			f.fail(at, "sets the feature gate %s, which Kubernetes has not known since %s, and the component would exit; "+
+				"set %s, which took its place, or remove it", name, gate.gone, gate.successor)
+			return false
+		}
+	}
+	if on, err := strconv.ParseBool(value); last.outcome != moot && (err != nil || on != (last.outcome == alwaysOn)) {
 		f.fail(at, "sets the feature gate %s to %q, but it is always %t in Kubernetes %s, and the component would exit; "+
-			"remove the gate once the package can live with that", name, value, gate.on, f.target)
+			"remove the gate once the package can live with that", name, value, last.outcome == alwaysOn, f.target)
 		return false
 	}
 	if f.target >= gate.gone {
