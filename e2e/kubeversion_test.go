@@ -75,6 +75,10 @@ func TestKubeVersion(t *testing.T) {
 		assert.Assert(t, old.Kubectl(t, written, "create", "--dry-run=server", "-f", "-").Code != 0)
 		assertStoredWhole(t, old, fitted(t, written, "1.21"))
 	})
+	for release, server := range map[string]*apiserver.Server{"1.21": old, "1.34": recent} {
+		t.Run("the components of "+release+" read what passes", func(t *testing.T) { assertComponentsAgree(t, release, server) })
+		t.Run("labels and protocols that pass work on "+release, func(t *testing.T) { assertServerAgrees(t, release, server) })
+	}
 	t.Run("no field that 1.21 lacks gets through", func(t *testing.T) {
 		objects := objectsWithNewFields(schemasOf(t, recent), schemasOf(t, old))
 		assert.Assert(t, len(objects) > 100, len(objects))

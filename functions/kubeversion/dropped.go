@@ -15,7 +15,7 @@ func (f *fitting) fitFields() {
 	}
 	var hits []hit
 	tree.walk(hit{value: f.object.Root()}, func(h hit) bool {
-		if f.keeps(h.row) || h.row.when != nil && !h.row.when(h) || f.target >= h.row.known && h.asksNothing() {
+		if f.has(h.row.support()) || h.row.when != nil && !h.row.when(h) || f.target >= h.row.known && h.asksNothing() {
 			return false
 		}
 		hits = append(hits, h)
@@ -30,7 +30,7 @@ func (f *fitting) fitFields() {
 		case h.row.instead != nil:
 			h.row.instead(f, h)
 		case h.row.loss != "":
-			f.fail(h.value, "is not supported by Kubernetes %s: %s; %s", f.target, h.row.loss, f.waysOut(h.row))
+			f.fail(h.value, "is not supported by Kubernetes %s: %s; do without it%s", f.target, h.row.loss, f.otherWays(h.row.support()))
 		default:
 			if dropped[h.row]++; dropped[h.row] <= enoughDrops {
 				f.drop(h)
@@ -44,10 +44,6 @@ func (f *fitting) fitFields() {
 	}
 }
 
-func (f *fitting) keeps(row *newField) bool {
-	return f.target >= row.since || f.target >= row.known && turnsOn(f.FeatureGates, row.gate)
-}
-
 // asksNothing reports whether a server without the field behaves as the field asks.
 func (h hit) asksNothing() bool {
 	return !h.value.Exists() || h.value.IsList() && h.value.Len() == 0 && h.key != "default" ||
@@ -57,15 +53,4 @@ func (h hit) asksNothing() bool {
 func (f *fitting) drop(h hit) {
 	f.mend(krm.Warning, h.value, "removed", "would be dropped by Kubernetes %s", f.target)
 	h.remove()
-}
-
-func (f *fitting) waysOut(row *newField) string {
-	ways := "do without it"
-	if row.since != never {
-		ways += ", or use a cluster of " + row.since.String() + " or later"
-	}
-	if f.target >= row.known {
-		ways += ", or pass featureGates=" + row.gate + " if the cluster turns that on"
-	}
-	return ways
 }

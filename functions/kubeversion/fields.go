@@ -20,8 +20,15 @@ type newField struct {
 	same string
 	// when, if set, limits the row to some values. Of the rows for one path, the first that applies is used.
 	when func(hit) bool
-	// instead, if set, says the same in an older way.
+	// instead, if set, says the same in an older way, or tells the user how to.
 	instead func(*fitting, hit)
+}
+
+func (row *newField) support() support { return support{row.known, row.since, row.gate} }
+
+// sctp is the row for a port's protocol.
+func sctp(path string) newField {
+	return newField{path: path, known: 12, since: 19, gate: "SCTPSupport", when: is("SCTP"), loss: "the protocol SCTP would be refused"}
 }
 
 const (
@@ -42,6 +49,7 @@ func podFields() []newField {
 		{path: anyContainer + "startupProbe", known: 16, since: 18, gate: "StartupProbe"},
 		{path: "overhead", known: 16, since: 18, gate: "PodOverhead"},
 		{path: "preemptionPolicy", known: 15, since: 19, gate: "NonPreemptingPriority", same: `"PreemptLowerPriority"`, loss: "the pod would evict others"},
+		sctp(anyContainer + "ports[].protocol"),
 		{path: "securityContext.fsGroupChangePolicy", known: 18, since: 20, gate: "ConfigurableFSGroupPolicy"},
 		{path: "setHostnameAsFQDN", known: 19, since: 20, gate: "SetHostnameAsFQDN", same: "false", loss: "the pod would have another host name"},
 		{path: "volumes[].ephemeral", known: 19, since: 21, gate: "GenericEphemeralVolume", loss: "the pod would not get its volume"},
@@ -147,7 +155,10 @@ func kindFields() map[string][]newField {
 			{path: "preemptionPolicy", known: 15, since: 19, gate: "NonPreemptingPriority", same: `"PreemptLowerPriority"`, loss: "its pods would evict others"},
 		},
 		"ConfigMap Secret": {{path: "immutable", known: 18, since: 19, gate: "ImmutableEphemeralVolumes"}},
+		"Endpoints":        {sctp("subsets[].ports[].protocol")},
 		"Service": {
+			sctp("spec.ports[].protocol"),
+			{path: "spec.ports", known: 20, since: 24, gate: "MixedProtocolLBService", when: balancesMixedProtocols, instead: refuseMixedProtocols},
 			{path: "spec.ports[].appProtocol", known: 18, since: 19, gate: "ServiceAppProtocol"},
 			{path: "spec.ipFamilyPolicy", known: 20, since: 21, gate: "IPv6DualStack", when: is("RequireDualStack"), loss: "the Service would have one address family"},
 			{path: "spec.ipFamilyPolicy|ipFamilies|clusterIPs", known: 20, since: 21, gate: "IPv6DualStack"},
@@ -163,6 +174,7 @@ func kindFields() map[string][]newField {
 			{path: "endpoints[].hints.forNodes", known: 33, since: 34, gate: "PreferSameTrafficDistribution"},
 		},
 		"NetworkPolicy": {
+			sctp("spec.ingress|egress[].ports[].protocol"),
 			{path: "spec.ingress|egress[].ports[].endPort", known: 21, since: 22, gate: "NetworkPolicyEndPort", loss: "only the first port of the range would be open"},
 		},
 		"Ingress": {

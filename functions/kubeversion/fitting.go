@@ -15,6 +15,8 @@ type fitting struct {
 	id        krm.ID
 	results   krm.Results
 	elections []election
+	// configKeys is the entries of a ConfigMap that hold a component's configuration.
+	configKeys []string
 }
 
 func (f *fitting) fit(o *krm.Object) {
@@ -27,7 +29,9 @@ func (f *fitting) fit(o *krm.Object) {
 	f.object, f.id = o, o.ID()
 	f.fitReferences()
 	if !isBuiltIn(f.id.Group()) {
-		f.fitComponentConfig()
+		if c, ok := configurationOf(o); ok {
+			f.fitConfiguration(c)
+		}
 		return
 	}
 	if !f.fitVersion() {
@@ -36,6 +40,7 @@ func (f *fitting) fit(o *krm.Object) {
 	f.fitFields()
 	if pod, ok := podOf(o); ok {
 		f.fitProfiles(pod)
+		f.checkMarks("Pod", pod.Field)
 		for _, container := range pod.containers() {
 			line := commandLine{container}
 			f.fitLock(pod, line)
@@ -43,6 +48,10 @@ func (f *fitting) fit(o *krm.Object) {
 		}
 	}
 	switch f.id.Kind {
+	case "Namespace", "Service":
+		f.checkMarks(f.id.Kind, o.Root())
+	case "ConfigMap":
+		f.noteConfigurations()
 	case "Role", "ClusterRole":
 		f.fitRules()
 	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
@@ -59,12 +68,16 @@ type location interface {
 type spot struct {
 	object     krm.ID
 	file, path string
+	// lead goes before the message, and names a place within the field's text.
+	lead string
 }
 
-func spotOf(f krm.Field) spot { return spot{f.Object().ID(), f.Object().Path, f.Path()} }
+func spotOf(f krm.Field) spot {
+	return spot{object: f.Object().ID(), file: f.Object().Path, path: f.Path()}
+}
 
 func (s spot) Errorf(format string, args ...any) error {
-	return &krm.Problem{Object: s.object, File: s.file, Field: s.path, Detail: fmt.Sprintf(format, args...)}
+	return &krm.Problem{Object: s.object, File: s.file, Field: s.path, Detail: s.lead + fmt.Sprintf(format, args...)}
 }
 
 func (f *fitting) fail(at location, format string, args ...any) {

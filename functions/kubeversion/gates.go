@@ -60,19 +60,6 @@ func (f *fitting) fitGateFlags(line commandLine) {
 	}
 }
 
-// fitComponentConfig does the same for the components' configuration files.
-func (f *fitting) fitComponentConfig() {
-	if group := f.id.Group(); group != "kubelet.config.k8s.io" && group != "kubeproxy.config.k8s.io" {
-		return
-	}
-	gates := f.object.Get("featureGates")
-	for _, name := range keysExcept(gates) {
-		if f.dropsGate(gates.Get(name), name, strconv.FormatBool(gates.Get(name).Bool())) {
-			gates.Delete(name)
-		}
-	}
-}
-
 // dropsGate reports whether a gate should be taken out: it is gone, and asks for what the target does anyway.
 func (f *fitting) dropsGate(at location, name, value string) bool {
 	gate, ok := f.retired(name)

@@ -1,7 +1,8 @@
 // Package kubeversion fits a package to the Kubernetes version of its cluster, and keeps its behaviour.
 //
-// The rules are three tables: apis.go (which versions each release serves), fields.go (what older servers drop) and
-// gates.go. The other files apply them, or hold the conversion of one family of kinds.
+// The main rules are tables: apis.go (which versions each release serves), fields.go (what older servers drop), marks.go
+// (labels and annotations) and retired.go (feature gates). The other files apply them, or hold the rules for one family
+// of kinds.
 package kubeversion
 
 import (
@@ -90,6 +91,7 @@ func fitPackage(pkg *krm.Package, s settings) krm.Results {
 		return cmp.Or(strings.Compare(a.object.Path, b.object.Path), strings.Compare(a.id.Kind, b.id.Kind),
 			strings.Compare(a.id.Namespace, b.id.Namespace), strings.Compare(a.id.Name, b.id.Name), strings.Compare(a.id.APIVersion, b.id.APIVersion))
 	})
+	fitConfigMaps(fittings)
 	for _, added := range grantLocks(fittings) {
 		if !s.checking() {
 			pkg.Add(added)

@@ -1,7 +1,6 @@
 package kubeversion
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,8 +54,7 @@ func (f *fitting) fitLock(p pod, line commandLine) {
 	if on, err := strconv.ParseBool(elect.text()); said && err == nil && !on {
 		return
 	}
-	e := election{namespace: f.id.Namespace, account: account{f.id.Namespace,
-		cmp.Or(p.Get("spec", "serviceAccountName").Text(), p.Get("spec", "serviceAccount").Text(), "default")}}
+	e := election{namespace: f.id.Namespace, account: p.account()}
 	if line.isComponent() {
 		e.namespace = "kube-system"
 	}
@@ -70,11 +68,14 @@ func (f *fitting) fitLock(p pod, line commandLine) {
 		e.name = fl.text()
 	}
 	if fl, chosen := line.last(false, "leader-elect-resource-lock", "leader-election-resource-lock", "leader-election-type"); chosen {
-		known := false
-		if e.lock, known = lockNamed(fl.text()); !known {
+		l, known := lockNamed(fl.text())
+		if !known {
 			return
 		}
-		e.at, e.lock = spotOf(fl.value.item), f.usableLock(fl, e.lock, line.isComponent())
+		e.at = spotOf(fl.value.item)
+		if e.lock = f.usableLock(e.at, l, line.isComponent(), never); e.lock.name != l.name {
+			fl.set(e.lock.name)
+		}
 	} else if said {
 		e.at = spotOf(elect.name.item)
 	} else {
@@ -85,9 +86,14 @@ func (f *fitting) fitLock(p pod, line commandLine) {
 	}
 }
 
-func (f *fitting) usableLock(fl flag, l lock, component bool) lock {
-	at := fl.value.item
+// usableLock returns the lock to write in l's place. From leasesOnly on, a component takes no other lock than leases.
+func (f *fitting) usableLock(at location, l lock, component bool, leasesOnly release) lock {
 	next, _ := lockNamed(l.next)
+	for _, old := range []*lock{&l, &next} {
+		if component && old.next != "" {
+			old.gone = min(old.gone, leasesOnly)
+		}
+	}
 	switch {
 	case f.target < leasesSince && slices.Contains(l.resources, "leases"):
 		f.fail(at, "elects a leader by %s, but Kubernetes %s has no v1 Leases; use the lock endpoints or configmaps", l.name, f.target)
@@ -100,7 +106,6 @@ func (f *fitting) usableLock(fl flag, l lock, component bool) lock {
 			"during the rollout; roll out %s on a release before %s first, or stop every replica and write leases", l.name, f.target, l.next, next.gone)
 	default:
 		f.mend(krm.Warning, at, "changed to "+l.next, "elects a leader by the lock %s, which Kubernetes %s does not have", l.name, f.target)
-		fl.set(l.next)
 		return next
 	}
 	return l

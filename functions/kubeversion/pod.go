@@ -1,6 +1,7 @@
 package kubeversion
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,4 +33,24 @@ func podOf(o *krm.Object) (pod, bool) {
 
 func (p pod) containers() []krm.Field {
 	return slices.Concat(p.Get("spec", "initContainers").Items(), p.Get("spec", "containers").Items(), p.Get("spec", "ephemeralContainers").Items())
+}
+
+func (p pod) account() account {
+	return account{p.Object().Namespace(), cmp.Or(p.Get("spec", "serviceAccountName").Text(), p.Get("spec", "serviceAccount").Text(), "default")}
+}
+
+// configMapsOf returns the names of the ConfigMaps that a container mounts.
+func (p pod) configMapsOf(container krm.Field) (names []string) {
+	mounts := container.Get("volumeMounts").Items()
+	for _, volume := range p.Get("spec", "volumes").Items() {
+		if !slices.ContainsFunc(mounts, func(mount krm.Field) bool { return mount.Get("name").Text() == volume.Get("name").Text() }) {
+			continue
+		}
+		for _, source := range append(volume.Get("projected", "sources").Items(), volume) {
+			if name := source.Get("configMap", "name").Text(); name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
