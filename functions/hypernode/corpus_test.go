@@ -36,7 +36,7 @@ func TestCorpusFourRails(t *testing.T) {
 	assert.DeepEqual(t, sizes(t, whole), map[int][]int{1: {10, 11, 14, 15, 16, 17, 18, 18}, 2: {8}})
 
 	_, said := whole.Run(t, Function(), args(capture)...)
-	krmtest.Has(t, said, krm.Warning, "left out 112 adapters", `69 as "MT4129`, `40 as "Mellanox Technologies Aggregation Node"`, "localhost")
+	krmtest.Has(t, said, krm.Warning, "left out 72 adapters", `69 as "MT4129`, "localhost")
 
 	// A cable is two lines, each of which names the other's device and port.
 	lines := strings.Split(capture, "\n")

@@ -91,7 +91,7 @@ func TestIbnetdiscover(t *testing.T) {
 		{name: "external port numbers", args: replaced(twoPods, "\n[1]", "\n[1][ext 4]"), want: twoPodsShape},
 		{name: "factory names join nothing", want: "a@1(h1) b@1(h2)", warning: "left out 2 adapters",
 			args: replaced("a:h1,x b:h2,x", `"x to-a"`, `"MT4129 ConnectX7   Mellanox Technologies"`, `"x to-b"`, `"MT4129 ConnectX7   Mellanox Technologies"`)},
-		{name: "aggregation nodes join nothing", want: "a@1(h1) b@1(h2)", warning: "excludeHosts",
+		{name: "aggregation nodes join nothing", want: "a@1(h1) b@1(h2)",
 			args: replaced("a:h1,x b:h2,x", `"x to-a"`, `"Mellanox Technologies Aggregation Node"`, `"x to-b"`, `"Mellanox Technologies Aggregation Node"`)},
 		{name: "localhost joins nothing", args: fromIB("a:h1,localhost b:h2,localhost"), want: "a@1(h1) b@1(h2)", warning: "left out 2 adapters"},
 		{name: "localhost may be one of the hosts to keep", args: fromIB("a:h1,localhost", "hosts=h1"), want: "a@1(h1)", warning: `1 as "localhost to-a"`},
@@ -106,7 +106,7 @@ func TestIbnetdiscover(t *testing.T) {
 
 func TestDescriptionsThatNameNoHost(t *testing.T) {
 	for _, description := range []string{
-		"localhost mlx5_0", "LOCALHOST.localdomain HCA-1", "", "mlx5_0", "MT4123 ConnectX6 Mellanox Technologies", "Mellanox Technologies Aggregation Node",
+		"localhost mlx5_0", "LOCALHOST.localdomain HCA-1", "", "mlx5_0", "MT4123 ConnectX6 Mellanox Technologies",
 		"MT41692 BlueField3 Mellanox Technologies", "BlueField-3 DPU", "NVIDIA BlueField-3", "ConnectX-6Dx",
 	} {
 		capture := strings.ReplaceAll(cables("a:h1,x").ib(), "x to-a", description)
@@ -123,7 +123,7 @@ func TestUFM(t *testing.T) {
 	runCases(t, []testCase{
 		{name: "a fabric", args: from(twoPods.ufm()), want: twoPodsShape},
 		{name: "no host's name", args: from(cables("a:h1,localhost b:h2,MT4123").ufm()), want: "a@1(h1) b@1(h2)", warning: "left out 2 adapters"},
-		{name: "an aggregation node", want: "a@1(h1)", warning: "Aggregation Node", args: from(`[` + live + `,
+		{name: "an aggregation node", want: "a@1(h1)", args: from(`[` + live + `,
 			{"description": "Computer IB Port", "system_name": "a", "node_description": "Mellanox Technologies Aggregation Node", "peer_node_name": "a"}]`)},
 		{name: "dead ports", want: "a@1(h1)", args: from(`[` + live + `,
 			{"description": "Computer IB Port", "system_name": "h2", "peer_node_name": "a", "logical_state": "Down"},

@@ -98,7 +98,8 @@ func (f *folder) resolve(g topology.Graph) (map[string]string, error) {
 }
 
 // nameless returns the hosts of a cabled fabric that are no host's name, and warns of their adapters. Only excludeHosts
-// quiets that, since such an adapter may belong to a host that the setting hosts keeps.
+// quiets that, since such an adapter may belong to a host that the setting hosts keeps. An aggregation node is part of
+// its switch, and gets no warning.
 func (f *folder) nameless(g topology.Graph, hosts []string) map[string]bool {
 	nameless := map[string]bool{}
 	if g.Declared || len(g.Ports) == 0 {
@@ -111,7 +112,8 @@ func (f *folder) nameless(g topology.Graph, hosts []string) map[string]bool {
 	}
 	adapters, counts := map[topology.Port]bool{}, map[string]int{}
 	for _, p := range g.Ports {
-		if p.Switch = ""; nameless[p.Host] && !adapters[p] && (Filter{Drop: f.Hosts.Drop}).picks(p.Host) {
+		p.Switch = ""
+		if nameless[p.Host] && !adapters[p] && !device.IsAggregationNode(p.Host) && (Filter{Drop: f.Hosts.Drop}).picks(p.Host) {
 			adapters[p] = true
 			counts[p.Host]++
 		}
