@@ -30,10 +30,9 @@ type (
 
 // Function returns all.
 func Function() function.Function {
-	// interface and dnn come twice: to make the claims, and to take the answers.
-	interfaces, pools := iface.Function(), dnn.Function()
 	steps := []function.Function{
-		interfaces, pools, ipam.Function(), vlan.Function(), nad.Function(), interfaces, pools, dependency.Function(), nfdeploy.Function(),
+		iface.Function(), dnn.Function(), ipam.Function(), vlan.Function(), nad.Function(),
+		iface.Answers(), dnn.Answers(), dependency.Function(), nfdeploy.Function(),
 	}
 	info := function.Info{Name: "all", Summary: "Specialize every package: interface, dnn, ipam, vlan, nad, dependency and nfdeploy", Doc: doc}
 	return function.New(info, func(c *function.Call[settings]) error {

@@ -87,7 +87,11 @@ func (p path) find(root krm.Field, create bool) []krm.Field {
 }
 
 func follow(f krm.Field, step string, create bool) []krm.Field {
-	index, err := strconv.Atoi(step)
+	index, isIndex := 0, false
+	if f.IsList() { // an error for every key of a map would be much garbage
+		n, err := strconv.Atoi(step)
+		index, isIndex = n, err == nil
+	}
 	key, value, isMatch := strings.Cut(strings.TrimSuffix(step, "]"), "=")
 	key, bracketed := strings.CutPrefix(key, "[")
 	switch {
@@ -96,7 +100,7 @@ func follow(f krm.Field, step string, create bool) []krm.Field {
 		return f.Items()
 	case isMatch && bracketed && !f.IsMap():
 		return matchItems(f, key, value, create)
-	case err == nil && f.IsList():
+	case isIndex:
 		if create && index == f.Len() {
 			f.Append(krm.Map())
 		}

@@ -17,8 +17,17 @@ var doc string
 // Function returns dnn.
 func Function() function.Function {
 	info := function.Info{Name: "dnn", Summary: "Turn DataNetworks' pools into claims, and copy the answers into their status", Doc: doc}
+	return declare(info, true)
+}
+
+// Answers returns the second half of dnn, for a chain in which it has made the claims already.
+func Answers() function.Function { return declare(function.Info{Name: "dnn"}, false) }
+
+func declare(info function.Info, makeClaims bool) function.Function {
 	return function.New(info, func(c *function.Call[struct{}]) error {
-		return nephio.ForEach(c.List, []nephio.Kind{nephio.DataNetwork}, specialize)
+		return nephio.ForEach(c.List, []nephio.Kind{nephio.DataNetwork}, func(pkg *krm.Package, conditions nephio.Conditions) error {
+			return specialize(pkg, conditions, makeClaims)
+		})
 	})
 }
 
@@ -27,7 +36,7 @@ type pool struct {
 	length       int
 }
 
-func specialize(pkg *krm.Package, conditions nephio.Conditions) error {
+func specialize(pkg *krm.Package, conditions nephio.Conditions, makeClaims bool) (err error) {
 	cluster, unusable := nephio.ClusterOf(pkg)
 	claims := nephio.Children{Parent: nephio.DataNetwork, Kinds: []nephio.Kind{nephio.IPClaim}, Keep: map[nephio.Ref]bool{}}
 	networks := nephio.Requirements(pkg, nephio.DataNetwork)
@@ -35,18 +44,14 @@ func specialize(pkg *krm.Package, conditions nephio.Conditions) error {
 	for i, o := range networks {
 		if pools[i] = readPools(o); unusable != nil && len(pools[i]) > 0 {
 			claims.Keep[nephio.RefOf(o)] = true
-			continue
-		}
-		for _, p := range pools[i] {
-			claims.Want = append(claims.Want, nephio.NewClaim(nephio.IPClaim, nephio.ChildName(o, o.Name(), p.name), o, krm.Map().
-				With("kind", krm.Str("pool")).
-				With("selector", nephio.Selector(p.family, cluster.Name, "")).
-				With("createPrefix", krm.Bool(true)).
-				With("networkInstance", krm.Map().With("name", krm.Str(o.Get("spec", "networkInstance", "name").Text()))).
-				With("prefixLength", krm.Int(p.length))))
+		} else if makeClaims {
+			claims.Want = append(claims.Want, claimsOf(o, pools[i], cluster.Name)...)
 		}
 	}
-	byOwner, err := claims.SyncClaims(pkg, conditions)
+	if makeClaims {
+		err = claims.SyncClaims(pkg, conditions)
+	}
+	byOwner := claims.ByOwner(pkg)
 	for i, o := range networks {
 		ref := nephio.RefOf(o)
 		cause := conditions.Cause(nephio.Refs(byOwner[ref])...)
@@ -58,6 +63,19 @@ func specialize(pkg *krm.Package, conditions nephio.Conditions) error {
 		}
 	}
 	return err
+}
+
+func claimsOf(o *krm.Object, pools []pool, cluster string) []*krm.Object {
+	claims := make([]*krm.Object, len(pools))
+	for i, p := range pools {
+		claims[i] = nephio.NewClaim(nephio.IPClaim, nephio.ChildName(o, o.Name(), p.name), o, krm.Map().
+			With("kind", krm.Str("pool")).
+			With("selector", nephio.Selector(p.family, cluster, "")).
+			With("createPrefix", krm.Bool(true)).
+			With("networkInstance", krm.Map().With("name", krm.Str(o.Get("spec", "networkInstance", "name").Text()))).
+			With("prefixLength", krm.Int(p.length)))
+	}
+	return claims
 }
 
 func readPools(o *krm.Object) []pool {

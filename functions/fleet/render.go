@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/planner"
 	"github.com/specialize/specialize/functions/internal/siteplan"
@@ -92,7 +93,7 @@ func (r *run) finish(u *unit, list *krm.List) error {
 			u.results.Add(severity, errors.New("package "+pkg.Dir+" is not ready: "+cause))
 		}
 		if p := u.partAt(pkg.Dir); p != nil {
-			p.surveyed = survey.Of(pkg)
+			p.surveyed, p.Requests = survey.Of(pkg), claims.Requests{}
 			p.surveyed.Cluster = cmp.Or(p.surveyed.Cluster, u.site)
 		}
 	}

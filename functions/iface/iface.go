@@ -32,12 +32,21 @@ func Function() function.Function {
 			if err != nil {
 				return err
 			}
-			return specialize(pkg, conditions)
+			return specialize(pkg, conditions, true)
 		})
 	})
 }
 
-func specialize(pkg *krm.Package, conditions nephio.Conditions) error {
+// Answers returns the second half of interface, for a chain in which it has made the claims already.
+func Answers() function.Function {
+	return function.New(function.Info{Name: "interface"}, func(c *function.Call[struct{}]) error {
+		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
+			return specialize(pkg, conditions, false)
+		})
+	})
+}
+
+func specialize(pkg *krm.Package, conditions nephio.Conditions, makeClaims bool) (err error) {
 	cluster, unusable := nephio.ClusterOf(pkg)
 	keep := map[nephio.Ref]bool{}
 	claims := nephio.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.IPClaim, nephio.VLANClaim}, Keep: keep}
@@ -46,7 +55,7 @@ func specialize(pkg *krm.Package, conditions nephio.Conditions) error {
 		a := nephio.ReadInterface(o)
 		if nephio.EnsureStatus(o); a.Obstacle(cluster, unusable) != "" {
 			keep[nephio.RefOf(o)] = true
-		} else if !a.OnPodNetwork() {
+		} else if makeClaims && !a.OnPodNetwork() {
 			claims.Want = append(claims.Want, claimsOf(a, cluster.Name)...)
 		}
 		attachments = append(attachments, a)
@@ -56,9 +65,11 @@ func specialize(pkg *krm.Package, conditions nephio.Conditions) error {
 			conditions.Wait(ref, nephio.OwnerOf(a.Object), nephio.Pending(ref))
 		}
 	}
-	byOwner, err := claims.SyncClaims(pkg, conditions)
+	if makeClaims {
+		err = claims.SyncClaims(pkg, conditions)
+	}
 
-	nads := map[nephio.Ref]bool{}
+	byOwner, nads := claims.ByOwner(pkg), map[nephio.Ref]bool{}
 	for _, a := range attachments {
 		ref := nephio.RefOf(a.Object)
 		cause := a.Obstacle(cluster, unusable)

@@ -83,18 +83,35 @@ type Children struct {
 
 // Sync makes the package hold the wanted children and no others. A wanted child's spec is wholly the function's.
 func (c Children) Sync(pkg *krm.Package, exact string) ([]*krm.Object, error) {
-	have, err := pkg.Sync(krm.Generated{Want: c.Want, Exact: []string{exact}, Owns: func(o *krm.Object) bool {
-		return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Is(o) }) && OwnerOf(o).Is(c.Parent) && !c.Keep[OwnerOf(o)]
-	}})
+	have, err := pkg.Sync(krm.Generated{Want: c.Want, Exact: []string{exact}, Owns: c.owns})
 	for _, o := range have {
 		o.SetAnnotation(DeleteKey, "")
 	}
 	return have, err
 }
 
+func (c Children) owns(o *krm.Object) bool {
+	return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Is(o) }) && OwnerOf(o).Is(c.Parent) && !c.Keep[OwnerOf(o)]
+}
+
+// ByOwner returns the children that the package has now, each owner's sorted by name.
+func (c Children) ByOwner(pkg *krm.Package) map[Ref][]*krm.Object {
+	types := make([]krm.Type, len(c.Kinds))
+	for i, k := range c.Kinds {
+		types[i] = k.Type()
+	}
+	byOwner := map[Ref][]*krm.Object{}
+	for _, o := range pkg.Of(types...) {
+		if owner := OwnerOf(o); c.owns(o) {
+			byOwner[owner] = append(byOwner[owner], o)
+		}
+	}
+	return byOwner
+}
+
 // SyncClaims is Sync for claims and their conditions. A claim that is new, or whose spec has changed, has no status and
-// a False condition. It returns the claims by their owner, sorted by name.
-func (c Children) SyncClaims(pkg *krm.Package, conditions Conditions) (map[Ref][]*krm.Object, error) {
+// a False condition.
+func (c Children) SyncClaims(pkg *krm.Package, conditions Conditions) error {
 	before := map[Ref]*krm.Object{}
 	for _, kind := range c.Kinds {
 		for _, o := range kind.In(pkg) {
@@ -108,7 +125,6 @@ func (c Children) SyncClaims(pkg *krm.Package, conditions Conditions) (map[Ref][
 		wanted[RefOf(w)] = true
 	}
 	have, err := c.Sync(pkg, "spec")
-	byOwner := map[Ref][]*krm.Object{}
 	for i, o := range have {
 		ref, owner := RefOf(o), OwnerOf(o)
 		if fresh[i] {
@@ -117,13 +133,9 @@ func (c Children) SyncClaims(pkg *krm.Package, conditions Conditions) (map[Ref][
 		if _, known := conditions.Get(string(ref)); fresh[i] || !known {
 			conditions.Wait(ref, owner, Pending(ref))
 		}
-		byOwner[owner] = append(byOwner[owner], o)
 	}
 	c.DeleteConditions(conditions, wanted)
-	for _, claims := range byOwner {
-		slices.SortFunc(claims, func(a, b *krm.Object) int { return strings.Compare(a.Name(), b.Name()) })
-	}
-	return byOwner, err
+	return err
 }
 
 // DeleteConditions removes the conditions of children that are neither wanted nor kept.

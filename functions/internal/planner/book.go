@@ -109,7 +109,7 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 	if err != nil {
 		return outcome, err
 	}
-	b.input.Plans = outcome.Plans
+	b.input.Plans, b.input.Requests, b.input.VLANRequests = outcome.Plans, nil, nil
 	c.Warn(errors.Join(b.Networks.Fallbacks(used), errors.Join(outcome.Warnings...)))
 	c.Note(errors.Join(outcome.Notes...))
 	if len(outcome.Plans) == 1 {
