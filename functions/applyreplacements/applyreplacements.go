@@ -123,10 +123,14 @@ func applyTargets(pkg *krm.Package, replacement, value krm.Field, renamed map[st
 				if !selected.matches(o) || slices.ContainsFunc(rejected, func(s selector) bool { return s.rejects(o) }) {
 					return
 				}
+				id, wasSound := o.ID(), flawIn(o) == ""
 				for _, p := range paths {
 					for _, field := range p.find(o.Root(), options.create) {
 						replace(field, value, options, renamed)
 					}
+				}
+				if flaw := flawIn(o); wasSound && flaw != "" {
+					target.Failf("would break %s, whose %s; correct the source or the fieldPaths", id, flaw)
 				}
 			})
 		}
