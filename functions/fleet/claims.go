@@ -3,7 +3,6 @@ package fleet
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/nephio"
@@ -78,14 +77,14 @@ func (r *run) allocate() error {
 	for _, p := range r.book.Plans() {
 		planned[p.Cluster] = true
 	}
-	for _, pair := range r.Settings.Rename {
-		if from, to, _ := strings.Cut(pair, ":"); planned[from] {
+	for from, to := range r.Settings.Renames {
+		if planned[from] {
 			planned[to] = true
 		}
 	}
+	asks := func(p *part) bool { return len(p.Clusters()) > 0 }
 	for _, u := range r.units {
-		asks := slices.ContainsFunc(u.parts, func(p *part) bool { return len(p.Clusters()) > 0 })
-		if u.earlier == nil || !u.hadValues || !asks || planned[u.site] || slices.Contains(r.Settings.Reallocate, u.site) {
+		if u.earlier == nil || !u.hadValues || planned[u.site] || slices.Contains(r.Settings.Reallocate, u.site) || !slices.ContainsFunc(u.parts, asks) {
 			continue
 		}
 		if was := u.earlier.cluster(); planned[was] {

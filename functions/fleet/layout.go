@@ -168,8 +168,7 @@ func walk(pkg *krm.Package, visit func(*krm.Package)) {
 // checkRemovals wants prune for each site package that would go, since a mistyped label must not take a site away.
 func (r *run) checkRemovals(wanted map[string]bool) {
 	renamed := map[string]bool{}
-	for _, pair := range r.Settings.Rename {
-		from, _, _ := strings.Cut(pair, ":")
+	for from := range r.Settings.Renames {
 		renamed[from] = true
 	}
 	for _, dir := range slices.Sorted(maps.Keys(r.earlier.sites)) {

@@ -4,7 +4,6 @@ package render
 import (
 	_ "embed"
 	"path"
-	"strings"
 
 	"github.com/specialize/specialize/functions/internal/nephio"
 	"github.com/specialize/specialize/functions/internal/peers"
@@ -40,8 +39,7 @@ func Function(steps []function.Function) function.Function {
 		all, _ := runner.Function(pipeline.All)
 		plan.Host, plan.Args = c.Host, c.ArgsFor(all)
 		plan.Host.Renamed = map[string]string{}
-		for _, pair := range c.Settings.Rename {
-			from, to, _ := strings.Cut(pair, ":")
+		for from, to := range c.Settings.Renames {
 			plan.Host.Renamed[to] = path.Base(from)
 		}
 		// A repair is made by `all`, even where no package is left that would run it.

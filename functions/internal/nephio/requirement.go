@@ -91,8 +91,10 @@ func (c Children) Sync(pkg *krm.Package, exact string) ([]*krm.Object, error) {
 }
 
 func (c Children) owns(o *krm.Object) bool {
-	return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Is(o) }) && OwnerOf(o).Is(c.Parent) && !c.Keep[OwnerOf(o)]
+	return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Is(o) }) && c.managesFor(OwnerOf(o))
 }
+
+func (c Children) managesFor(owner Ref) bool { return owner.Is(c.Parent) && !c.Keep[owner] }
 
 // ByOwner returns the children that the package has now, each owner's sorted by name.
 func (c Children) ByOwner(pkg *krm.Package) map[Ref][]*krm.Object {
@@ -102,7 +104,7 @@ func (c Children) ByOwner(pkg *krm.Package) map[Ref][]*krm.Object {
 	}
 	byOwner := map[Ref][]*krm.Object{}
 	for _, o := range pkg.Of(types...) {
-		if owner := OwnerOf(o); c.owns(o) {
+		if owner := OwnerOf(o); c.managesFor(owner) {
 			byOwner[owner] = append(byOwner[owner], o)
 		}
 	}

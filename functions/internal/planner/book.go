@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/ledger"
@@ -26,6 +27,15 @@ type Repairs struct {
 
 // Any reports whether a repair is asked for.
 func (r Repairs) Any() bool { return r.Reclaim || len(r.Reallocate)+len(r.Rename) > 0 }
+
+// Renames yields the old and the new name of each rename. The ledger refuses a pair that is malformed.
+func (r Repairs) Renames(yield func(from, to string) bool) {
+	for _, pair := range r.Rename {
+		if from, to, _ := strings.Cut(pair, ":"); !yield(from, to) {
+			return
+		}
+	}
+}
 
 // Book is a plan root's plans while requests are gathered and settled.
 type Book struct {
@@ -121,9 +131,12 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 
 // checkNames refuses to start a plan under the name of another, whose spec.cluster is then most likely mistyped.
 func (b *Book) checkNames(repairs Repairs) error {
+	if len(repairs.Rename) > 0 {
+		return nil
+	}
 	unplanned := map[string]bool{}
 	for key := range b.named {
-		unplanned[key[0]] = len(repairs.Rename) == 0
+		unplanned[key[0]] = true
 	}
 	for _, p := range b.input.Plans {
 		delete(unplanned, p.Cluster)
