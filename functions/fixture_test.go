@@ -14,7 +14,7 @@ import (
 
 	"github.com/specialize/specialize/functions"
 	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -133,7 +133,7 @@ func within(outer, value string) bool {
 
 func gateOf(t krmtest.T, f files, kptfile string) krm.Condition {
 	t.Helper()
-	gate, _ := krm.NewList("", f.Object(t, kptfile)).Packages()[0].Conditions().Get(nephio.Gate)
+	gate, _ := krm.NewList("", f.Object(t, kptfile)).Packages()[0].Conditions().Get(readiness.Gate)
 	return gate
 }
 

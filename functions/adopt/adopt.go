@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/inject"
-	"github.com/specialize/specialize/functions/internal/nephio"
 	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -38,11 +38,11 @@ func Function(steps []function.Function) function.Function {
 			return errBadSettings(s)
 		}
 		if items := c.List.Items(); len(items) > 0 && len(c.List.Of(krm.Kptfile())) == 0 {
-			return nephio.ErrNoKptfile(items[0])
+			return readiness.ErrNoKptfile(items[0])
 		}
 		for _, pkg := range c.List.Packages() {
 			if pkg.Kptfile != nil && swapSteps(c, runner, pkg.Kptfile) && !siteplan.IsRoot(pkg.Kptfile) {
-				pkg.AddGate(nephio.Gate)
+				pkg.AddGate(readiness.Gate)
 				addSlicePoint(pkg)
 			}
 		}

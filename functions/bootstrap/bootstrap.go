@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
@@ -77,7 +77,7 @@ func run(c *function.Call[settings]) error {
 
 func packagesByRepository(root *krm.Package) map[string][]string {
 	packages := map[string][]string{}
-	for _, o := range nephio.PackageVariant.In(root) {
+	for _, o := range nephioapi.PackageVariant.In(root) {
 		v := variant.Read(o)
 		if i, found := slices.BinarySearch(packages[v.Cluster], v.Package); !found {
 			packages[v.Cluster] = slices.Insert(packages[v.Cluster], i, v.Package)
@@ -157,7 +157,7 @@ func warnOfRemovals(c *function.Context, root *krm.Package, want []*krm.Object) 
 
 // warnOfMissingFolders finds the clusters that would follow a folder which is not there. Outside a fleet nothing can be told.
 func warnOfMissingFolders(c *function.Context, clusters []*topology.Cluster) {
-	if len(nephio.NFTopology.In(c.List)) == 0 {
+	if len(nephioapi.NFTopology.In(c.List)) == 0 {
 		return
 	}
 	built := builtFolders(c.List)

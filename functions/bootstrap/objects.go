@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/krm"
@@ -40,8 +41,8 @@ func (s site) check() error {
 		return fmt.Errorf("has more than the %d characters that Config Sync allows a RootSync; shorten it, or use another tool", longestRootSync)
 	}
 	for _, pkg := range s.packages {
-		if id := topology.ID(pkg, s.name); s.GitOps == flux && !nephio.IsName(id) {
-			return fmt.Errorf("gives package %s the Flux Kustomization %q, which %s", pkg, id, nephio.NameRule)
+		if id := topology.ID(pkg, s.name); s.GitOps == flux && !parse.IsName(id) {
+			return fmt.Errorf("gives package %s the Flux Kustomization %q, which %s", pkg, id, parse.NameRule)
 		}
 	}
 	return nil
@@ -110,7 +111,7 @@ func (s site) giteaObjects() []*krm.Object {
 	default:
 		// Nephio copies the Secret to the cluster that these annotations name.
 		objects = append(objects, token(s.GitSecret).SetAnnotation("nephio.org/gitops", configSync).SetAnnotation("nephio.org/app", "tobeinstalledonremotecluster").
-			SetAnnotation("nephio.org/remote-namespace", configSyncNamespace).SetAnnotation(nephio.ClusterNameKey, s.name))
+			SetAnnotation("nephio.org/remote-namespace", configSyncNamespace).SetAnnotation(nephioapi.ClusterNameKey, s.name))
 	}
 	return objects
 }

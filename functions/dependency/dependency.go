@@ -6,10 +6,13 @@ import (
 	_ "embed"
 	"errors"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/peers"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/topology"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -22,7 +25,7 @@ func Function() function.Function {
 	info := function.Info{Name: "dependency", Summary: "Give each Dependency its peers' objects, as Configs", Doc: doc}
 	return function.New(info, func(c *function.Call[peers.Settings]) error {
 		r := &resolver{Call: c}
-		return nephio.ForEach(c.List, []nephio.Kind{nephio.Dependency}, r.specialize)
+		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.Dependency}, r.specialize)
 	})
 }
 
@@ -40,8 +43,8 @@ func (r *resolver) survey() {
 	r.sites, r.packages, r.rooted = map[*krm.Object]*peers.Site{}, map[*peers.Site]*krm.Package{}, map[*krm.Object]bool{}
 	packages := r.List.Packages()
 	labels := map[string]map[string]string{}
-	for _, o := range nephio.WorkloadCluster.In(packages[0]) {
-		labels[nephio.ClusterName(o)] = o.Labels()
+	for _, o := range nephioapi.WorkloadCluster.In(packages[0]) {
+		labels[workloadcluster.Name(o)] = o.Labels()
 	}
 	var sites []*peers.Site
 	for _, pkg := range packages {
@@ -56,22 +59,22 @@ func (r *resolver) survey() {
 			r.rooted[pkg.Kptfile] = true
 		}
 	}
-	r.index = peers.NewIndex(sites, topology.ReadLinks(nephio.NFTopoTracker.In(r.List)), r.Settings)
+	r.index = peers.NewIndex(sites, topology.ReadLinks(nephioapi.NFTopoTracker.In(r.List)), r.Settings)
 }
 
-func (r *resolver) specialize(pkg *krm.Package, conditions nephio.Conditions) error {
-	configs := nephio.Children{Parent: nephio.Dependency, Kinds: []nephio.Kind{nephio.Config}, Keep: map[nephio.Ref]bool{}}
-	dependencies := nephio.Requirements(pkg, nephio.Dependency)
+func (r *resolver) specialize(pkg *krm.Package, conditions readiness.Conditions) error {
+	configs := requirements.Children{Parent: nephioapi.Dependency, Kinds: []nephioapi.Kind{nephioapi.Config}, Keep: map[nephioapi.Ref]bool{}}
+	dependencies := requirements.Of(pkg, nephioapi.Dependency)
 	if len(dependencies) > 0 && r.index == nil {
 		r.survey()
 	}
 	var errs []error
 	resolved, taken := krm.Map(), map[string]*krm.Object{}
 	for _, o := range dependencies {
-		ref := nephio.RefOf(o)
+		ref := nephioapi.RefOf(o)
 		objects, cause, err := r.resolve(pkg, o)
 		errs = append(errs, err)
-		if conditions.Record(ref, nephio.OwnerOf(o), cause); cause != "" || err != nil {
+		if conditions.Record(ref, nephioapi.OwnerOf(o), cause); cause != "" || err != nil {
 			configs.Keep[ref] = true
 			continue
 		}
@@ -79,7 +82,7 @@ func (r *resolver) specialize(pkg *krm.Package, conditions nephio.Conditions) er
 		errs = append(errs, checkOperator(pkg, o, objects.Items()))
 		var injected []krm.Value
 		for _, peer := range objects.Items() {
-			config := nephio.NewDeployable(nephio.Config, nephio.ChildName(o, peer.Get("metadata", "name").Text()), o)
+			config := requirements.NewDeployable(nephioapi.Config, requirements.ChildName(o, peer.Get("metadata", "name").Text()), o)
 			id := config.ID()
 			if first := taken[id.Name]; first != nil {
 				errs = append(errs, o.Errorf("and %s would both give the Config %s; remove one, or rename the peer's object", first, id.Name))
@@ -87,19 +90,19 @@ func (r *resolver) specialize(pkg *krm.Package, conditions nephio.Conditions) er
 			}
 			config.Get("spec", "config").Set(peer.Copy())
 			configs.Want, taken[id.Name] = append(configs.Want, config), o
-			conditions.Done(nephio.RefOf(config), ref)
+			conditions.Done(nephioapi.RefOf(config), ref)
 			injected = append(injected, krm.Map().With("name", krm.Str(id.Name)).With("namespace", krm.Str(id.Namespace)).
 				With("apiVersion", krm.Str(id.APIVersion)).With("kind", krm.Str(id.Kind)))
 		}
 		o.Get("status").Set(krm.Map().With("injected", krm.Seq(injected...).OrAbsent()))
 	}
 	if r.rooted[pkg.Kptfile] {
-		siteplan.SetPart(pkg, nephio.SiteOf(pkg), "peers", resolved.OrAbsent)
+		siteplan.SetPart(pkg, workloadcluster.SiteOf(pkg), "peers", resolved.OrAbsent)
 	}
 	// nfdeploy learns from its condition that a Config which has gone was ours, whoever wrote it.
-	for _, o := range nephio.Config.In(pkg) {
-		if owner := nephio.OwnerOf(o); owner.Is(nephio.Dependency) {
-			conditions.Done(nephio.RefOf(o), owner)
+	for _, o := range nephioapi.Config.In(pkg) {
+		if owner := nephioapi.OwnerOf(o); owner.Is(nephioapi.Dependency) {
+			conditions.Done(nephioapi.RefOf(o), owner)
 		}
 	}
 	_, err := configs.Sync(pkg, "spec.config")
@@ -110,8 +113,8 @@ func (r *resolver) specialize(pkg *krm.Package, conditions nephio.Conditions) er
 // from the packages in the input.
 func (r *resolver) resolve(pkg *krm.Package, o *krm.Object) (objects krm.Field, cause string, err error) {
 	need := peers.ReadNeed(o)
-	cluster, unusable := nephio.ClusterOf(pkg)
-	if cause := cmp.Or(nephio.CauseOf(unusable), nephio.NoNamespace(o)); cause != "" {
+	cluster, unusable := workloadcluster.Of(pkg)
+	if cause := cmp.Or(readiness.CauseOf(unusable), requirements.NoNamespace(o)); cause != "" {
 		return objects, cause, nil
 	}
 	if slice := siteplan.SliceOf(pkg, cluster.Name); slice != nil && !r.rooted[pkg.Kptfile] {

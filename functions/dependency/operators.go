@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -33,8 +34,8 @@ func operatorOf(provider string) operator {
 
 // checkOperator refuses peers that the operator of the Dependency's NFDeployment could not work with.
 func checkOperator(pkg *krm.Package, dependency *krm.Object, objects []krm.Field) error {
-	nfs := nephio.NFDeployment.In(pkg)
-	i := slices.Index(nephio.Refs(nfs), nephio.OwnerOf(dependency))
+	nfs := nephioapi.NFDeployment.In(pkg)
+	i := slices.Index(requirements.Refs(nfs), nephioapi.OwnerOf(dependency))
 	if i < 0 {
 		return nil
 	}
@@ -43,7 +44,7 @@ func checkOperator(pkg *krm.Package, dependency *krm.Object, objects []krm.Field
 	var errs []error
 	var rivals []string
 	for _, object := range objects {
-		if object.Get("kind").Text() != nephio.NFDeployment.Type().Kind {
+		if object.Get("kind").Text() != nephioapi.NFDeployment.Type().Kind {
 			continue
 		}
 		name, peer := object.Get("metadata", "name").Text(), deployment.Read(object)

@@ -6,7 +6,10 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/requirements"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -25,7 +28,7 @@ func Answers() function.Function { return declare(function.Info{Name: "dnn"}, fa
 
 func declare(info function.Info, makeClaims bool) function.Function {
 	return function.New(info, func(c *function.Call[struct{}]) error {
-		return nephio.ForEach(c.List, []nephio.Kind{nephio.DataNetwork}, func(pkg *krm.Package, conditions nephio.Conditions) error {
+		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.DataNetwork}, func(pkg *krm.Package, conditions readiness.Conditions) error {
 			return specialize(pkg, conditions, makeClaims)
 		})
 	})
@@ -36,14 +39,14 @@ type pool struct {
 	length       int
 }
 
-func specialize(pkg *krm.Package, conditions nephio.Conditions, makeClaims bool) (err error) {
-	cluster, unusable := nephio.ClusterOf(pkg)
-	claims := nephio.Children{Parent: nephio.DataNetwork, Kinds: []nephio.Kind{nephio.IPClaim}, Keep: map[nephio.Ref]bool{}}
-	networks := nephio.Requirements(pkg, nephio.DataNetwork)
+func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bool) (err error) {
+	cluster, unusable := workloadcluster.Of(pkg)
+	claims := requirements.Children{Parent: nephioapi.DataNetwork, Kinds: []nephioapi.Kind{nephioapi.IPClaim}, Keep: map[nephioapi.Ref]bool{}}
+	networks := requirements.Of(pkg, nephioapi.DataNetwork)
 	pools := make([][]pool, len(networks))
 	for i, o := range networks {
 		if pools[i] = readPools(o); unusable != nil && len(pools[i]) > 0 {
-			claims.Keep[nephio.RefOf(o)] = true
+			claims.Keep[nephioapi.RefOf(o)] = true
 		} else if makeClaims {
 			claims.Want = append(claims.Want, claimsOf(o, pools[i], cluster.Name)...)
 		}
@@ -53,12 +56,12 @@ func specialize(pkg *krm.Package, conditions nephio.Conditions, makeClaims bool)
 	}
 	byOwner := claims.ByOwner(pkg)
 	for i, o := range networks {
-		ref := nephio.RefOf(o)
-		cause := conditions.Cause(nephio.Refs(byOwner[ref])...)
+		ref := nephioapi.RefOf(o)
+		cause := conditions.Cause(requirements.Refs(byOwner[ref])...)
 		if claims.Keep[ref] {
-			cause = nephio.CauseOf(unusable)
+			cause = readiness.CauseOf(unusable)
 		}
-		if conditions.Record(ref, nephio.OwnerOf(o), cause); cause == "" {
+		if conditions.Record(ref, nephioapi.OwnerOf(o), cause); cause == "" {
 			writeStatus(o, pools[i], byOwner[ref])
 		}
 	}
@@ -68,9 +71,9 @@ func specialize(pkg *krm.Package, conditions nephio.Conditions, makeClaims bool)
 func claimsOf(o *krm.Object, pools []pool, cluster string) []*krm.Object {
 	claims := make([]*krm.Object, len(pools))
 	for i, p := range pools {
-		claims[i] = nephio.NewClaim(nephio.IPClaim, nephio.ChildName(o, o.Name(), p.name), o, krm.Map().
+		claims[i] = requirements.NewClaim(nephioapi.IPClaim, requirements.ChildName(o, o.Name(), p.name), o, krm.Map().
 			With("kind", krm.Str("pool")).
-			With("selector", nephio.Selector(p.family, cluster, "")).
+			With("selector", requirements.Selector(p.family, cluster, "")).
 			With("createPrefix", krm.Bool(true)).
 			With("networkInstance", krm.Map().With("name", krm.Str(o.Get("spec", "networkInstance", "name").Text()))).
 			With("prefixLength", krm.Int(p.length)))
@@ -107,7 +110,7 @@ func readPools(o *krm.Object) []pool {
 // writeStatus lists the pools in the order of the spec, since operators take the first. claims is sorted by name.
 func writeStatus(o *krm.Object, pools []pool, claims []*krm.Object) {
 	o.Get("status").Set(krm.Map().With("pools", krm.SeqOf(pools, func(p pool) krm.Value {
-		i, _ := slices.BinarySearchFunc(claims, nephio.ChildName(o, o.Name(), p.name), func(claim *krm.Object, name string) int {
+		i, _ := slices.BinarySearchFunc(claims, requirements.ChildName(o, o.Name(), p.name), func(claim *krm.Object, name string) int {
 			return cmp.Compare(claim.Name(), name)
 		})
 		return krm.Map().With("name", krm.Str(p.name)).With("ipClaim", krm.Map().With("prefix", claims[i].Get("status", "prefix").Copy()))

@@ -4,7 +4,7 @@ package expand
 import (
 	_ "embed"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
 )
@@ -27,7 +27,7 @@ func run(c *function.Call[settings]) error {
 	packages := c.List.Packages()
 	var variants []*variant.Variant
 	wanted := map[string]bool{}
-	for _, o := range nephio.PackageVariant.In(packages[0]) {
+	for _, o := range nephioapi.PackageVariant.In(packages[0]) {
 		v := variant.Read(o)
 		variants, wanted[v.Dir()] = append(variants, v), true
 	}

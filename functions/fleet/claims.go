@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/claims"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/planner"
@@ -57,7 +57,7 @@ func (r *run) readClaims(u *unit) (err error) {
 		if p.site.Cluster == "" && u.variant != nil {
 			p.site.Cluster, p.site.Labels = u.site, r.labels[u.site]
 		}
-		for _, o := range nephio.Dependency.In(pkg) {
+		for _, o := range nephioapi.Dependency.In(pkg) {
 			p.needs = append(p.needs, peers.ReadNeed(o))
 		}
 		if u.earlier != nil && pkg.Parent == nil {

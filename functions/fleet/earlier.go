@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
@@ -27,7 +29,7 @@ type earlier struct {
 
 // earlierSite is what an earlier run wrote for one function on one cluster.
 type earlierSite struct {
-	from           nephio.Origin
+	from           origin.Origin
 	objects        []*krm.Object // its package
 	variant, slice *krm.Object
 	values         *ledger.Plan // what the slice holds, until hint has used it
@@ -39,15 +41,15 @@ func (s *earlierSite) cluster() string {
 		return s.slice.Get("spec", "cluster").Text()
 	}
 	if i := slices.IndexFunc(s.objects, func(o *krm.Object) bool { return o.Path == s.from.File }); i >= 0 {
-		return s.objects[i].Annotation(nephio.ClusterNameKey)
+		return s.objects[i].Annotation(nephioapi.ClusterNameKey)
 	}
 	return ""
 }
 
 // otherForm returns an object of the output that a run does not write, if the site has any.
-func (s *earlierSite) otherForm(forPorch bool) (nephio.Origin, bool) {
+func (s *earlierSite) otherForm(forPorch bool) (origin.Origin, bool) {
 	if !forPorch && s.variant != nil {
-		return nephio.OriginOf(s.variant), true
+		return origin.Of(s.variant), true
 	}
 	return s.from, forPorch && len(s.objects) > 0
 }
@@ -60,12 +62,12 @@ func readEarlier(root *krm.Package) (*earlier, error) {
 	ours := make([]bool, len(children))
 	err := parallel.Each(len(children), func(i int) error {
 		pkg := children[i]
-		ours[i] = variant.IsExpanded(pkg) || nephio.IsGenerated(pkg) && strings.HasPrefix(pkg.Dir, variant.SitesDir+"/")
+		ours[i] = variant.IsExpanded(pkg) || generated.Is(pkg) && strings.HasPrefix(pkg.Dir, variant.SitesDir+"/")
 		return pkg.Kptfile.Release()
 	})
 	for i, pkg := range children {
 		if ours[i] {
-			e.sites[pkg.Dir] = &earlierSite{from: nephio.OriginOf(pkg.Kptfile), objects: pkg.Tree()}
+			e.sites[pkg.Dir] = &earlierSite{from: origin.Of(pkg.Kptfile), objects: pkg.Tree()}
 			continue
 		}
 		e.handKept = append(e.handKept, pkg)
@@ -99,7 +101,7 @@ type porchOutput struct {
 
 func readPorchOutput(o *krm.Object) porchOutput {
 	switch {
-	case nephio.PackageVariant.Is(o) && o.Annotation(variant.TopologyKey) != "":
+	case nephioapi.PackageVariant.Is(o) && o.Annotation(variant.TopologyKey) != "":
 		down := o.Get("spec", "downstream")
 		return porchOutput{dir: path.Join(variant.SitesDir, down.Get("repo").Text(), down.Get("package").Text())}
 	case o.Is(siteplan.Type()) && strings.HasPrefix(o.Path, variant.VariantsDir+"/") && siteplan.IsSlice(o):
@@ -112,16 +114,16 @@ func readPorchOutput(o *krm.Object) porchOutput {
 // sort files one of the root's own objects.
 func (e *earlier) sort(o *krm.Object, output porchOutput) error {
 	if output.dir != "" && e.sites[output.dir] == nil {
-		e.sites[output.dir] = &earlierSite{from: nephio.OriginOf(o)}
+		e.sites[output.dir] = &earlierSite{from: origin.Of(o)}
 	}
 	steps := strings.Split(o.Path, "/")
 	inSites := len(steps) > 2 && steps[0] == variant.SitesDir
 	switch {
-	case output.dir != "" && nephio.PackageVariant.Is(o):
+	case output.dir != "" && nephioapi.PackageVariant.Is(o):
 		e.sites[output.dir].variant = o
 	case output.dir != "":
 		e.sites[output.dir].slice, e.sites[output.dir].values = o, output.values
-	case nephio.PackageVariant.Is(o):
+	case nephioapi.PackageVariant.Is(o):
 		e.handWritten = append(e.handWritten, variant.Read(o))
 	case o.Is(siteplan.Type()):
 		e.plans = append(e.plans, o)
@@ -130,7 +132,7 @@ func (e *earlier) sort(o *krm.Object, output porchOutput) error {
 	case inSites && steps[2] == namespacesFile && o.Is(namespaceType()):
 		e.gathering = append(e.gathering, o)
 	case inSites && steps[2] == kustomizationFile:
-		if o.Annotation(nephio.GeneratedKey) != "true" {
+		if o.Annotation(generated.Key) != "true" {
 			return o.Errorf("is where fleet writes the cluster's own kustomization; move it out of %s/, and refer to the cluster's folder from there", variant.SitesDir)
 		}
 		e.gathering = append(e.gathering, o)

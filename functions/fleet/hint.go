@@ -7,7 +7,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/deployment"
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -20,7 +20,7 @@ func (s *earlierSite) hint(pkg *krm.Package, r claims.Requests) (hadValues bool,
 		return hadValues, nil
 	}
 	for _, o := range s.objects {
-		if nephio.NFDeployment.Is(o) {
+		if nephioapi.NFDeployment.Is(o) {
 			nf := deployment.Read(o.Root())
 			hintFrom(nf, pkg, r)
 			hadValues, err = hadValues || len(nf.Interfaces)+len(nf.Pools) > 0, errors.Join(err, o.Release())
@@ -42,7 +42,7 @@ func hintFrom(nf deployment.NF, pkg *krm.Package, r claims.Requests) {
 		}
 	}
 	// An NFDeployment's pools have no names, so they can be told apart only while their number stays.
-	for _, o := range nephio.DataNetwork.In(pkg) {
+	for _, o := range nephioapi.DataNetwork.In(pkg) {
 		had := slices.DeleteFunc(slices.Clone(nf.Pools), func(p deployment.Pool) bool { return p.DataNetwork != o.Name() })
 		if pools := o.Get("spec", "pools").Items(); len(pools) == len(had) {
 			for i, p := range had {

@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/claims"
-	"github.com/specialize/specialize/functions/internal/nephio"
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/planner"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -69,7 +70,7 @@ func (r *run) checkTargets(variants []*variant.Variant, clusters []*topology.Clu
 		served[v.Cluster] = true
 	}
 	for _, v := range r.earlier.handWritten {
-		injected := r.expander.Selected(v, nephio.WorkloadCluster.Type())
+		injected := r.expander.Selected(v, nephioapi.WorkloadCluster.Type())
 		if injected == nil {
 			continue
 		}
@@ -78,7 +79,7 @@ func (r *run) checkTargets(variants []*variant.Variant, clusters []*topology.Clu
 		}
 	}
 	for _, pkg := range r.earlier.handKept {
-		walk(pkg, func(p *krm.Package) { served[nephio.SiteOf(p)] = true })
+		walk(pkg, func(p *krm.Package) { served[workloadcluster.SiteOf(p)] = true })
 	}
 	var idle []string
 	for _, cluster := range clusters {
@@ -87,7 +88,7 @@ func (r *run) checkTargets(variants []*variant.Variant, clusters []*topology.Clu
 		}
 	}
 	if idle != nil {
-		r.Warnf("no instance selects the WorkloadCluster %s, so nothing is generated there; if that is not meant, check the labels", phrase.Some(idle, ", "))
+		r.Warnf("no instance selects the WorkloadCluster %s, so nothing is generated there; if that is not meant, check the labels", brief.Some(idle, ", "))
 	}
 }
 
@@ -104,7 +105,7 @@ func (r *run) checkSiteSettings(cluster *topology.Cluster) {
 
 // relink writes the trackers. A function that loses every link, while its peers stay, most likely has a mistyped label.
 func (r *run) relink(layout topology.Layout, topologies []*topology.Topology) error {
-	old := nephio.NFTopoTracker.In(r.root)
+	old := nephioapi.NFTopoTracker.In(r.root)
 	before := topology.ReadLinks(old)
 	trackers, err := layout.SyncTrackers(r.Context, r.root, topologies)
 	r.links = topology.ReadLinks(trackers)
@@ -132,7 +133,7 @@ func (r *run) makeUnits(variants []*variant.Variant, clusters []*topology.Cluste
 	standIns, taken := map[[2]string]*krm.Package{}, map[string]*krm.Package{}
 	for _, pkg := range r.earlier.handKept {
 		r.units = append(r.units, &unit{kept: pkg})
-		walk(pkg, func(p *krm.Package) { standIns[[2]string{nephio.SiteOf(p), p.Name()}], taken[p.Dir] = p, p })
+		walk(pkg, func(p *krm.Package) { standIns[[2]string{workloadcluster.SiteOf(p), p.Name()}], taken[p.Dir] = p, p })
 	}
 	slices.SortFunc(variants, func(a, b *variant.Variant) int {
 		return cmp.Or(strings.Compare(a.Cluster, b.Cluster), strings.Compare(a.Package, b.Package))

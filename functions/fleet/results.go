@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/inject"
-	"github.com/specialize/specialize/functions/internal/phrase"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -43,7 +43,7 @@ func (r *run) blameBlueprints(results krm.Results) krm.Results {
 	}
 	for i, f := range findings {
 		if len(sites[f]) > 1 || f.original != nil && f.original.IsLocalConfig() && !f.original.Is(krm.Kptfile()) {
-			results[i].File, results[i].Message = f.original.Path, fmt.Sprintf("%s, for %s: %s", f.original.Path, phrase.Some(sites[f], ", "), f.detail)
+			results[i].File, results[i].Message = f.original.Path, fmt.Sprintf("%s, for %s: %s", f.original.Path, brief.Some(sites[f], ", "), f.detail)
 		}
 	}
 	return results.Unique()

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/cycle"
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -138,7 +138,7 @@ func (c *checker) checkNodes() {
 			}
 		}
 		if len(missing) > 0 {
-			c.fail(h.Errorf("has members that do not exist among the Nodes (%s); take them out, or dump the Nodes again", phrase.List(missing)))
+			c.fail(h.Errorf("has members that do not exist among the Nodes (%s); take them out, or dump the Nodes again", brief.List(missing)))
 		}
 	}
 	holder := map[string]*hyperNode{}
@@ -154,9 +154,9 @@ func (c *checker) checkNodes() {
 		for _, name := range slices.Sorted(maps.Keys(shared)) {
 			if a, b := owner(h.Object), owner(c.byName[name].Object); a != "" && b != "" && a != b {
 				c.fail(h.Errorf("and %s both hold %s: the sources %s and %s claim the same nodes; narrow one with hosts, or delete its HyperNodes",
-					name, phrase.List(shared[name]), a, b))
+					name, brief.List(shared[name]), a, b))
 			} else {
-				c.fail(h.Errorf("and %s both hold %s; a node can be in only one HyperNode, so take it out of the other", name, phrase.List(shared[name])))
+				c.fail(h.Errorf("and %s both hold %s; a node can be in only one HyperNode, so take it out of the other", name, brief.List(shared[name])))
 			}
 		}
 	}

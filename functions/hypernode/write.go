@@ -11,7 +11,7 @@ import (
 
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -66,10 +66,10 @@ func (s *site) compare(before, after []fold.Group, partial bool) error {
 	}
 	if partial && 100*len(lost) > s.MaxDrop*had {
 		return fmt.Errorf("the capture seems cut short, and would drop %d of %s (%s); capture again, or raise maxDropPercent from %d",
-			len(lost), phrase.Count(had, "node"), phrase.List(slices.Collect(maps.Keys(lost))), s.MaxDrop)
+			len(lost), brief.Count(had, "node"), brief.List(slices.Collect(maps.Keys(lost))), s.MaxDrop)
 	}
 	if len(moved) > 0 {
-		s.report(krm.Warning, fmt.Errorf("some HyperNodes change their tier: %s; check the jobs that set highestTierAllowed", phrase.List(moved)))
+		s.report(krm.Warning, fmt.Errorf("some HyperNodes change their tier: %s; check the jobs that set highestTierAllowed", brief.List(moved)))
 	}
 	return nil
 }

@@ -7,7 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/requirements"
+	"github.com/specialize/specialize/functions/internal/typo"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -23,8 +27,8 @@ type settings struct {
 func Function() function.Function {
 	info := function.Info{Name: "interface", Summary: "Turn Interfaces into claims, and copy the answers into their status", Doc: doc}
 	return function.New(info, func(c *function.Call[settings]) error {
-		nephio.CheckTypes(c.List.Items())
-		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
+		typo.CheckTypes(c.List.Items())
+		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.Interface}, func(pkg *krm.Package, conditions readiness.Conditions) error {
 			s, err := c.SettingsFor(pkg)
 			if err == nil {
 				err = moveNetworks(pkg, s.Networks)
@@ -40,73 +44,73 @@ func Function() function.Function {
 // Answers returns the second half of interface, for a chain in which it has made the claims already.
 func Answers() function.Function {
 	return function.New(function.Info{Name: "interface"}, func(c *function.Call[struct{}]) error {
-		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
+		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.Interface}, func(pkg *krm.Package, conditions readiness.Conditions) error {
 			return specialize(pkg, conditions, false)
 		})
 	})
 }
 
-func specialize(pkg *krm.Package, conditions nephio.Conditions, makeClaims bool) (err error) {
-	cluster, unusable := nephio.ClusterOf(pkg)
-	keep := map[nephio.Ref]bool{}
-	claims := nephio.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.IPClaim, nephio.VLANClaim}, Keep: keep}
-	var attachments []nephio.Attachment
-	for _, o := range nephio.Requirements(pkg, nephio.Interface) {
-		a := nephio.ReadInterface(o)
-		if nephio.EnsureStatus(o); a.Obstacle(cluster, unusable) != "" {
-			keep[nephio.RefOf(o)] = true
+func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bool) (err error) {
+	cluster, unusable := workloadcluster.Of(pkg)
+	keep := map[nephioapi.Ref]bool{}
+	claims := requirements.Children{Parent: nephioapi.Interface, Kinds: []nephioapi.Kind{nephioapi.IPClaim, nephioapi.VLANClaim}, Keep: keep}
+	var attachments []requirements.Attachment
+	for _, o := range requirements.Of(pkg, nephioapi.Interface) {
+		a := requirements.ReadInterface(o)
+		if requirements.EnsureStatus(o); a.Obstacle(cluster, unusable) != "" {
+			keep[nephioapi.RefOf(o)] = true
 		} else if makeClaims && !a.OnPodNetwork() {
 			claims.Want = append(claims.Want, claimsOf(a, cluster.Name)...)
 		}
 		attachments = append(attachments, a)
 	}
 	for _, a := range attachments { // so that new conditions stand in a readable order
-		if ref := nephio.RefOf(a.Object); conditions.Cause(ref) != "" {
-			conditions.Wait(ref, nephio.OwnerOf(a.Object), nephio.Pending(ref))
+		if ref := nephioapi.RefOf(a.Object); conditions.Cause(ref) != "" {
+			conditions.Wait(ref, nephioapi.OwnerOf(a.Object), readiness.Pending(ref))
 		}
 	}
 	if makeClaims {
 		err = claims.SyncClaims(pkg, conditions)
 	}
 
-	byOwner, nads := claims.ByOwner(pkg), map[nephio.Ref]bool{}
+	byOwner, nads := claims.ByOwner(pkg), map[nephioapi.Ref]bool{}
 	for _, a := range attachments {
-		ref := nephio.RefOf(a.Object)
+		ref := nephioapi.RefOf(a.Object)
 		cause := a.Obstacle(cluster, unusable)
 		if cause == "" {
-			cause = conditions.Cause(nephio.Refs(byOwner[ref])...)
+			cause = conditions.Cause(requirements.Refs(byOwner[ref])...)
 		}
 		if nad := a.NAD(); nad != "" && !keep[ref] {
 			nads[nad] = true
 			if _, known := conditions.Get(string(nad)); !known || cause != "" {
-				conditions.Wait(nad, ref, cmp.Or(cause, nephio.Pending(nad)))
+				conditions.Wait(nad, ref, cmp.Or(cause, readiness.Pending(nad)))
 			}
 			cause = conditions.Cause(nad)
 		}
-		if conditions.Record(ref, nephio.OwnerOf(a.Object), cause); cause == "" {
+		if conditions.Record(ref, nephioapi.OwnerOf(a.Object), cause); cause == "" {
 			writeStatus(a.Object, byOwner[ref])
 		}
 	}
-	nephio.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.NAD}, Keep: keep}.DeleteConditions(conditions, nads)
+	requirements.Children{Parent: nephioapi.Interface, Kinds: []nephioapi.Kind{nephioapi.NAD}, Keep: keep}.DeleteConditions(conditions, nads)
 	return err
 }
 
-func claimsOf(a nephio.Attachment, cluster string) []*krm.Object {
+func claimsOf(a requirements.Attachment, cluster string) []*krm.Object {
 	kind := "network"
 	if a.CNI == "" {
 		kind = "loopback"
 	}
 	var claims []*krm.Object
 	for _, family := range a.Families {
-		claims = append(claims, nephio.NewClaim(nephio.IPClaim, nephio.ChildName(a.Object, a.Name(), family), a.Object, krm.Map().
+		claims = append(claims, requirements.NewClaim(nephioapi.IPClaim, requirements.ChildName(a.Object, a.Name(), family), a.Object, krm.Map().
 			With("kind", krm.Str(kind)).
-			With("selector", nephio.Selector(family, cluster, a.Annotation(nephio.NetworkNameKey))).
+			With("selector", requirements.Selector(family, cluster, a.Annotation(nephioapi.NetworkNameKey))).
 			With("networkInstance", krm.Map().With("name", krm.Str(a.Network)))))
 	}
 	if a.Tagged {
 		spec := krm.Map().With("vlanIndex", krm.Map().With("name", krm.Str(cluster)))
-		claims = append(claims, nephio.NewClaim(nephio.VLANClaim, nephio.ChildName(a.Object, a.Name()), a.Object, spec).
-			SetAnnotation(nephio.VLANClaimNameKey, nephio.BridgeName(a.Network, cluster)))
+		claims = append(claims, requirements.NewClaim(nephioapi.VLANClaim, requirements.ChildName(a.Object, a.Name()), a.Object, spec).
+			SetAnnotation(nephioapi.VLANClaimNameKey, requirements.BridgeName(a.Network, cluster)))
 	}
 	return claims
 }
@@ -116,7 +120,7 @@ func writeStatus(o *krm.Object, claims []*krm.Object) {
 	var addresses []krm.Value
 	var vlan krm.Value
 	for _, claim := range claims {
-		if status := claim.Get("status"); nephio.IPClaim.Is(claim) {
+		if status := claim.Get("status"); nephioapi.IPClaim.Is(claim) {
 			addresses = append(addresses, krm.Map().With("prefix", status.Get("prefix").Copy()).With("gateway", status.Get("gateway").Copy()))
 		} else {
 			vlan = krm.Map().With("vlanID", status.Get("vlanID").Copy())
@@ -127,7 +131,7 @@ func writeStatus(o *krm.Object, claims []*krm.Object) {
 
 // moveNetworks applies the setting networks. A DataNetwork follows if every Interface has left its network for one other.
 func moveNetworks(pkg *krm.Package, moves []string) error {
-	interfaces := nephio.Interface.In(pkg)
+	interfaces := nephioapi.Interface.In(pkg)
 	if len(moves) == 0 || len(interfaces) == 0 {
 		return nil
 	}
@@ -153,7 +157,7 @@ func moveNetworks(pkg *krm.Package, moves []string) error {
 		}
 		went[from] = append(went[from], networkOf(o).Text())
 	}
-	for _, o := range nephio.DataNetwork.In(pkg) {
+	for _, o := range nephioapi.DataNetwork.In(pkg) {
 		if to := slices.Compact(went[networkOf(o).Text()]); len(to) == 1 {
 			networkOf(o).Set(krm.Str(to[0]))
 		}

@@ -6,8 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -57,8 +58,8 @@ func readSite(c *function.Context, pkg *krm.Package, given settings) site {
 	case len(switches) > 0:
 		s.enabled = switches[0].on
 	default:
-		clusters := nephio.WorkloadCluster.In(pkg)
-		s.awaited = len(clusters) == 1 && nephio.ClusterName(clusters[0]) == ""
+		clusters := nephioapi.WorkloadCluster.In(pkg)
+		s.awaited = len(clusters) == 1 && workloadcluster.Name(clusters[0]) == ""
 	}
 	for _, other := range switches {
 		switch {
@@ -81,7 +82,7 @@ func (s site) warnOfDialect(c *function.Context, pkg *krm.Package, sets []*krm.O
 			where = " on site " + name
 		}
 		if len(sets) > 1 {
-			where += " (with " + phrase.Count(len(sets)-1, "more set") + ")"
+			where += " (with " + brief.Count(len(sets)-1, "more set") + ")"
 		}
 		c.Warn(sets[0].Errorf("is read in the %s dialect%s, %s", s.dialect.name, where, text))
 	}

@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -47,10 +49,10 @@ type (
 )
 
 // configOf returns spec.config for an Interface with answered claims. prefixes is those of its network.
-func configOf(a nephio.Attachment, master string, claims []*krm.Object, prefixes []string) string {
+func configOf(a requirements.Attachment, master string, claims []*krm.Object, prefixes []string) string {
 	main, vlan := plugin{Type: a.CNI, IPAM: ipamOf(claims, prefixes)}, 0
 	for _, claim := range claims {
-		if id := claim.Get("status", "vlanID"); nephio.VLANClaim.Is(claim) {
+		if id := claim.Get("status", "vlanID"); nephioapi.VLANClaim.Is(claim) {
 			if vlan = id.Int(); vlan == 0 {
 				id.Failf("is missing although the claim's condition is True; run `specialize vlan`")
 			}
@@ -84,11 +86,11 @@ func configOf(a nephio.Attachment, master string, claims []*krm.Object, prefixes
 func ipamOf(claims []*krm.Object, prefixes []string) ipam {
 	var result ipam
 	for _, claim := range claims {
-		if !nephio.IPClaim.Is(claim) {
+		if !nephioapi.IPClaim.Is(claim) {
 			continue
 		}
 		status := claim.Get("status")
-		own := nephio.Parsed(status.Get("prefix"), nephio.ParsePrefix)
+		own := parse.Field(status.Get("prefix"), parse.Prefix)
 		if status.Get("prefix").Text() == "" {
 			status.Get("prefix").Failf("is missing although the claim's condition is True; run `specialize ipam`")
 		}

@@ -5,8 +5,11 @@ import (
 	"cmp"
 	_ "embed"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/requirements"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -19,40 +22,40 @@ func Function() function.Function {
 	info := function.Info{Name: "nad", Summary: "Write a NetworkAttachmentDefinition for each Interface", Doc: doc}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		routesFor := planner.Routes(c.List)
-		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
+		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.Interface}, func(pkg *krm.Package, conditions readiness.Conditions) error {
 			return specialize(pkg, conditions, routesFor(pkg))
 		})
 	})
 }
 
-func specialize(pkg *krm.Package, conditions nephio.Conditions, routes func(network string) []string) error {
-	cluster, unusable := nephio.ClusterOf(pkg)
-	claimsOf := map[nephio.Ref][]*krm.Object{}
-	for _, claim := range pkg.Of(nephio.IPClaim.Type(), nephio.VLANClaim.Type()) {
-		if owner := nephio.OwnerOf(claim); claim.Annotation(nephio.DeleteKey) != "true" {
+func specialize(pkg *krm.Package, conditions readiness.Conditions, routes func(network string) []string) error {
+	cluster, unusable := workloadcluster.Of(pkg)
+	claimsOf := map[nephioapi.Ref][]*krm.Object{}
+	for _, claim := range pkg.Of(nephioapi.IPClaim.Type(), nephioapi.VLANClaim.Type()) {
+		if owner := nephioapi.OwnerOf(claim); claim.Annotation(nephioapi.DeleteKey) != "true" {
 			claimsOf[owner] = append(claimsOf[owner], claim)
 		}
 	}
 	// The condition is the one that `interface` has made for the NAD, which older packages have under another name.
-	conditionOf := map[nephio.Ref]nephio.Ref{}
+	conditionOf := map[nephioapi.Ref]nephioapi.Ref{}
 	for _, c := range conditions.All() {
-		if nephio.Ref(c.Type).Is(nephio.NAD) {
-			conditionOf[nephio.Ref(c.Reason)] = nephio.Ref(c.Type)
+		if nephioapi.Ref(c.Type).Is(nephioapi.NAD) {
+			conditionOf[nephioapi.Ref(c.Reason)] = nephioapi.Ref(c.Type)
 		}
 	}
-	nads := nephio.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.NAD}, Keep: map[nephio.Ref]bool{}}
-	live := map[nephio.Ref]bool{}
-	for _, o := range nephio.Requirements(pkg, nephio.Interface) {
-		a, owner := nephio.ReadInterface(o), nephio.RefOf(o)
+	nads := requirements.Children{Parent: nephioapi.Interface, Kinds: []nephioapi.Kind{nephioapi.NAD}, Keep: map[nephioapi.Ref]bool{}}
+	live := map[nephioapi.Ref]bool{}
+	for _, o := range requirements.Of(pkg, nephioapi.Interface) {
+		a, owner := requirements.ReadInterface(o), nephioapi.RefOf(o)
 		claims, condition := claimsOf[owner], conditionOf[owner]
 		cause := a.Obstacle(cluster, unusable)
 		if live[condition] = true; cause == "" && a.NAD() == "" {
 			continue
 		}
 		if len(claims) == 0 && (a.Tagged || len(a.Families) > 0) {
-			cause = cmp.Or(cause, nephio.Pending(owner))
+			cause = cmp.Or(cause, readiness.Pending(owner))
 		}
-		if cause = cmp.Or(cause, conditions.Cause(nephio.Refs(claims)...), nephio.NoNamespace(o)); cause != "" {
+		if cause = cmp.Or(cause, conditions.Cause(requirements.Refs(claims)...), requirements.NoNamespace(o)); cause != "" {
 			if nads.Keep[owner] = true; condition != "" {
 				conditions.Wait(condition, owner, cause)
 			}
@@ -61,7 +64,7 @@ func specialize(pkg *krm.Package, conditions nephio.Conditions, routes func(netw
 		condition = cmp.Or(condition, a.NAD())
 		conditions.Done(condition, owner)
 		live[condition] = true
-		nad := nephio.NewDeployable(nephio.NAD, a.NAD().Name(), o)
+		nad := requirements.NewDeployable(nephioapi.NAD, a.NAD().Name(), o)
 		nad.Get("spec", "config").Set(krm.Str(configOf(a, cluster.Master, claims, routes(a.Network))))
 		nads.Want = append(nads.Want, nad)
 	}

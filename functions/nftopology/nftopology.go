@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"errors"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
@@ -36,7 +36,7 @@ func run(c *function.Call[settings]) error {
 	topologies := layout.Topologies(c.Context, root)
 
 	variants := krm.Generated{Exact: variant.OwnedFields(), Owns: func(o *krm.Object) bool {
-		return nephio.PackageVariant.Is(o) && o.Annotation(variant.TopologyKey) != ""
+		return nephioapi.PackageVariant.Is(o) && o.Annotation(variant.TopologyKey) != ""
 	}}
 	wanted := map[string]*variant.Variant{}
 	for _, t := range topologies {
@@ -48,7 +48,7 @@ func run(c *function.Call[settings]) error {
 			variants.Want, wanted[v.Name] = append(variants.Want, v.Object()), v
 		}
 	}
-	for _, o := range nephio.PackageVariant.In(root) {
+	for _, o := range nephioapi.PackageVariant.In(root) {
 		if variants.Owns(o) && wanted[o.Name()] == nil {
 			down := o.Get("spec", "downstream")
 			c.Warn(o.Errorf("is removed, since the topology no longer puts %s on cluster %s; Porch will delete that package",

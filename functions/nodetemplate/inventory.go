@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -240,7 +240,7 @@ func (j *job) warnOfStrangers(kinds string, byNode map[string][]*krm.Object) {
 		}
 	}
 	if slices.Sort(unknown); len(unknown) > 0 {
-		j.warnf("the %s are all on Nodes that the dump lacks (%s), so no template has them; dump them together with the Nodes", kinds, phrase.Some(unknown, ", "))
+		j.warnf("the %s are all on Nodes that the dump lacks (%s), so no template has them; dump them together with the Nodes", kinds, brief.Some(unknown, ", "))
 	}
 }
 

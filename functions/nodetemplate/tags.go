@@ -6,7 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -84,7 +84,7 @@ func (j *job) writeTags(c cloud, templates []*template) error {
 	for _, t := range templates {
 		tags, unwritten := c.tags(t)
 		if len(unwritten) > 0 {
-			j.warnf("the %s tags of group %s leave out %s; keep one node in the group if pods depend on that", c.name, t.group.name, phrase.Some(unwritten, ", "))
+			j.warnf("the %s tags of group %s leave out %s; keep one node in the group if pods depend on that", c.name, t.group.name, brief.Some(unwritten, ", "))
 		}
 		if len(tags) > maxTags {
 			j.warnf("group %s needs %d tags, and %s allows %d; set only those of the labels that pods select", t.group.name, len(tags), c.name, maxTags)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -96,7 +96,7 @@ func (c *cluster) refusal(errorf func(string, ...any) error, obstacle func(*temp
 		wayOut += "; list a taint that a new node lacks in statusTaints"
 	}
 	for i, reason := range reasons {
-		reasons[i] = "on " + phrase.Some(groups[reason], ", ") + ", " + reason
+		reasons[i] = "on " + brief.Some(groups[reason], ", ") + ", " + reason
 	}
-	return errorf("fits no node group: %s; %s", phrase.Some(reasons, "; "), wayOut)
+	return errorf("fits no node group: %s; %s", brief.Some(reasons, "; "), wayOut)
 }

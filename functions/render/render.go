@@ -5,10 +5,10 @@ import (
 	_ "embed"
 	"path"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -30,7 +30,7 @@ func Function(steps []function.Function) function.Function {
 	info := function.Info{Name: "render", Summary: "Run packages' own Kptfile pipelines with the built-in functions, without containers", Doc: doc}
 	return function.New(info, func(c *function.Call[settings]) error {
 		if len(c.List.Items()) > 0 && len(c.List.Of(krm.Kptfile())) == 0 {
-			return nephio.ErrNoKptfile(c.List.Items()[0])
+			return readiness.ErrNoKptfile(c.List.Items()[0])
 		}
 		plan, err := runner.Plan(c.List)
 		if err != nil {

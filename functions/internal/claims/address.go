@@ -7,7 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -17,11 +18,11 @@ func (c *Claims) readAddress(o *krm.Object, claimant ledger.Claimant) *ledger.Re
 	spec.Only("kind", "networkInstance", "addressFamily", "prefix", "prefixLength", "index", "createPrefix", "labels", "selector")
 	r := &ledger.Request{
 		Claimant: claimant, Holder: c.holder(o), Network: spec.Get("networkInstance", "name").Text(),
-		Section: readSection(spec.Get("kind")), Static: nephio.Parsed(spec.Get("prefix"), nephio.ParsePrefix),
-		Selector: nephio.ReadSelector(spec.Get("selector")), Labels: spec.Get("labels").StringMap(),
+		Section: readSection(spec.Get("kind")), Static: parse.Field(spec.Get("prefix"), parse.Prefix),
+		Selector: parse.Selector(spec.Get("selector")), Labels: spec.Get("labels").StringMap(),
 		Current: ledger.Value{
-			Prefix:  nephio.Parsed(o.Get("status", "prefix"), nephio.ParsePrefix),
-			Gateway: nephio.Parsed(o.Get("status", "gateway"), nephio.ParseAddress),
+			Prefix:  parse.Field(o.Get("status", "prefix"), parse.Prefix),
+			Gateway: parse.Field(o.Get("status", "gateway"), parse.Address),
 		},
 	}
 	if r.Network == "" {
@@ -30,10 +31,10 @@ func (c *Claims) readAddress(o *krm.Object, claimant ledger.Claimant) *ledger.Re
 	if spec.Get("index").Exists() {
 		spec.Get("index").Failf("is not supported; ask for the value with spec.prefix, or pin it in the plan")
 	}
-	create := spec.Get("createPrefix").Bool() || nephio.IPPrefix.Is(o)
+	create := spec.Get("createPrefix").Bool() || nephioapi.IPPrefix.Is(o)
 	r.Whole = create && r.Section == ledger.Subnets
 	r.IPv6 = readFamily(spec, r)
-	if spec.Get("prefix").Text() != "" || nephio.IPPrefix.Is(o) || r.Section == ledger.Aggregates {
+	if spec.Get("prefix").Text() != "" || nephioapi.IPPrefix.Is(o) || r.Section == ledger.Aggregates {
 		checkStatic(spec, r)
 	} else {
 		r.Bits = readLength(spec, r, create)
@@ -54,7 +55,7 @@ func readSection(kind krm.Field) ledger.Section {
 // readFamily returns whether the claim is for IPv6, from the first thing that tells. IPv4 is the default.
 func readFamily(spec krm.Field, r *ledger.Request) bool {
 	field := spec.Get("addressFamily")
-	selected, _ := r.Selector.RequiresExactMatch(nephio.AddressFamilyKey)
+	selected, _ := r.Selector.RequiresExactMatch(nephioapi.AddressFamilyKey)
 	var static string
 	if r.Static.IsValid() {
 		static, selected = map[bool]string{false: "ipv4", true: "ipv6"}[r.Static.Addr().Is6()], ""
@@ -68,7 +69,7 @@ func readFamily(spec krm.Field, r *ledger.Request) bool {
 	case family == "":
 		requirements, _ := r.Selector.Requirements()
 		for _, requirement := range requirements {
-			if requirement.Key() == nephio.AddressFamilyKey && !requirement.Matches(labels.Set{nephio.AddressFamilyKey: "ipv4"}) {
+			if requirement.Key() == nephioapi.AddressFamilyKey && !requirement.Matches(labels.Set{nephioapi.AddressFamilyKey: "ipv4"}) {
 				return true
 			}
 		}
@@ -79,7 +80,7 @@ func readFamily(spec krm.Field, r *ledger.Request) bool {
 
 func checkStatic(spec krm.Field, r *ledger.Request) {
 	prefix := spec.Get("prefix")
-	r.IsGateway = r.Section == ledger.Subnets && r.Labels[nephio.GatewayKey] == "true" && r.Static != r.Static.Masked()
+	r.IsGateway = r.Section == ledger.Subnets && r.Labels[nephioapi.GatewayKey] == "true" && r.Static != r.Static.Masked()
 	switch length := spec.Get("prefixLength"); {
 	case prefix.Text() == "":
 		prefix.Failf("is missing; an aggregate or an IPPrefix must name its prefix")

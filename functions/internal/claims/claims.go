@@ -7,8 +7,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/requirements"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -19,7 +25,7 @@ type Half struct{ Addresses, VLANs bool }
 type Requests struct {
 	Package string
 	// From is the package's Kptfile.
-	From      nephio.Origin
+	From      origin.Origin
 	Addresses []*ledger.Request
 	VLANs     []*ledger.VLANRequest
 	// Waits lists the clusters in which the package may have entries that it cannot ask for now.
@@ -49,7 +55,7 @@ type Claims struct {
 	pkg              *krm.Package
 	addresses, vlans []*krm.Object
 	waiting          []waiting
-	parents          map[nephio.Ref]*krm.Object
+	parents          map[nephioapi.Ref]*krm.Object
 }
 
 type waiting struct {
@@ -63,16 +69,16 @@ func Read(pkg *krm.Package, half Half) *Claims {
 	c.Package = pkg.Name()
 	var types []krm.Type
 	if half.Addresses {
-		types = append(types, nephio.IPClaim.Type(), nephio.IPPrefix.Type())
+		types = append(types, nephioapi.IPClaim.Type(), nephioapi.IPPrefix.Type())
 	}
 	if half.VLANs {
-		types = append(types, nephio.VLANClaim.Type(), nephio.VLAN.Type())
+		types = append(types, nephioapi.VLANClaim.Type(), nephioapi.VLAN.Type())
 	}
-	if nephio.IsGenerated(pkg) {
-		c.Waits = []string{nephio.SiteOf(pkg)}
+	if generated.Is(pkg) {
+		c.Waits = []string{workloadcluster.SiteOf(pkg)}
 		return c
 	}
-	objects := slices.DeleteFunc(pkg.Of(types...), func(o *krm.Object) bool { return o.Annotation(nephio.DeleteKey) == "true" })
+	objects := slices.DeleteFunc(pkg.Of(types...), func(o *krm.Object) bool { return o.Annotation(nephioapi.DeleteKey) == "true" })
 	if len(objects) == 0 {
 		return c
 	}
@@ -83,12 +89,12 @@ func Read(pkg *krm.Package, half Half) *Claims {
 	if c.Package == "" || strings.Contains(c.Package, "/") {
 		pkg.Kptfile.Get("metadata", "name").Failf("%q cannot name the package in a plan; give it a name without slashes", c.Package)
 	}
-	c.From, c.parents = nephio.OriginOf(pkg.Kptfile), map[nephio.Ref]*krm.Object{}
-	for _, o := range pkg.Of(nephio.Interface.Type(), nephio.DataNetwork.Type()) {
-		c.parents[nephio.RefOf(o)] = o
+	c.From, c.parents = origin.Of(pkg.Kptfile), map[nephioapi.Ref]*krm.Object{}
+	for _, o := range pkg.Of(nephioapi.Interface.Type(), nephioapi.DataNetwork.Type()) {
+		c.parents[nephioapi.RefOf(o)] = o
 	}
-	cluster, unusable := nephio.ClusterOf(pkg)
-	ownCluster := len(nephio.WorkloadCluster.In(pkg)) == 1
+	cluster, unusable := workloadcluster.Of(pkg)
+	ownCluster := len(nephioapi.WorkloadCluster.In(pkg)) == 1
 	for _, o := range objects {
 		c.read(o, cluster.Name, unusable, ownCluster)
 	}
@@ -97,12 +103,12 @@ func Read(pkg *krm.Package, half Half) *Claims {
 
 // read adds one claim. In a package that is for no one cluster, a claim may name its own.
 func (c *Claims) read(o *krm.Object, cluster string, unusable error, ownCluster bool) {
-	isVLAN := nephio.VLANClaim.Is(o) || nephio.VLAN.Is(o)
-	named := o.Get("spec", "selector", "matchLabels", nephio.ClusterNameKey)
+	isVLAN := nephioapi.VLANClaim.Is(o) || nephioapi.VLAN.Is(o)
+	named := o.Get("spec", "selector", "matchLabels", nephioapi.ClusterNameKey)
 	if isVLAN {
 		named = o.Get("spec", "vlanIndex", "name")
 	} else if !named.Exists() {
-		named = o.Get("spec", "labels", nephio.ClusterNameKey)
+		named = o.Get("spec", "labels", nephioapi.ClusterNameKey)
 	}
 	switch name := named.Text(); {
 	case unusable == nil && name != "" && name != cluster:
@@ -110,22 +116,22 @@ func (c *Claims) read(o *krm.Object, cluster string, unusable error, ownCluster 
 		return
 	case unusable == nil:
 	case ownCluster || name == "":
-		c.waiting = append(c.waiting, waiting{o, nephio.CauseOf(unusable)})
+		c.waiting = append(c.waiting, waiting{o, readiness.CauseOf(unusable)})
 		for _, possible := range []string{cluster, name} {
 			if possible != "" && !slices.Contains(c.Waits, possible) {
 				c.Waits = append(c.Waits, possible)
 			}
 		}
 		return
-	case !nephio.IsName(name):
-		named.Failf("%q %s", name, nephio.NameRule)
+	case !parse.IsName(name):
+		named.Failf("%q %s", name, parse.NameRule)
 		return
 	default:
 		cluster = name
 	}
-	claimant := ledger.Claimant{Cluster: cluster, From: nephio.OriginOf(o), LookupOnly: o.Get("metadata", "annotations", nephio.ActionKey).Exists()}
-	if parent := c.parents[nephio.OwnerOf(o)]; parent != nil {
-		claimant.From = nephio.OriginOf(parent) // which is what the user wrote
+	claimant := ledger.Claimant{Cluster: cluster, From: origin.Of(o), LookupOnly: o.Get("metadata", "annotations", nephioapi.ActionKey).Exists()}
+	if parent := c.parents[nephioapi.OwnerOf(o)]; parent != nil {
+		claimant.From = origin.Of(parent) // which is what the user wrote
 	}
 	if isVLAN {
 		c.VLANs, c.vlans = append(c.VLANs, c.readVLAN(o, claimant)), append(c.vlans, o)
@@ -136,11 +142,11 @@ func (c *Claims) read(o *krm.Object, cluster string, unusable error, ownCluster 
 
 // holder names a claim by its requirement, and never by the network function, whose name changes.
 func (c *Claims) holder(o *krm.Object) string {
-	switch owner := nephio.OwnerOf(o); {
-	case owner.Is(nephio.Interface):
+	switch owner := nephioapi.OwnerOf(o); {
+	case owner.Is(nephioapi.Interface):
 		return c.Package + "/" + owner.Name()
-	case owner.Is(nephio.DataNetwork):
-		pool := strings.TrimPrefix(o.Name(), nephio.Ref(o.Annotation(nephio.ForKey)).Name()+"-")
+	case owner.Is(nephioapi.DataNetwork):
+		pool := strings.TrimPrefix(o.Name(), nephioapi.Ref(o.Annotation(nephioapi.ForKey)).Name()+"-")
 		return c.Package + "/" + owner.Name() + "/" + strings.TrimPrefix(pool, owner.Name()+"-")
 	}
 	return c.Package + "/" + o.Name()
@@ -159,7 +165,7 @@ func (c *Claims) readVLAN(o *krm.Object, claimant ledger.Claimant) *ledger.VLANR
 		case spec.Get("vlanID").Exists():
 			field.Failf("is given together with vlanID; keep one")
 		case err != nil:
-			r.Static = nephio.Parsed(field, ledger.ParseIDs)
+			r.Static = parse.Field(field, ledger.ParseIDs)
 		case size < 1 || size > ledger.LastVLAN-ledger.FirstVLAN+1:
 			field.Failf("asks for %d ids; ask for 1 to %d, or write a range such as 100:199", size, ledger.LastVLAN-ledger.FirstVLAN+1)
 		default:
@@ -171,8 +177,8 @@ func (c *Claims) readVLAN(o *krm.Object, claimant ledger.Claimant) *ledger.VLANR
 	run, _ := ledger.ParseIDs(status.Get("vlanRange").Text())
 	r.Current = cmp.Or(readID(status.Get("vlanID")), run)
 
-	shared := o.Annotation(nephio.VLANClaimNameKey)
-	if network, ok := strings.CutSuffix(shared, nephio.BridgeName("", claimant.Cluster)); ok && network != "" && r.Size == 1 {
+	shared := o.Annotation(nephioapi.VLANClaimNameKey)
+	if network, ok := strings.CutSuffix(shared, requirements.BridgeName("", claimant.Cluster)); ok && network != "" && r.Size == 1 {
 		r.Network = network
 	} else if r.Holder = shared; shared == "" {
 		r.Holder = c.holder(o)
@@ -197,13 +203,13 @@ func (c *Claims) Answer(unanswered func(claim *krm.Object, subject string) strin
 	if c.parents == nil {
 		return
 	}
-	conditions := nephio.Conditions{Conditions: c.pkg.Conditions()}
+	conditions := readiness.Conditions{Conditions: c.pkg.Conditions()}
 	record := func(o *krm.Object, answered bool, subject string) {
 		cause := ""
 		if !answered {
 			cause = unanswered(o, subject)
 		}
-		conditions.Record(nephio.RefOf(o), nephio.OwnerOf(o), cause)
+		conditions.Record(nephioapi.RefOf(o), nephioapi.OwnerOf(o), cause)
 	}
 	for i, o := range c.addresses {
 		value, ok := c.Addresses[i].Answer()
@@ -211,7 +217,7 @@ func (c *Claims) Answer(unanswered func(claim *krm.Object, subject string) strin
 			continue
 		}
 		o.Get("status", "prefix").Set(krm.Str(value.Prefix.String()))
-		if value.Gateway.IsValid() && nephio.IPClaim.Is(o) {
+		if value.Gateway.IsValid() && nephioapi.IPClaim.Is(o) {
 			o.Get("status", "gateway").Set(krm.Str(value.Gateway.String()))
 		} else {
 			o.Get("status").Delete("gateway")
@@ -230,6 +236,6 @@ func (c *Claims) Answer(unanswered func(claim *krm.Object, subject string) strin
 		o.Get("status").Delete(other)
 	}
 	for _, w := range c.waiting {
-		conditions.Wait(nephio.RefOf(w.claim), nephio.OwnerOf(w.claim), w.cause)
+		conditions.Wait(nephioapi.RefOf(w.claim), nephioapi.OwnerOf(w.claim), w.cause)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -71,7 +71,7 @@ const CapacityKey = "nfdeploy.capacity"
 // fillCapacity writes the Capacity's fields, and over them those of the package context.
 func fillCapacity(pkg *krm.Package, nf *krm.Object, wasOurs bool) {
 	var texts map[string]string
-	switch capacities := Owned(pkg, nephio.Capacity, nf); {
+	switch capacities := Owned(pkg, nephioapi.Capacity, nf); {
 	case len(capacities) > 1:
 		capacities[1].Root().Failf("is a second Capacity of %s, beside %s; keep one", nf, capacities[0].Name())
 	case len(capacities) == 1:

@@ -5,40 +5,43 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // Kinds returns the kinds of requirement that an NFDeployment takes.
-func Kinds() []nephio.Kind {
-	return []nephio.Kind{nephio.Capacity, nephio.DataNetwork, nephio.Dependency, nephio.Interface}
+func Kinds() []nephioapi.Kind {
+	return []nephioapi.Kind{nephioapi.Capacity, nephioapi.DataNetwork, nephioapi.Dependency, nephioapi.Interface}
 }
 
 // Gone returns the conditions of requirements and Configs that the package no longer has. They are the only record of
 // which entries in an NFDeployment were generated, as opposed to typed by its author, so they stay until Fill has run.
-func Gone(pkg *krm.Package, conditions nephio.Conditions) []krm.Condition {
-	kinds := append(Kinds(), nephio.Config)
-	present := map[nephio.Ref]bool{}
+func Gone(pkg *krm.Package, conditions readiness.Conditions) []krm.Condition {
+	kinds := append(Kinds(), nephioapi.Config)
+	present := map[nephioapi.Ref]bool{}
 	for _, kind := range kinds {
 		for _, o := range kind.In(pkg) {
-			present[nephio.RefOf(o)] = true
+			present[nephioapi.RefOf(o)] = true
 		}
 	}
 	return slices.DeleteFunc(conditions.All(), func(c krm.Condition) bool {
-		return present[nephio.Ref(c.Type)] || !slices.ContainsFunc(kinds, nephio.Ref(c.Type).Is)
+		return present[nephioapi.Ref(c.Type)] || !slices.ContainsFunc(kinds, nephioapi.Ref(c.Type).Is)
 	})
 }
 
 // Owned returns the requirements of a kind whose owner is the NFDeployment.
-func Owned(pkg *krm.Package, kind nephio.Kind, nf *krm.Object) []*krm.Object {
-	ref := nephio.RefOf(nf)
-	return slices.DeleteFunc(kind.In(pkg), func(o *krm.Object) bool { return nephio.OwnerOf(o) != ref })
+func Owned(pkg *krm.Package, kind nephioapi.Kind, nf *krm.Object) []*krm.Object {
+	ref := nephioapi.RefOf(nf)
+	return slices.DeleteFunc(kind.In(pkg), func(o *krm.Object) bool { return nephioapi.OwnerOf(o) != ref })
 }
 
 // Waiting returns why the NFDeployment's requirements of the given kinds are not all done, or "".
-func Waiting(pkg *krm.Package, conditions nephio.Conditions, nf *krm.Object, kinds ...nephio.Kind) string {
+func Waiting(pkg *krm.Package, conditions readiness.Conditions, nf *krm.Object, kinds ...nephioapi.Kind) string {
 	for _, kind := range kinds {
-		if cause := conditions.Cause(nephio.Refs(Owned(pkg, kind, nf))...); cause != "" {
+		if cause := conditions.Cause(requirements.Refs(Owned(pkg, kind, nf))...); cause != "" {
 			return cause
 		}
 	}
@@ -48,34 +51,34 @@ func Waiting(pkg *krm.Package, conditions nephio.Conditions, nf *krm.Object, kin
 // Fill writes the capacity, interfaces and network instances into nf, which may be a copy of the package's own. It
 // changes only the entries that requirements account for, now or formerly.
 func Fill(pkg *krm.Package, nf *krm.Object, gone []krm.Condition) {
-	f := filler{spec: nf.Get("spec"), ours: map[nephio.Ref]bool{}, instances: map[string]*instance{}}
+	f := filler{spec: nf.Get("spec"), ours: map[nephioapi.Ref]bool{}, instances: map[string]*instance{}}
 	for _, c := range gone {
-		f.ours[nephio.Ref(c.Type)] = true
+		f.ours[nephioapi.Ref(c.Type)] = true
 	}
-	for _, o := range pkg.Of(nephio.Interface.Type(), nephio.DataNetwork.Type()) {
-		f.ours[nephio.RefOf(o)] = true
+	for _, o := range pkg.Of(nephioapi.Interface.Type(), nephioapi.DataNetwork.Type()) {
+		f.ours[nephioapi.RefOf(o)] = true
 	}
-	fillCapacity(pkg, nf, slices.ContainsFunc(gone, func(c krm.Condition) bool { return nephio.Ref(c.Type).Is(nephio.Capacity) }))
+	fillCapacity(pkg, nf, slices.ContainsFunc(gone, func(c krm.Condition) bool { return nephioapi.Ref(c.Type).Is(nephioapi.Capacity) }))
 
 	var interfaces []entry
-	for _, o := range Owned(pkg, nephio.Interface, nf) {
-		if network := networkOf(o); network != nephio.DefaultNetwork {
+	for _, o := range Owned(pkg, nephioapi.Interface, nf) {
+		if network := networkOf(o); network != nephioapi.DefaultNetwork {
 			interfaces = append(interfaces, interfaceEntry(o))
 			f.instance(network).interfaces = append(f.instance(network).interfaces, o.Name())
 		}
 	}
-	for _, o := range Owned(pkg, nephio.DataNetwork, nf) {
+	for _, o := range Owned(pkg, nephioapi.DataNetwork, nf) {
 		if network := networkOf(o); network != "" {
 			f.instance(network).dataNetworks = append(f.instance(network).dataNetworks, dataNetworkEntry(o))
 		}
 	}
-	syncEntries(f.spec, "interfaces", interfaces, func(name string) bool { return f.ours[nephio.Interface.Ref(name)] })
+	syncEntries(f.spec, "interfaces", interfaces, func(name string) bool { return f.ours[nephioapi.Interface.Ref(name)] })
 	f.syncInstances()
 }
 
 type filler struct {
 	spec      krm.Field
-	ours      map[nephio.Ref]bool
+	ours      map[nephioapi.Ref]bool
 	instances map[string]*instance
 }
 
@@ -108,7 +111,7 @@ func interfaceEntry(o *krm.Object) entry {
 	var v4, v6 krm.Value
 	for _, claim := range o.Get("status", "ipClaimStatus").Items() {
 		value := krm.Map().With("address", krm.Str(claim.Get("prefix").Text())).With("gateway", krm.OptStr(claim.Get("gateway").Text()))
-		if nephio.Parsed(claim.Get("prefix"), nephio.ParsePrefix).Addr().Is6() {
+		if parse.Field(claim.Get("prefix"), parse.Prefix).Addr().Is6() {
 			v6 = value
 		} else {
 			v4 = value
@@ -176,13 +179,13 @@ func (f filler) syncInstances() {
 		if mine == nil {
 			mine = &instance{}
 		}
-		names := slices.DeleteFunc(item.Get("interfaces").Strings(), func(name string) bool { return f.ours[nephio.Interface.Ref(name)] })
+		names := slices.DeleteFunc(item.Get("interfaces").Strings(), func(name string) bool { return f.ours[nephioapi.Interface.Ref(name)] })
 		if names = slices.Sorted(slices.Values(append(names, mine.interfaces...))); len(names) == 0 {
 			item.Delete("interfaces")
 		} else {
 			item.SetAfter("name", "interfaces", krm.SeqOf(names, krm.Str))
 		}
-		syncEntries(item, "dataNetworks", mine.dataNetworks, func(name string) bool { return f.ours[nephio.DataNetwork.Ref(name)] })
+		syncEntries(item, "dataNetworks", mine.dataNetworks, func(name string) bool { return f.ours[nephioapi.DataNetwork.Ref(name)] })
 		return before > 1 && item.Len() == 1 // all that it held was ours, and has gone
 	})
 	sortOrDelete(f.spec, "networkInstances")
@@ -191,22 +194,22 @@ func (f filler) syncInstances() {
 // FillRefs adds the Configs that the NFDeployment's Dependencies have injected to its parametersRefs, and removes
 // those that are gone.
 func FillRefs(pkg *krm.Package, nf *krm.Object, gone []krm.Condition) {
-	refOf := func(item krm.Field) nephio.Ref {
-		return nephio.Ref(item.Get("apiVersion").Text() + "." + item.Get("kind").Text() + "." + item.Get("name").Text())
+	refOf := func(item krm.Field) nephioapi.Ref {
+		return nephioapi.Ref(item.Get("apiVersion").Text() + "." + item.Get("kind").Text() + "." + item.Get("name").Text())
 	}
-	drop := map[nephio.Ref]bool{}
+	drop := map[nephioapi.Ref]bool{}
 	for _, c := range gone {
-		drop[nephio.Ref(c.Type)] = nephio.Ref(c.Type).Is(nephio.Config)
+		drop[nephioapi.Ref(c.Type)] = nephioapi.Ref(c.Type).Is(nephioapi.Config)
 	}
 	spec := nf.Get("spec")
-	listed := map[nephio.Ref]bool{}
+	listed := map[nephioapi.Ref]bool{}
 	spec.Get("parametersRefs").DeleteItems(func(item krm.Field) bool {
 		ref := refOf(item)
 		twice := listed[ref]
 		listed[ref] = !drop[ref]
 		return twice || drop[ref]
 	})
-	for _, dependency := range Owned(pkg, nephio.Dependency, nf) {
+	for _, dependency := range Owned(pkg, nephioapi.Dependency, nf) {
 		for _, item := range dependency.Get("status", "injected").Items() {
 			if ref := refOf(item); !listed[ref] {
 				listed[ref] = true

@@ -4,13 +4,14 @@ import (
 	"net/netip"
 
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // NF is what a finished NFDeployment says about its networks, as plain values.
 type NF struct {
-	From       nephio.Origin
+	From       origin.Origin
 	Provider   string
 	Interfaces []Interface
 	Pools      []Pool
@@ -32,7 +33,7 @@ type Pool struct {
 // Read reads an NFDeployment, or the copy of one that a Config holds.
 func Read(nf krm.Field) NF {
 	spec := nf.Get("spec")
-	read := NF{From: nephio.OriginOf(nf.Object()), Provider: spec.Get("provider").Text()}
+	read := NF{From: origin.Of(nf.Object()), Provider: spec.Get("provider").Text()}
 	networkOf := map[string]string{}
 	for _, instance := range spec.Get("networkInstances").Items() {
 		network := instance.Get("name").Text()
@@ -41,7 +42,7 @@ func Read(nf krm.Field) NF {
 		}
 		for _, dataNetwork := range instance.Get("dataNetworks").Items() {
 			for _, pool := range dataNetwork.Get("pool").Items() {
-				if prefix := nephio.Parsed(pool.Get("prefix"), nephio.ParsePrefix); prefix.IsValid() {
+				if prefix := parse.Field(pool.Get("prefix"), parse.Prefix); prefix.IsValid() {
 					read.Pools = append(read.Pools, Pool{dataNetwork.Get("name").Text(), network, prefix})
 				}
 			}
@@ -51,8 +52,8 @@ func Read(nf krm.Field) NF {
 		i := Interface{Name: item.Get("name").Text(), VLAN: item.Get("vlanID").Int()}
 		i.Network = networkOf[i.Name]
 		for _, family := range []krm.Field{item.Get("ipv4"), item.Get("ipv6")} {
-			if prefix := nephio.Parsed(family.Get("address"), nephio.ParsePrefix); prefix.IsValid() {
-				i.Addresses = append(i.Addresses, ledger.Value{Prefix: prefix, Gateway: nephio.Parsed(family.Get("gateway"), nephio.ParseAddress)})
+			if prefix := parse.Field(family.Get("address"), parse.Prefix); prefix.IsValid() {
+				i.Addresses = append(i.Addresses, ledger.Value{Prefix: prefix, Gateway: parse.Field(family.Get("gateway"), parse.Address)})
 			}
 		}
 		read.Interfaces = append(read.Interfaces, i)

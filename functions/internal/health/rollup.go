@@ -3,7 +3,7 @@ package health
 import (
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 )
 
 // Rollup is the status of many functions together.
@@ -88,5 +88,5 @@ func some(lead string, ids []string) string {
 	if len(ids) == 0 {
 		return ""
 	}
-	return lead + phrase.Some(ids, ", ")
+	return lead + brief.Some(ids, ", ")
 }

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -72,7 +72,7 @@ func Fill(pkg *krm.Package, point, source *krm.Object) {
 		point.SetAnnotation(sourceKey, source.Name())
 		condition.True, condition.Reason = true, "ConfigInjected"
 		condition.Message = `injected resource "` + source.Name() + `" from cluster`
-		if nephio.WorkloadCluster.Is(point) && point.Get("spec", "clusterName").Text() == "" {
+		if nephioapi.WorkloadCluster.Is(point) && point.Get("spec", "clusterName").Text() == "" {
 			condition.True, condition.Message = false, source.String()+" has no spec.clusterName; add it, since only spec is injected"
 		}
 	}

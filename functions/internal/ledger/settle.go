@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 )
 
 // Input is everything that one allocation works from.
@@ -205,7 +205,7 @@ func (s *settlement) adopt() {
 	}
 	if len(adopters) > 0 {
 		s.warn(fmt.Errorf("adopted values that packages already held into the plans of %s. If Nephio allocated them, its fabric "+
-			"also holds subnets and VLANs that no package shows; enter each in a plan with {reserved: true}", phrase.Some(adopters, ", ")))
+			"also holds subnets and VLANs that no package shows; enter each in a plan with {reserved: true}", brief.Some(adopters, ", ")))
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/internal/krmtest"
 )
 
@@ -44,7 +45,7 @@ func networks(more ...string) map[string]*ledger.Network {
 		"network": append(more, "10.0.0.0/8", "fd00::/16"), "pool": {"10.0.0.0/12", "fd00::/24"}, "loopback": {"192.0.2.0/24", "fd01::/64"},
 	} {
 		for _, text := range texts {
-			prefixes = append(prefixes, ledger.Prefix{Prefix: netip.MustParsePrefix(text), Labels: map[string]string{nephio.PrefixKindKey: role}})
+			prefixes = append(prefixes, ledger.Prefix{Prefix: netip.MustParsePrefix(text), Labels: map[string]string{nephioapi.PrefixKindKey: role}})
 		}
 	}
 	slices.SortFunc(prefixes, func(a, b ledger.Prefix) int { return a.Compare(b.Prefix) })
@@ -64,7 +65,7 @@ type outcome struct {
 
 func requests(all []want, current map[want]answer) (addresses []*ledger.Request, vlans []*ledger.VLANRequest) {
 	for _, w := range all {
-		claimant := ledger.Claimant{Cluster: w.cluster, From: nephio.Origin{}}
+		claimant := ledger.Claimant{Cluster: w.cluster, From: origin.Origin{}}
 		addresses = append(addresses, &ledger.Request{
 			Claimant: claimant, Holder: fmt.Sprint(w.pkg, "/", w.section, w.bits), Network: w.network, Section: w.section, IPv6: w.ipv6, Bits: w.bits,
 			Current: current[w].Value,

@@ -3,7 +3,7 @@ package ledger
 import (
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/typo"
 )
 
 // A mistyped name in a plan is still a valid plan: a pin that nobody holds, or a reservation in no network. These checks
@@ -16,7 +16,7 @@ func (s *site) checkReservations() {
 		if !reserves || s.Networks[b.Network] != nil || len(s.Unseen[s.Cluster]) > 0 {
 			continue
 		}
-		if i := slices.IndexFunc(s.Requests, func(r *Request) bool { return phrase.IsSlip(b.Network, r.Network) }); i >= 0 {
+		if i := slices.IndexFunc(s.Requests, func(r *Request) bool { return typo.IsLikely(b.Network, r.Network) }); i >= 0 {
 			s.fail(s.errorf(b.field(), "is a reservation in a network that the plan root does not know; write %s, add that Network, or delete the entry",
 				s.Requests[i].Network))
 		} else {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 )
 
 func (r *VLANRequest) subject() string {
@@ -193,5 +193,5 @@ func (s *site) noVLAN(r *VLANRequest, from IDs) error {
 	}
 	return r.From.Errorf("", "needs %d free VLAN in %s for %s, but in cluster %s those are taken (%s; %d retired); "+
 		"change the Network's annotation specialize.krm/vlan or the plan, or free retired ids with reclaim=true",
-		r.Size, from, r.subject(), s.Cluster, phrase.Some(inUse, ", "), retired)
+		r.Size, from, r.subject(), s.Cluster, brief.Some(inUse, ", "), retired)
 }

@@ -7,9 +7,11 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -21,20 +23,20 @@ type Copies struct {
 
 type definition struct {
 	*ledger.Network
-	from nephio.Origin
+	from origin.Origin
 }
 
 type lengths struct {
 	ledger.Lengths
-	from nephio.Origin
+	from origin.Origin
 }
 
 // Read reads a package's Networks, NetworkInstances and NetworkConfig. Tables of one name make up one network.
 func Read(pkg *krm.Package) Copies {
 	c := Copies{byName: map[string]definition{}}
-	for _, o := range nephio.Network.In(pkg) {
-		nephio.CheckNetwork(o)
-		vlans := nephio.Parsed(o.Get("metadata", "annotations", nephio.NetworkVLANKey), ledger.ParseIDs)
+	for _, o := range nephioapi.Network.In(pkg) {
+		Check(o)
+		vlans := parse.Field(o.Get("metadata", "annotations", VLANKey), ledger.ParseIDs)
 		for _, table := range o.Get("spec", "routingTables").Items() {
 			if table.Get("name").Text() == "" {
 				table.Get("name").Failf("is missing; name the routing table, as Interfaces will")
@@ -42,11 +44,11 @@ func Read(pkg *krm.Package) Copies {
 			c.add(o, table.Get("name").Text(), table.Get("prefixes"), vlans)
 		}
 	}
-	for _, o := range nephio.NetworkInstance.In(pkg) {
+	for _, o := range nephioapi.NetworkInstance.In(pkg) {
 		c.add(o, o.Name(), o.Get("spec", "prefixes"), ledger.IDs{})
 	}
-	for _, o := range nephio.NetworkConfig.In(pkg) {
-		read := &lengths{readLengths(o.Get("spec", "prefixLengths")), nephio.OriginOf(o)}
+	for _, o := range nephioapi.NetworkConfig.In(pkg) {
+		read := &lengths{readLengths(o.Get("spec", "prefixLengths")), origin.Of(o)}
 		if c.lengths != nil && c.lengths.Lengths != read.Lengths {
 			o.Get("spec", "prefixLengths").Failf("differs from that of %s; keep one NetworkConfig", c.lengths.from)
 		}
@@ -58,7 +60,7 @@ func Read(pkg *krm.Package) Copies {
 func (c Copies) add(o *krm.Object, name string, prefixes krm.Field, vlans ledger.IDs) {
 	n, known := c.byName[name]
 	if !known {
-		n = definition{&ledger.Network{Name: name}, nephio.OriginOf(o)}
+		n = definition{&ledger.Network{Name: name}, origin.Of(o)}
 		c.byName[name] = n
 	}
 	if vlans != (ledger.IDs{}) {
@@ -67,7 +69,7 @@ func (c Copies) add(o *krm.Object, name string, prefixes krm.Field, vlans ledger
 	for _, item := range prefixes.Items() {
 		item.Only("prefix", "labels")
 		field := item.Get("prefix")
-		p := ledger.Prefix{Prefix: nephio.Parsed(field, nephio.ParseBlock), Text: field.Text(), Labels: item.Get("labels").StringMap()}
+		p := ledger.Prefix{Prefix: parse.Field(field, parse.Block), Text: field.Text(), Labels: item.Get("labels").StringMap()}
 		twin := slices.IndexFunc(n.Prefixes, func(other ledger.Prefix) bool { return other.Prefix == p.Prefix })
 		switch {
 		case p.Text == "":
@@ -75,7 +77,7 @@ func (c Copies) add(o *krm.Object, name string, prefixes krm.Field, vlans ledger
 		case p.IsSingleIP() && p.Text != p.String():
 			field.Failf("%q has no length; write one such as %s", p.Text, netip.PrefixFrom(p.Addr(), p.Bits()*3/4).Masked())
 		case !slices.Contains([]string{"network", "pool", "loopback"}, p.Role()):
-			item.Get("labels", nephio.PrefixKindKey).Failf("is %q; use network, pool or loopback", p.Role())
+			item.Get("labels", nephioapi.PrefixKindKey).Failf("is %q; use network, pool or loopback", p.Role())
 		case twin >= 0 && !maps.Equal(n.Prefixes[twin].Labels, p.Labels):
 			field.Failf("%s is in network %s twice, with different labels; keep one", p.Text, name)
 		case twin < 0 && p.IsValid():
@@ -155,7 +157,7 @@ func (s *Set) Fallbacks(used map[string]bool) error {
 	for _, name := range slices.Sorted(maps.Keys(used)) {
 		if _, own := s.root.byName[name]; !own && len(unused) > 0 && s.below.byName[name].Network != nil {
 			errs = append(errs, s.root.byName[unused[0]].from.Errorf("", "is in the plan root and nothing uses its network (unused: %s), while network %s "+
-				"comes from a package's own copy; if one of them is meant to be %s, give its routing table that name", phrase.Some(unused, ", "), name, name))
+				"comes from a package's own copy; if one of them is meant to be %s, give its routing table that name", brief.Some(unused, ", "), name, name))
 		}
 	}
 	return errors.Join(errs...)

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/health"
-	"github.com/specialize/specialize/functions/internal/nephio"
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/roster"
 	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/lib/krm"
@@ -64,7 +64,7 @@ func Assess(list *krm.List, r *roster.Roster, strict bool) (Assessment, error) {
 	}
 	if len(unchecked) > 0 {
 		warnings = append(warnings, fmt.Errorf("there is no Deployment in the dump of %s, where functions count as ready only on their operator's word; "+
-			"save the whole output of %s", phrase.Some(unchecked, ", "), howToDump))
+			"save the whole output of %s", brief.Some(unchecked, ", "), howToDump))
 	}
 	for _, cluster := range slices.Sorted(maps.Keys(dumps.of)) {
 		for _, w := range dumps.of[cluster].workloads {
@@ -91,7 +91,7 @@ type expectation struct {
 func expect(f *roster.Function) *expectation {
 	e := &expectation{Function: f}
 	if f.Package != nil {
-		for _, t := range []krm.Type{nephio.NFDeployment.Type(), deploymentType()} {
+		for _, t := range []krm.Type{nephioapi.NFDeployment.Type(), deploymentType()} {
 			for _, o := range f.Package.Of(t) {
 				if !o.IsLocalConfig() && !IsDump(o) {
 					e.workloads = append(e.workloads, readWorkload(o))

@@ -11,7 +11,8 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/health"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/roster"
 	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/lib/krm"
@@ -25,7 +26,7 @@ const howToDump = "`kubectl get nfdeployments,deployments -A -o yaml`"
 
 func deploymentType() krm.Type { return krm.Type{APIVersion: "apps/v1", Kind: "Deployment"} }
 
-func isWorkload(o *krm.Object) bool { return nephio.NFDeployment.Is(o) || o.Is(deploymentType()) }
+func isWorkload(o *krm.Object) bool { return nephioapi.NFDeployment.Is(o) || o.Is(deploymentType()) }
 
 // IsDump reports whether an object of a list was read from a cluster, rather than written for one.
 func IsDump(o *krm.Object) bool {
@@ -34,12 +35,12 @@ func IsDump(o *krm.Object) bool {
 }
 
 func annotatedCluster(o *krm.Object) string {
-	return cmp.Or(o.ListAnnotation(nephio.ClusterNameKey), o.Annotation(nephio.ClusterNameKey))
+	return cmp.Or(o.ListAnnotation(nephioapi.ClusterNameKey), o.Annotation(nephioapi.ClusterNameKey))
 }
 
 // workload is an NFDeployment or a Deployment, as plain values: a fleet's dumps are too large to keep as objects.
 type workload struct {
-	from     nephio.Origin
+	from     origin.Origin
 	cluster  string
 	deleting bool
 	// fault is why the object could not be read.
@@ -60,7 +61,7 @@ type workload struct {
 
 func readWorkload(o *krm.Object) *workload {
 	w := &workload{
-		from: nephio.OriginOf(o), cluster: annotatedCluster(o), isNF: nephio.NFDeployment.Is(o),
+		from: origin.Of(o), cluster: annotatedCluster(o), isNF: nephioapi.NFDeployment.Is(o),
 		deleting: o.Get("metadata", "deletionTimestamp").Exists(),
 	}
 	spec, status := o.Get("spec"), o.Get("status")
@@ -85,7 +86,7 @@ func readWorkload(o *krm.Object) *workload {
 func (w *workload) readDeployment(o *krm.Object) {
 	spec, status := o.Get("spec"), o.Get("status")
 	for _, owner := range o.Get("metadata", "ownerReferences").Items() {
-		if w.owner = owner.Get("kind").Text() + "/" + owner.Get("name").Text(); owner.Get("kind").Text() == nephio.NFDeployment.Type().Kind {
+		if w.owner = owner.Get("kind").Text() + "/" + owner.Get("name").Text(); owner.Get("kind").Text() == nephioapi.NFDeployment.Type().Kind {
 			break
 		}
 	}
@@ -152,7 +153,7 @@ func readDumps(list *krm.List, known map[string]string) (*dumps, error) {
 	for _, f := range files {
 		d.addFile(f)
 	}
-	for _, o := range list.Of(nephio.NFDeployment.Type(), deploymentType()) {
+	for _, o := range list.Of(nephioapi.NFDeployment.Type(), deploymentType()) {
 		if IsDump(o) {
 			d.add(readWorkload(o))
 		}
@@ -205,7 +206,7 @@ func (d *dumps) add(w *workload) {
 		d.cluster(name).workloads = append(d.cluster(name).workloads, w)
 	} else if w.isNF {
 		d.warnings = append(d.warnings, w.from.Errorf("", "is from no known cluster, and is not counted; put it in %s/<cluster>.yaml, or annotate it with %s",
-			Dir, nephio.ClusterNameKey))
+			Dir, nephioapi.ClusterNameKey))
 	}
 }
 

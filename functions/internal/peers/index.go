@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -44,7 +46,7 @@ func (s *Site) Names() []string {
 
 // Need is what a Dependency asks for.
 type Need struct {
-	From    nephio.Origin
+	From    origin.Origin
 	Package string
 	Types   []krm.Type
 }
@@ -52,7 +54,7 @@ type Need struct {
 // ReadNeed reads a Dependency. What is wrong with it becomes a fault of the object.
 func ReadNeed(o *krm.Object) Need {
 	spec := o.Get("spec")
-	need := Need{From: nephio.OriginOf(o), Package: spec.Get("packageName").Text()}
+	need := Need{From: origin.Of(o), Package: spec.Get("packageName").Text()}
 	if need.Package == "" {
 		spec.Get("packageName").Failf("is missing; name the package that is needed")
 	}
@@ -109,13 +111,13 @@ func (ix *Index) Find(consumer *Site, need Need) (found []*Site, cause string, e
 	case !slices.ContainsFunc(ix.byName[need.Package], func(s *Site) bool { return s != consumer }):
 		names := slices.Sorted(maps.Keys(ix.byName))
 		why = fmt.Sprintf("is not among the packages found %v; put that package below the same root, give its instance that name "+
-			"or its NFClass the annotation %s, or inject this package's slice", names[:min(len(names), 20)], nephio.ProvidesKey)
+			"or its NFClass the annotation %s, or inject this package's slice", names[:min(len(names), 20)], generated.ProvidesKey)
 	case len(inScope) == 0:
 		why = fmt.Sprintf("is in no cluster with %s=%s; deploy it in one, or correct the label", ix.Scope, region)
 	default:
 		why = "is not linked to this function in the topology; put the two on a common network, by interfaces named after their reference point, such as n4"
 	}
-	return nil, nephio.CauseOf(need.From.Errorf("spec.packageName", "%q %s", need.Package, why)), nil
+	return nil, readiness.CauseOf(need.From.Errorf("spec.packageName", "%q %s", need.Package, why)), nil
 }
 
 // Overlooked returns a warning if the topology links the consumer to a function of the same type as its peers, which
@@ -139,5 +141,5 @@ func (ix *Index) Overlooked(consumer *Site, needs []Need, found [][]*Site) error
 		return nil
 	}
 	return need.From.Errorf("spec.packageName", "%q leaves %s without a Config for %s, which the topology links it to; "+
-		"if that is not meant, give their NFClass the annotation %s: %s", need.Package, consumer, phrase.Some(missed, ", "), nephio.ProvidesKey, need.Package)
+		"if that is not meant, give their NFClass the annotation %s: %s", need.Package, consumer, brief.Some(missed, ", "), generated.ProvidesKey, need.Package)
 }

@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -26,9 +29,9 @@ type Object struct {
 // SiteOf describes a package. clusters gives the labels of the fleet's clusters; the package's own copy of its
 // WorkloadCluster has none after injection.
 func SiteOf(pkg *krm.Package, clusters map[string]map[string]string) *Site {
-	s := &Site{Name: pkg.Name(), Provides: pkg.Kptfile.Annotation(nephio.ProvidesKey), Cluster: nephio.SiteOf(pkg)}
+	s := &Site{Name: pkg.Name(), Provides: pkg.Kptfile.Annotation(generated.ProvidesKey), Cluster: workloadcluster.SiteOf(pkg)}
 	labels, known := clusters[s.Cluster]
-	if own := nephio.WorkloadCluster.In(pkg); !known && len(own) == 1 {
+	if own := nephioapi.WorkloadCluster.In(pkg); !known && len(own) == 1 {
 		labels = own[0].Labels()
 	}
 	s.Labels = labels
@@ -54,17 +57,17 @@ func offerOf(pkg *krm.Package, t krm.Type) Offer {
 	if len(objects) == 0 {
 		return Offer{Waiting: "it has no " + t.Kind + "; add one, or correct the injector"}
 	}
-	conditions := nephio.Conditions{Conditions: pkg.Conditions()}
+	conditions := readiness.Conditions{Conditions: pkg.Conditions()}
 	var offer Offer
 	for _, o := range objects {
 		peer := o.Clone().StripUpstream()
 		peer.Root().Delete("status")
-		if nephio.NFDeployment.Is(o) {
-			if !nephio.IsGenerated(pkg) {
-				if _, unusable := nephio.ClusterOf(pkg); unusable != nil {
-					return Offer{Waiting: nephio.CauseOf(unusable)}
+		if nephioapi.NFDeployment.Is(o) {
+			if !generated.Is(pkg) {
+				if _, unusable := workloadcluster.Of(pkg); unusable != nil {
+					return Offer{Waiting: readiness.CauseOf(unusable)}
 				}
-				if cause := deployment.Waiting(pkg, conditions, o, nephio.Interface, nephio.DataNetwork); cause != "" {
+				if cause := deployment.Waiting(pkg, conditions, o, nephioapi.Interface, nephioapi.DataNetwork); cause != "" {
 					return Offer{Waiting: cause}
 				}
 				deployment.Fill(pkg, peer, deployment.Gone(pkg, conditions))
@@ -72,7 +75,7 @@ func offerOf(pkg *krm.Package, t krm.Type) Offer {
 			peer.Get("spec").Delete("parametersRefs")
 			// The order would otherwise tell whether the package had been rendered before.
 			peer.Get("spec").SortEntries(strings.Compare)
-		} else if condition, known := conditions.Get(string(nephio.RefOf(o))); known && !condition.True {
+		} else if condition, known := conditions.Get(string(nephioapi.RefOf(o))); known && !condition.True {
 			return Offer{Waiting: condition.Message}
 		}
 		offer.Objects = append(offer.Objects, Object{Name: o.Name(), JSON: peer.Root().JSON()})

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -107,7 +107,7 @@ func (p *Plan) Finish() krm.Results {
 	// A second round then gives what a second render would.
 	rounds := 1
 	if slices.ContainsFunc(p.after, func(s step) bool { return !s.validator }) &&
-		(p.interleaved || len(p.list.Of(krm.Kptfile())) > 1 && len(nephio.Dependency.In(p.list)) > 0) {
+		(p.interleaved || len(p.list.Of(krm.Kptfile())) > 1 && len(nephioapi.Dependency.In(p.list)) > 0) {
 		rounds = 2
 	}
 	var results krm.Results

@@ -10,9 +10,10 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
 	"github.com/specialize/specialize/functions/internal/networks"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/typo"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -45,17 +46,17 @@ type Book struct {
 	root    *krm.Package
 	input   ledger.Input
 	objects map[*ledger.Plan]*krm.Object
-	named   map[[2]string]nephio.Origin // by cluster and package
+	named   map[[2]string]origin.Origin // by cluster and package
 	errs    []error
 }
 
 // Open reads the plans among the given SitePlans, and the root's networks.
 func Open(root *krm.Package, sitePlans []*krm.Object, half claims.Half) (*Book, error) {
-	nephio.CheckTypes(root.Items())
+	typo.CheckTypes(root.Items())
 	b := &Book{
 		Networks: networks.NewSet(networks.Read(root)), root: root,
 		input:   ledger.Input{WithAddresses: half.Addresses, WithVLANs: half.VLANs, Unseen: map[string][]string{}},
-		objects: map[*ledger.Plan]*krm.Object{}, named: map[[2]string]nephio.Origin{},
+		objects: map[*ledger.Plan]*krm.Object{}, named: map[[2]string]origin.Origin{},
 	}
 	plans := make([]*ledger.Plan, len(sitePlans))
 	err := parallel.Each(len(plans), func(i int) error {

@@ -7,9 +7,10 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -31,7 +32,7 @@ func Run(c *function.Context, settings Settings, half claims.Half) error {
 	top := packages[0]
 	// A whole folder has no siblings that are rendered unseen, so it may allocate for those of its packages that have no slice.
 	needsRoot := slices.ContainsFunc(loose, func(pkg *krm.Package) bool {
-		return len(read[pkg].Clusters()) > 0 && (settings.Root || c.Host.Directory && siteplan.SliceOf(pkg, nephio.SiteOf(pkg)) == nil)
+		return len(read[pkg].Clusters()) > 0 && (settings.Root || c.Host.Directory && siteplan.SliceOf(pkg, workloadcluster.SiteOf(pkg)) == nil)
 	})
 	if needsRoot || siteplan.IsRoot(top.Kptfile) {
 		if err := Mark(c, top); err != nil {
@@ -82,7 +83,7 @@ func allocate(c *function.Context, d *siteplan.Domain, read map[*krm.Package]*cl
 		if len(mine.Waits) > 0 {
 			continue
 		}
-		cluster := nephio.SiteOf(pkg)
+		cluster := workloadcluster.SiteOf(pkg)
 		key := map[bool]string{false: "networks", true: "vlans"}[half.VLANs]
 		siteplan.SetPart(pkg, cluster, key, func() krm.Value { return book.Slice(cluster, mine.Requests).Get("spec", key).Copy() })
 	}
@@ -91,7 +92,7 @@ func allocate(c *function.Context, d *siteplan.Domain, read map[*krm.Package]*cl
 
 // OnlyLooksUp is the cause for a claim that the plan root has left unanswered.
 func OnlyLooksUp(claim *krm.Object, subject string) string {
-	return fmt.Sprintf("%s only looks up (%s), and the plan has no entry for %s; add one, or remove the annotation", claim, nephio.ActionKey, subject)
+	return fmt.Sprintf("%s only looks up (%s), and the plan has no entry for %s; add one, or remove the annotation", claim, nephioapi.ActionKey, subject)
 }
 
 func lookUp(pkg *krm.Package, mine *claims.Claims) {
@@ -153,7 +154,7 @@ func Routes(list *krm.List) func(*krm.Package) func(network string) []string {
 		if set := byKptfile[pkg.Kptfile]; set != nil {
 			return set.Routes
 		}
-		if slice := siteplan.SliceOf(pkg, nephio.SiteOf(pkg)); slice != nil {
+		if slice := siteplan.SliceOf(pkg, workloadcluster.SiteOf(pkg)); slice != nil {
 			return func(network string) []string { return slice.Get("spec", "networks", network, "routes").Strings() }
 		}
 		return networks.NewSet(networks.Read(pkg)).Routes

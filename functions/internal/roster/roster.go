@@ -9,9 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/topology"
+	"github.com/specialize/specialize/functions/internal/typo"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -49,22 +52,22 @@ type Roster struct {
 func Read(list *krm.List, isDump func(*krm.Object) bool) *Roster {
 	r := &Roster{Clusters: map[string]*krm.Object{}, sites: map[*krm.Package]string{}, byName: map[[2]string]*Function{}}
 	r.Packages = slices.DeleteFunc(list.Packages(), func(pkg *krm.Package) bool { return strings.HasPrefix(pkg.Dir+"/", function.BlueprintsDir+"/") })
-	nephio.CheckTypes(r.Packages[0].Items())
+	typo.CheckTypes(r.Packages[0].Items())
 	siteOfRepo := map[string]string{}
-	for _, o := range nephio.WorkloadCluster.In(r.Packages[0]) {
-		if site := nephio.ClusterName(o); site != "" {
+	for _, o := range nephioapi.WorkloadCluster.In(r.Packages[0]) {
+		if site := workloadcluster.Name(o); site != "" {
 			r.Clusters[site], siteOfRepo[o.Name()] = o, site
 		}
 	}
 	for _, pkg := range r.Packages {
-		for _, tracker := range nephio.NFTopoTracker.In(pkg) {
+		for _, tracker := range nephioapi.NFTopoTracker.In(pkg) {
 			r.addTracker(tracker)
 		}
 	}
 	for _, pkg := range r.Packages {
-		r.addPackage(pkg, slices.DeleteFunc(nephio.NFDeployment.In(pkg), isDump))
+		r.addPackage(pkg, slices.DeleteFunc(nephioapi.NFDeployment.In(pkg), isDump))
 	}
-	for _, o := range nephio.PackageVariant.In(r.Packages[0]) {
+	for _, o := range nephioapi.PackageVariant.In(r.Packages[0]) {
 		repo, name := o.Get("spec", "downstream", "repo").Text(), o.Get("spec", "downstream", "package").Text()
 		r.function(cmp.Or(siteOfRepo[repo], repo), name).Variant = o
 	}
@@ -117,7 +120,7 @@ func (r *Roster) addTracker(tracker *krm.Object) {
 		case id == "" || cluster == "":
 			item.Failf("needs both an id and a clusterName; add them, or write the tracker again with `specialize fleet`")
 		case first != nil:
-			item.Get("id").Failf("%s is in %s already; remove one", id, nephio.OriginOf(first.Tracker))
+			item.Get("id").Failf("%s is in %s already; remove one", id, origin.Of(first.Tracker))
 		default:
 			f := r.add(cluster, name)
 			f.ID, f.Tracker = id, tracker
@@ -131,13 +134,13 @@ func (r *Roster) addTracker(tracker *krm.Object) {
 
 func (r *Roster) addPackage(pkg *krm.Package, nfs []*krm.Object) {
 	isFleet := pkg.Parent == nil && (len(pkg.Children) > 0 && len(nfs) == 0 ||
-		len(pkg.Of(nephio.NFTopology.Type(), nephio.NFTopoTracker.Type(), nephio.PackageVariant.Type())) > 0)
+		len(pkg.Of(nephioapi.NFTopology.Type(), nephioapi.NFTopoTracker.Type(), nephioapi.PackageVariant.Type())) > 0)
 	if isFleet {
 		return
 	}
-	own := nephio.SiteOf(pkg)
+	own := workloadcluster.SiteOf(pkg)
 	r.sites[pkg] = cmp.Or(own, r.sites[pkg.Parent])
-	if len(nfs) == 0 && (pkg.Kptfile == nil || own == "" && len(pkg.Gates())+len(nephio.Interface.In(pkg)) == 0) {
+	if len(nfs) == 0 && (pkg.Kptfile == nil || own == "" && len(pkg.Gates())+len(nephioapi.Interface.In(pkg)) == 0) {
 		return
 	}
 	name := pkg.Name()

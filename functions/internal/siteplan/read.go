@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -22,9 +23,9 @@ func Read(o *krm.Object) *ledger.Plan {
 		planKeys, networkKeys = append(planKeys, "package", "peers"), append(networkKeys, "routes")
 	}
 	spec.Only(planKeys...)
-	p := &ledger.Plan{Cluster: spec.Get("cluster").Text(), From: nephio.OriginOf(o)}
-	if !nephio.IsName(p.Cluster) {
-		spec.Get("cluster").Failf("%q %s", p.Cluster, nephio.NameRule)
+	p := &ledger.Plan{Cluster: spec.Get("cluster").Text(), From: origin.Of(o)}
+	if !parse.IsName(p.Cluster) {
+		spec.Get("cluster").Failf("%q %s", p.Cluster, parse.NameRule)
 	}
 	for key, field := range spec.Get("vlans").Entries() {
 		if v := readVLAN(key, field); v != nil {
@@ -89,7 +90,7 @@ func readBlock(section ledger.Section, key string, field krm.Field) *ledger.Bloc
 	default:
 		field.Only("networkName", "leases", "holder", "reserved", "retired")
 	}
-	prefix, err := nephio.ParseBlock(key)
+	prefix, err := parse.Block(key)
 	if err != nil {
 		field.Failf("%v", err)
 		return nil
@@ -100,7 +101,7 @@ func readBlock(section ledger.Section, key string, field krm.Field) *ledger.Bloc
 	}
 	b := &ledger.Block{
 		Section: section, Prefix: prefix, Hold: readAddressHold(field),
-		NetworkName: field.Get("networkName").Text(), Gateway: nephio.Parsed(field.Get("gateway"), nephio.ParseAddress),
+		NetworkName: field.Get("networkName").Text(), Gateway: parse.Field(field.Get("gateway"), parse.Address),
 	}
 	if b.Reserved && field.Get("leases").Len() > 0 {
 		field.Failf("is reserved, and so can have no leases; keep one of the two")
@@ -125,8 +126,8 @@ func readBlock(section ledger.Section, key string, field krm.Field) *ledger.Bloc
 
 // leasePrefix reads a lease's key. An address may be typed with its subnet's length, as packages show it.
 func leasePrefix(b *ledger.Block, key string) (netip.Prefix, error) {
-	if p, err := nephio.ParsePrefix(key); err == nil && b.Section == ledger.Subnets && p.Bits() == b.Prefix.Bits() && p != b.Prefix {
+	if p, err := parse.Prefix(key); err == nil && b.Section == ledger.Subnets && p.Bits() == b.Prefix.Bits() && p != b.Prefix {
 		return netip.PrefixFrom(p.Addr(), p.Addr().BitLen()), nil
 	}
-	return nephio.ParseBlock(key)
+	return parse.Block(key)
 }

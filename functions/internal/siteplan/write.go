@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -61,8 +61,8 @@ func inOrder(keys ...string) func(a, b string) int {
 }
 
 func byAddress(a, b string) int {
-	x, _ := nephio.ParsePrefix(a)
-	y, _ := nephio.ParsePrefix(b)
+	x, _ := parse.Prefix(a)
+	y, _ := parse.Prefix(b)
 	return x.Compare(y)
 }
 
@@ -74,7 +74,7 @@ func tidyKeys(spec krm.Field) {
 		}
 	}
 	asPrefix := func(key string) string {
-		p, _ := nephio.ParsePrefix(key)
+		p, _ := parse.Prefix(key)
 		if p != p.Masked() {
 			return p.Addr().String()
 		}

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -13,11 +14,11 @@ import (
 // Config's function would send its traffic there.
 func StaleCopies(list *krm.List) error {
 	originals := map[krm.ID][]*krm.Object{}
-	for _, o := range nephio.NFDeployment.In(list) {
+	for _, o := range nephioapi.NFDeployment.In(list) {
 		originals[o.ID()] = append(originals[o.ID()], o)
 	}
 	var errs []error
-	for _, o := range nephio.Config.In(list) {
+	for _, o := range nephioapi.Config.In(list) {
 		copied := o.Get("spec", "config")
 		if !copied.IsMap() {
 			continue
@@ -30,7 +31,7 @@ func StaleCopies(list *krm.List) error {
 		for _, u := range usesOf(deployment.Read(copied)) {
 			if u.VLAN == 0 && !slices.ContainsFunc(now, func(n Use) bool { return n.Label == u.Label && n.Prefix == u.Prefix }) {
 				errs = append(errs, copied.Errorf("has %s on %s, and %s does not; run fleet or render on the plan root, which copies it again",
-					u.Prefix, u.Label, nephio.OriginOf(found[0])))
+					u.Prefix, u.Label, origin.Of(found[0])))
 			}
 		}
 	}
@@ -41,7 +42,7 @@ func StaleCopies(list *krm.List) error {
 func Twins(packages []*Package) error {
 	type owner struct {
 		pkg  *Package
-		from nephio.Origin
+		from origin.Origin
 	}
 	var errs []error
 	owners := map[[2]string]owner{}

@@ -11,8 +11,11 @@ import (
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/deployment"
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -24,12 +27,12 @@ type Package struct {
 	// Faults is where the package disagrees with itself.
 	Faults []error
 
-	deployments []nephio.Origin
+	deployments []origin.Origin
 }
 
 // Use is one address, block or VLAN in a network.
 type Use struct {
-	From nephio.Origin
+	From origin.Origin
 	// Label is the interface, the data network, or the claim's holder.
 	Label, Network string
 	// Value is an address with its subnet's length, or with Block set a pool or another whole block.
@@ -50,12 +53,12 @@ func (u Use) String() string {
 
 // Of reads a package's NFDeployments, NADs and claims.
 func Of(pkg *krm.Package) *Package {
-	p := &Package{Name: pkg.Name(), Cluster: nephio.SiteOf(pkg)}
+	p := &Package{Name: pkg.Name(), Cluster: workloadcluster.SiteOf(pkg)}
 	nads := map[string]*krm.Object{}
-	for _, o := range nephio.NAD.In(pkg) {
+	for _, o := range nephioapi.NAD.In(pkg) {
 		nads[o.Name()] = o
 	}
-	for _, o := range nephio.NFDeployment.In(pkg) {
+	for _, o := range nephioapi.NFDeployment.In(pkg) {
 		nf := deployment.Read(o.Root())
 		for _, i := range nf.Interfaces {
 			if nad := nads[o.Name()+"-"+i.Name]; nad != nil {
@@ -76,7 +79,7 @@ func UsesOf(o *krm.Object) []Use { return usesOf(deployment.Read(o.Root())) }
 func usesOf(nf deployment.NF) []Use {
 	var uses []Use
 	for _, i := range nf.Interfaces {
-		if i.Network == "" || i.Network == nephio.DefaultNetwork {
+		if i.Network == "" || i.Network == nephioapi.DefaultNetwork {
 			continue
 		}
 		for _, address := range i.Addresses {
@@ -107,7 +110,7 @@ func (p *Package) addClaims(requests claims.Requests, ready bool) {
 		}
 	}
 	add := func(u Use, from ledger.Origin) {
-		u.From, _ = from.(nephio.Origin)
+		u.From, _ = from.(origin.Origin)
 		switch twin, known := deployed[key{u.Label, u.Network, u.Prefix.Addr().Is6(), u.VLAN != 0}]; {
 		case u.Block && blocks[u.Prefix], known && twin.String() == u.String():
 		case known && ready:
@@ -123,14 +126,14 @@ func (p *Package) addClaims(requests claims.Requests, ready bool) {
 		}
 	}
 	for _, r := range requests.VLANs {
-		if origin, _ := r.From.(nephio.Origin); r.Current.Len() == 1 && r.Network != "" && r.Cluster == p.Cluster {
+		if origin, _ := r.From.(origin.Origin); r.Current.Len() == 1 && r.Network != "" && r.Cluster == p.Cluster {
 			add(Use{Label: origin.ID.Name, Network: r.Network, VLAN: r.Current.First}, r.From)
 		}
 	}
 }
 
 // checkNAD holds a NAD against the interface that it is for.
-func (p *Package) checkNAD(nad *krm.Object, nf nephio.Origin, i deployment.Interface) {
+func (p *Package) checkNAD(nad *krm.Object, nf origin.Origin, i deployment.Interface) {
 	var config struct {
 		Plugins []struct {
 			Master, Bridge string
@@ -151,9 +154,9 @@ func (p *Package) checkNAD(nad *krm.Object, nf nephio.Origin, i deployment.Inter
 	plugin := config.Plugins[0]
 	var have, want []string
 	for _, a := range plugin.IPAM.Addresses {
-		address, _ := nephio.ParsePrefix(a.Address)
+		address, _ := parse.Prefix(a.Address)
 		have = append(have, address.String())
-		gateway, _ := nephio.ParseAddress(a.Gateway)
+		gateway, _ := parse.Address(a.Gateway)
 		for _, own := range i.Addresses {
 			if own.Prefix == address && own.Gateway.IsValid() && gateway.IsValid() && own.Gateway != gateway {
 				p.Faults = append(p.Faults, field.Errorf("has the gateway %s, and %s has %s on %s; render the package", gateway, nf, own.Gateway, i.Name))
@@ -175,7 +178,7 @@ func (p *Package) checkNAD(nad *krm.Object, nf nephio.Origin, i deployment.Inter
 
 // OfSlice reads the slice of a package that exists only in Porch.
 func OfSlice(o *krm.Object) *Package {
-	slice, from := siteplan.Read(o), nephio.OriginOf(o)
+	slice, from := siteplan.Read(o), origin.Of(o)
 	p := &Package{Name: o.Get("spec", "package").Text(), Cluster: slice.Cluster}
 	for _, b := range slice.Blocks {
 		for _, l := range b.Leases {

@@ -9,14 +9,19 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/functions/internal/typo"
 	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // current returns a package's objects of a topology kind, those of the prototypes' group included.
-func current(c *function.Context, pkg *krm.Package, kind nephio.Kind) []*krm.Object {
+func current(c *function.Context, pkg *krm.Package, kind nephioapi.Kind) []*krm.Object {
 	legacy := krm.Type{APIVersion: "req.nephio.org/v1alpha1", Kind: kind.Type().Kind}
 	objects := pkg.Of(kind.Type(), legacy)
 	for i, o := range objects {
@@ -25,7 +30,7 @@ func current(c *function.Context, pkg *krm.Package, kind nephio.Kind) []*krm.Obj
 				o.Type().APIVersion, kind.Type().APIVersion))
 		}
 		if i > 0 && objects[i-1].Name() == o.Name() {
-			o.Get("metadata", "name").Failf("is also that of %s; rename or remove one", nephio.OriginOf(objects[i-1]))
+			o.Get("metadata", "name").Failf("is also that of %s; rename or remove one", origin.Of(objects[i-1]))
 		}
 	}
 	return objects
@@ -37,23 +42,23 @@ type Cluster struct {
 	Name, Site, Namespace string
 	Labels                map[string]string
 	Settings              map[string]string
-	From                  nephio.Origin
+	From                  origin.Origin
 }
 
 // Clusters reads the WorkloadClusters of a fleet's root, sorted by name.
 func Clusters(c *function.Context, root *krm.Package) []*Cluster {
-	nephio.CheckTypes(root.Items())
+	typo.CheckTypes(root.Items())
 	var clusters []*Cluster
 	byName, bySite := map[string]*Cluster{}, map[string]*Cluster{}
-	for _, o := range nephio.WorkloadCluster.In(root) {
-		nephio.CheckCluster(o)
+	for _, o := range nephioapi.WorkloadCluster.In(root) {
+		workloadcluster.Check(o)
 		cluster := &Cluster{
-			Name: o.Name(), Site: cmp.Or(nephio.ClusterName(o), o.Name()), Namespace: o.Namespace(), Labels: o.Labels(), From: nephio.OriginOf(o),
+			Name: o.Name(), Site: cmp.Or(workloadcluster.Name(o), o.Name()), Namespace: o.Namespace(), Labels: o.Labels(), From: origin.Of(o),
 			Settings: variant.SiteSettings(o),
 		}
 		switch {
-		case !nephio.IsName(cluster.Name):
-			o.Get("metadata", "name").Failf("%q %s", cluster.Name, nephio.NameRule)
+		case !parse.IsName(cluster.Name):
+			o.Get("metadata", "name").Failf("%q %s", cluster.Name, parse.NameRule)
 		case byName[cluster.Name] != nil:
 			o.Get("metadata", "name").Failf("is also that of %s; rename or remove one", byName[cluster.Name].From)
 		case bySite[cluster.Site] != nil:
@@ -76,7 +81,7 @@ func readClass(o *krm.Object) class {
 	spec := o.Get("spec")
 	ref := spec.Get("packageRef")
 	c := class{
-		vendor: spec.Get("vendor").Text(), version: spec.Get("version").Text(), provides: o.Annotation(nephio.ProvidesKey),
+		vendor: spec.Get("vendor").Text(), version: spec.Get("version").Text(), provides: o.Annotation(generated.ProvidesKey),
 		upstream: variant.Upstream{Repo: ref.Get("repository").Text(), Package: ref.Get("packageName").Text(), Workspace: ref.Get("revision").Text()},
 	}
 	for _, key := range []string{"repository", "packageName"} {
@@ -85,7 +90,7 @@ func readClass(o *krm.Object) class {
 		}
 	}
 	// Porch finds an upstream by its workspace name alone, and falls back to main without a word.
-	if !nephio.IsName(c.upstream.Workspace) {
+	if !parse.IsName(c.upstream.Workspace) {
 		ref.Get("revision").Failf("%q is not a usable workspace name; name the blueprint's workspace, such as v1 or main", c.upstream.Workspace)
 	}
 	return c
@@ -105,10 +110,10 @@ func readInstance(c *function.Context, f krm.Field) instance {
 	template.Only("nfType", "className", "capacity", "nfInterfaces", "nfAttachments")
 	in := instance{
 		Field: f, name: f.Get("name").Text(), nfType: template.Get("nfType").Text(), className: template.Get("className").Text(),
-		selector: nephio.ReadSelector(selector), capacity: deployment.ReadCapacity(template.Get("capacity")), networks: map[string]string{},
+		selector: parse.Selector(selector), capacity: deployment.ReadCapacity(template.Get("capacity")), networks: map[string]string{},
 	}
-	if !nephio.IsName(in.name) {
-		f.Get("name").Failf("%q %s", in.name, nephio.NameRule)
+	if !parse.IsName(in.name) {
+		f.Get("name").Failf("%q %s", in.name, parse.NameRule)
 	}
 	if in.nfType == "" {
 		template.Get("nfType").Failf("is missing; give the function's type, such as upf")

@@ -11,7 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -52,15 +54,15 @@ type Layout struct {
 // Topologies lays out the root's NFTopologies, sorted by name. Errors are reported to c, or become faults of objects.
 func (l Layout) Topologies(c *function.Context, root *krm.Package) []*Topology {
 	classes := map[string]class{}
-	for _, o := range current(c, root, nephio.NFClass) {
+	for _, o := range current(c, root, nephioapi.NFClass) {
 		classes[o.Name()] = readClass(o)
 	}
 	var topologies []*Topology
 	owners := map[[2]string]instance{} // by cluster and package
-	for _, o := range current(c, root, nephio.NFTopology) {
+	for _, o := range current(c, root, nephioapi.NFTopology) {
 		t := &Topology{Name: o.Name(), Namespace: o.Namespace()}
-		if !nephio.IsName(t.Name) {
-			o.Get("metadata", "name").Failf("%q %s", t.Name, nephio.NameRule)
+		if !parse.IsName(t.Name) {
+			o.Get("metadata", "name").Failf("%q %s", t.Name, parse.NameRule)
 		}
 		o.Get("spec").Only("nfInstances")
 		named := map[string]instance{}
@@ -93,7 +95,7 @@ func (l Layout) Topologies(c *function.Context, root *krm.Package) []*Topology {
 
 // place returns the instance's functions: one for each cluster that it selects.
 func (l Layout) place(c *function.Context, t *Topology, in instance, class class, owners map[[2]string]instance) []*NF {
-	model, from := l.model(in, class), nephio.OriginOf(in.Object())
+	model, from := l.model(in, class), origin.Of(in.Object())
 	own := map[string]string{deployment.CapacityKey: pairs(in.capacity), "interface.networks": pairs(in.networks)}
 	maps.DeleteFunc(own, func(_, value string) bool { return value == "" })
 	var nfs []*NF
@@ -104,7 +106,7 @@ func (l Layout) place(c *function.Context, t *Topology, in instance, class class
 		}
 		key := [2]string{cluster.Name, in.name}
 		if first, twice := owners[key]; twice {
-			in.Get("name").Failf("puts a package %s into cluster %s, and so does %s; rename one", in.name, cluster.Name, nephio.OriginOf(first.Object()))
+			in.Get("name").Failf("puts a package %s into cluster %s, and so does %s; rename one", in.name, cluster.Name, origin.Of(first.Object()))
 		}
 		owners[key] = in
 		region, labelled := cluster.Labels[l.Scope]
@@ -138,10 +140,10 @@ func (l Layout) place(c *function.Context, t *Topology, in instance, class class
 func (l Layout) model(in instance, class class) NF {
 	nf := NF{Type: in.nfType, plainType: plain(in.nfType), Vendor: class.vendor, Version: class.version, networks: map[string]string{}}
 	if blueprint := l.Blueprints.Find(class.upstream); blueprint != nil {
-		for _, o := range nephio.Interface.In(blueprint) {
+		for _, o := range nephioapi.Interface.In(blueprint) {
 			nf.networks[plain(o.Name())] = o.Get("spec", "networkInstance", "name").Text()
 		}
-		for _, o := range nephio.Capacity.In(blueprint) {
+		for _, o := range nephioapi.Capacity.In(blueprint) {
 			nf.maxConnections = o.Get("spec", "maxNFConnections").Int()
 		}
 	}

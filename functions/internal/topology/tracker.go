@@ -1,7 +1,7 @@
 package topology
 
 import (
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -12,7 +12,7 @@ const scopeKey = "specialize.krm/scope"
 
 // SyncTrackers gives the root an NFTopoTracker for each topology that has a function, and returns them. Their status stays.
 func (l Layout) SyncTrackers(c *function.Context, root *krm.Package, topologies []*Topology) ([]*krm.Object, error) {
-	for _, old := range nephio.NFTopoTracker.In(root) {
+	for _, old := range nephioapi.NFTopoTracker.In(root) {
 		if was := old.Annotation(scopeKey); was != "" && l.Scope == "" {
 			c.Warn(old.Errorf("was made with scope=%s, and this run has no scope, so links and peers now cross regions; "+
 				"if that is not meant, run again with scope=%s", was, was))
@@ -23,7 +23,7 @@ func (l Layout) SyncTrackers(c *function.Context, root *krm.Package, topologies 
 		if len(t.NFs) == 0 {
 			continue
 		}
-		tracker := krm.New(nephio.NFTopoTracker.Type(), t.Name).SetNamespace(t.Namespace).SetAnnotation(variant.TopologyKey, t.Name)
+		tracker := krm.New(nephioapi.NFTopoTracker.Type(), t.Name).SetNamespace(t.Namespace).SetAnnotation(variant.TopologyKey, t.Name)
 		tracker.Path = "tracker.yaml"
 		tracker.Get("spec", "nfInstances").Set(krm.SeqOf(t.NFs, func(nf *NF) krm.Value {
 			return krm.Map().With("id", krm.Str(nf.ID)).With("clusterName", krm.Str(nf.Cluster.Site)).With("nfType", krm.Str(nf.Type)).
@@ -33,7 +33,7 @@ func (l Layout) SyncTrackers(c *function.Context, root *krm.Package, topologies 
 		want = append(want, tracker)
 	}
 	trackers, err := root.Sync(krm.Generated{Want: want, Owns: func(o *krm.Object) bool {
-		return nephio.NFTopoTracker.Is(o) && o.Annotation(variant.TopologyKey) != ""
+		return nephioapi.NFTopoTracker.Is(o) && o.Annotation(variant.TopologyKey) != ""
 	}})
 	for _, tracker := range trackers {
 		tracker.SetAnnotation(scopeKey, l.Scope)

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/inject"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -84,7 +85,7 @@ func (e *Expander) Prepare(c *function.Context, variants []*Variant) {
 		}
 		for _, injector := range v.Injectors {
 			for _, o := range e.candidates[injector.Name] {
-				if slices.ContainsFunc(e.points[blueprint], o.Is) || nephio.WorkloadCluster.Is(o) {
+				if slices.ContainsFunc(e.points[blueprint], o.Is) || nephioapi.WorkloadCluster.Is(o) {
 					o.Shrink() // a fleet has thousands, and their trees would slow every collection
 				}
 			}
@@ -106,7 +107,7 @@ func (e *Expander) Expand(v *Variant, fillSlice bool) *krm.List {
 	inject.Rename(top, v.Package)
 	top.Kptfile.SetAnnotation(siteplan.RootKey, "").SetAnnotation(ExpandedKey, v.Name)
 	if v.Provides != "" {
-		top.Kptfile.SetAnnotation(nephio.ProvidesKey, v.Provides)
+		top.Kptfile.SetAnnotation(generated.ProvidesKey, v.Provides)
 	}
 	context := top.EnsureContext()
 	v.prependPipeline(top.Kptfile)
@@ -126,7 +127,7 @@ func (e *Expander) Expand(v *Variant, fillSlice bool) *krm.List {
 		}
 	}
 	if v.Topology == "" {
-		if cluster := e.Selected(v, nephio.WorkloadCluster.Type()); cluster != nil {
+		if cluster := e.Selected(v, nephioapi.WorkloadCluster.Type()); cluster != nil {
 			inject.SetContext(top, SiteSettings(cluster))
 		}
 	}

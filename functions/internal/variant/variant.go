@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -31,7 +34,7 @@ type Variant struct {
 	Name, Namespace string
 	// Topology is empty for a variant that someone wrote by hand.
 	Topology string
-	From     nephio.Origin
+	From     origin.Origin
 	Upstream Upstream
 	// Cluster and Package are the downstream repository and package.
 	Cluster, Package   string
@@ -87,7 +90,7 @@ func Read(o *krm.Object) *Variant {
 	spec := o.Get("spec")
 	up, down := spec.Get("upstream"), spec.Get("downstream")
 	v := &Variant{
-		Name: o.Name(), Namespace: o.Namespace(), Topology: o.Annotation(TopologyKey), From: nephio.OriginOf(o), Provides: o.Annotation(nephio.ProvidesKey),
+		Name: o.Name(), Namespace: o.Namespace(), Topology: o.Annotation(TopologyKey), From: origin.Of(o), Provides: o.Annotation(generated.ProvidesKey),
 		Upstream: Upstream{up.Get("repo").Text(), up.Get("package").Text(), up.Get("workspaceName").Text()},
 		Cluster:  down.Get("repo").Text(), Package: down.Get("package").Text(),
 		Context: spec.Get("packageContext", "data").StringMap(), RemoveKeys: spec.Get("packageContext", "removeKeys").Strings(),
@@ -102,8 +105,8 @@ func Read(o *krm.Object) *Variant {
 		up.Get("package").Failf("is missing; name the blueprint")
 	}
 	for _, key := range []string{"repo", "package"} {
-		if !nephio.IsName(down.Get(key).Text()) {
-			down.Get(key).Failf("%q %s", down.Get(key).Text(), nephio.NameRule)
+		if !parse.IsName(down.Get(key).Text()) {
+			down.Get(key).Failf("%q %s", down.Get(key).Text(), parse.NameRule)
 		}
 	}
 	for _, key := range []string{"name", "package-path"} {
@@ -131,8 +134,8 @@ func WarnOfSets(c *function.Context, root *krm.Package) {
 
 // Object returns a generated variant as a PackageVariant, with its Path within the root.
 func (v *Variant) Object() *krm.Object {
-	o := krm.New(nephio.PackageVariant.Type(), v.Name).SetNamespace(v.Namespace).
-		SetAnnotation(nephio.ProvidesKey, v.Provides).SetAnnotation(TopologyKey, v.Topology)
+	o := krm.New(nephioapi.PackageVariant.Type(), v.Name).SetNamespace(v.Namespace).
+		SetAnnotation(generated.ProvidesKey, v.Provides).SetAnnotation(TopologyKey, v.Topology)
 	o.Path = v.File()
 	o.Get("spec").Set(krm.Map().
 		With("upstream", krm.Map().With("repo", krm.Str(v.Upstream.Repo)).With("package", krm.Str(v.Upstream.Package)).

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 )
 
 // reportBridges warns of the hosts or switches without which a group would be two.
@@ -23,7 +23,7 @@ func (f *folder) reportBridges(net *fabric, groups []*group) {
 			for _, s := range w.edges[v] {
 				leaves = append(leaves, g.switches[s])
 			}
-			hosts = append(hosts, fmt.Sprintf("%s (on %s)", g.nodes[v-w.switches], phrase.List(net.switchNames(leaves))))
+			hosts = append(hosts, fmt.Sprintf("%s (on %s)", g.nodes[v-w.switches], brief.List(net.switchNames(leaves))))
 		}
 		// The leaves of a bridging host are cuts too, through no fault of their own.
 		if firstHost == len(bridges) {
@@ -34,11 +34,11 @@ func (f *folder) reportBridges(net *fabric, groups []*group) {
 	}
 	if len(hosts) > 0 {
 		f.warnf("groups were merged because a host bridges them: %s; check its cables, or set excludeHosts, excludeAdapters or excludeSwitches",
-			phrase.List(hosts))
+			brief.List(hosts))
 	}
 	if len(switches) > 0 {
 		f.warnf("groups were merged because a switch bridges them: %s; if it serves storage or management, set excludeSwitches or excludeAdapters",
-			phrase.List(net.switchNames(switches)))
+			brief.List(net.switchNames(switches)))
 	}
 }
 

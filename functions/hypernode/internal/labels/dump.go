@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/topology"
 )
@@ -46,7 +46,7 @@ func Merge(lists ...[]topology.Node) ([]topology.Node, error) {
 		return a.Name == b.Name
 	})
 	if len(differing) > 0 {
-		return nil, fmt.Errorf("some Nodes are given twice with different labels (%s); remove the older dump", phrase.List(differing))
+		return nil, fmt.Errorf("some Nodes are given twice with different labels (%s); remove the older dump", brief.List(differing))
 	}
 	return nodes, nil
 }

@@ -1,9 +1,12 @@
-package nephio
+package requirements
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -24,13 +27,13 @@ func ReadInterface(o *krm.Object) Attachment {
 	spec.Only("networkInstance", "cniType", "attachmentType", "ipFamilyPolicy")
 	a := Attachment{Object: o, Network: spec.Get("networkInstance", "name").Text(), CNI: spec.Get("cniType").Text()}
 	if a.Network == "" {
-		spec.Get("networkInstance", "name").Failf("is missing; name a routing table of a Network, or %q for the pod network", DefaultNetwork)
+		spec.Get("networkInstance", "name").Failf("is missing; name a routing table of a Network, or %q for the pod network", nephioapi.DefaultNetwork)
 	}
 	switch attachment := spec.Get("attachmentType"); attachment.Text() {
 	case "vlan":
 		a.Tagged = a.CNI != ""
 	case "", "none":
-		if (a.CNI == "vlan" || a.CNI == "bridge") && a.Network != DefaultNetwork {
+		if (a.CNI == "vlan" || a.CNI == "bridge") && a.Network != nephioapi.DefaultNetwork {
 			attachment.Failf("must be vlan for the cniType %s; set it, or pick another cniType", a.CNI)
 		}
 	default:
@@ -52,24 +55,24 @@ func ReadInterface(o *krm.Object) Attachment {
 }
 
 // OnPodNetwork reports whether the Interface needs nothing but the cluster's own network.
-func (a Attachment) OnPodNetwork() bool { return a.Network == DefaultNetwork }
+func (a Attachment) OnPodNetwork() bool { return a.Network == nephioapi.DefaultNetwork }
 
 // NAD returns the reference to the Interface's NetworkAttachmentDefinition, or "" if it needs none.
-func (a Attachment) NAD() Ref {
+func (a Attachment) NAD() nephioapi.Ref {
 	if a.CNI == "" || a.OnPodNetwork() {
 		return ""
 	}
-	return NAD.Ref(ChildName(a.Object, a.Name()))
+	return nephioapi.NAD.Ref(ChildName(a.Object, a.Name()))
 }
 
-// Obstacle returns why the Interface cannot be made on the cluster, or "". unusable is ClusterOf's error.
-func (a Attachment) Obstacle(cluster Cluster, unusable error) string {
+// Obstacle returns why the Interface cannot be made on the cluster, or "". unusable is Of's error.
+func (a Attachment) Obstacle(cluster workloadcluster.Cluster, unusable error) string {
 	switch {
 	case a.OnPodNetwork():
 	case unusable != nil:
-		return CauseOf(unusable)
+		return readiness.CauseOf(unusable)
 	case a.CNI != "" && !slices.Contains(cluster.CNIs, a.CNI):
-		return CauseOf(a.Get("spec", "cniType").Errorf("%q is not among cluster %s's cnis %v; add it there or pick one of them",
+		return readiness.CauseOf(a.Get("spec", "cniType").Errorf("%q is not among cluster %s's cnis %v; add it there or pick one of them",
 			a.CNI, cluster.Name, cluster.CNIs))
 	}
 	return ""

@@ -1,27 +1,33 @@
-package nephio
+// Package readiness keeps the conditions by which a Kptfile says whether its package is ready, in the form that Nephio uses.
+package readiness
 
 import (
 	"errors"
 
+	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/krm"
 )
+
+// Gate is the readiness gate of a specialized package.
+const Gate = "nephio.org.Specializer.specialize"
 
 // Conditions is a Kptfile's conditions as Nephio uses them: one for each object, whose type is the object's reference
 // and whose reason is its owner's. A False one carries the first cause, so that it can be read without the others.
 type Conditions struct{ *krm.Conditions }
 
 // Done makes an object's condition True.
-func (c Conditions) Done(object, owner Ref) {
+func (c Conditions) Done(object, owner nephioapi.Ref) {
 	c.Set(krm.Condition{Type: string(object), True: true, Reason: string(owner), Message: "update done"})
 }
 
 // Wait makes an object's condition False.
-func (c Conditions) Wait(object, owner Ref, cause string) {
+func (c Conditions) Wait(object, owner nephioapi.Ref, cause string) {
 	c.Set(krm.Condition{Type: string(object), Reason: string(owner), Message: cause})
 }
 
 // Record is Done for an empty cause, and Wait for any other.
-func (c Conditions) Record(object, owner Ref, cause string) {
+func (c Conditions) Record(object, owner nephioapi.Ref, cause string) {
 	if cause == "" {
 		c.Done(object, owner)
 	} else {
@@ -30,7 +36,7 @@ func (c Conditions) Record(object, owner Ref, cause string) {
 }
 
 // Cause returns why the first of the objects that is not done is waiting, or "" if all are done.
-func (c Conditions) Cause(objects ...Ref) string {
+func (c Conditions) Cause(objects ...nephioapi.Ref) string {
 	for _, object := range objects {
 		if condition, _ := c.Get(string(object)); !condition.True && condition.Message != "" {
 			return condition.Message
@@ -42,7 +48,7 @@ func (c Conditions) Cause(objects ...Ref) string {
 }
 
 // Pending is the cause for an object that its function has not come to yet.
-func Pending(object Ref) string {
+func Pending(object nephioapi.Ref) string {
 	t, name := object.Split()
 	return t.Kind + " " + name + " is not done yet; run `specialize all`"
 }
@@ -64,7 +70,7 @@ func ErrNoKptfile(o *krm.Object) error {
 }
 
 // ForEach calls do for each package that has an object of one of the kinds, or a condition of one that is gone.
-func ForEach(list *krm.List, kinds []Kind, do func(*krm.Package, Conditions) error) error {
+func ForEach(list *krm.List, kinds []nephioapi.Kind, do func(*krm.Package, Conditions) error) error {
 	types := make([]krm.Type, len(kinds))
 	for i, k := range kinds {
 		types[i] = k.Type()
@@ -73,7 +79,7 @@ func ForEach(list *krm.List, kinds []Kind, do func(*krm.Package, Conditions) err
 	for _, pkg := range list.Packages() {
 		objects := pkg.Of(types...)
 		switch {
-		case IsGenerated(pkg):
+		case generated.Is(pkg):
 		case pkg.Kptfile == nil && len(objects) > 0:
 			errs = append(errs, ErrNoKptfile(objects[0]))
 		case pkg.Kptfile != nil && (len(objects) > 0 || pkg.Kptfile.Get("status", "conditions").Len() > 0):
@@ -81,26 +87,4 @@ func ForEach(list *krm.List, kinds []Kind, do func(*krm.Package, Conditions) err
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// The annotations on the Kptfile of a site package that fleet has generated.
-const (
-	GeneratedKey = "specialize.krm/generated"
-	ProvidesKey  = "specialize.krm/provides"
-)
-
-// IsGenerated reports whether fleet wrote the package. It is finished, and has no requirements left to work from.
-func IsGenerated(pkg *krm.Package) bool {
-	return pkg.Kptfile != nil && pkg.Kptfile.Annotation(GeneratedKey) == "true"
-}
-
-// SiteOf returns the name of the cluster that a package is for, or "".
-func SiteOf(pkg *krm.Package) string {
-	if IsGenerated(pkg) {
-		return pkg.Kptfile.Annotation(ClusterNameKey)
-	}
-	if clusters := WorkloadCluster.In(pkg); len(clusters) == 1 {
-		return ClusterName(clusters[0])
-	}
-	return ""
 }

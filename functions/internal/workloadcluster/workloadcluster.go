@@ -1,12 +1,15 @@
-package nephio
+// Package workloadcluster reads what a WorkloadCluster says about a site.
+package workloadcluster
 
 import (
 	"errors"
 	"strings"
 	"unicode"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
-
+	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/functions/internal/typo"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -21,34 +24,26 @@ type Cluster struct {
 	Master string
 }
 
-// ClusterName returns a WorkloadCluster's spec.clusterName, or "" for a placeholder. A name that cannot be part of an
+// Name returns a WorkloadCluster's spec.clusterName, or "" for a placeholder. A name that cannot be part of an
 // object's or a file's name is a fault of the object.
-func ClusterName(o *krm.Object) string {
+func Name(o *krm.Object) string {
 	field := o.Get("spec", "clusterName")
 	name := field.Text()
 	if name == placeholder || name == "" {
 		return ""
 	}
-	if !IsName(name) {
-		field.Failf("%q %s", name, NameRule)
+	if !parse.IsName(name) {
+		field.Failf("%q %s", name, parse.NameRule)
 		return ""
 	}
 	return name
 }
 
-// NameRule says what IsName wants, to follow a name in a message.
-const NameRule = "is not a usable name; use at most 63 lower-case letters, digits, hyphens and dots, with a letter or digit at each end"
-
-// IsName reports whether text can name a cluster or a generated package: it goes into labels, names and paths.
-func IsName(text string) bool {
-	return len(text) <= content.LabelValueMaxLength && len(content.IsDNS1123Subdomain(text)) == 0
-}
-
-// ReadCluster reads a WorkloadCluster. The error says why it is not usable yet; that is a cause for a False condition,
+// Read reads a WorkloadCluster. The error says why it is not usable yet; that is a cause for a False condition,
 // and no reason to fail a run.
-func ReadCluster(o *krm.Object) (Cluster, error) {
+func Read(o *krm.Object) (Cluster, error) {
 	spec := o.Get("spec")
-	c := Cluster{Name: ClusterName(o), CNIs: spec.Get("cnis").Strings(), Master: spec.Get("masterInterface").Text()}
+	c := Cluster{Name: Name(o), CNIs: spec.Get("cnis").Strings(), Master: spec.Get("masterInterface").Text()}
 	// These are the characters that Linux refuses in an interface's name.
 	if strings.ContainsFunc(c.Master, func(r rune) bool { return r == '/' || r == ':' || unicode.IsSpace(r) }) {
 		spec.Get("masterInterface").Failf("%q cannot be the name of a network interface; write one without spaces, slashes and colons, such as eth1", c.Master)
@@ -67,21 +62,32 @@ func ReadCluster(o *krm.Object) (Cluster, error) {
 	return c, nil
 }
 
-// CheckCluster records the faults of a WorkloadCluster that people keep, so that they name its file and not a package's
+// Check records the faults of a WorkloadCluster that people keep, so that they name its file and not a package's
 // copy. A cluster may lack its networking fields, since not every package needs them.
-func CheckCluster(o *krm.Object) {
-	checkKeys(o.Get("spec"), "clusterName", "cnis", "masterInterface")
-	_, _ = ReadCluster(o)
+func Check(o *krm.Object) {
+	typo.CheckKeys(o.Get("spec"), "clusterName", "cnis", "masterInterface")
+	_, _ = Read(o)
 }
 
-// ClusterOf is ReadCluster for a package's one WorkloadCluster.
-func ClusterOf(pkg *krm.Package) (Cluster, error) {
-	switch clusters := WorkloadCluster.In(pkg); len(clusters) {
+// Of is Read for a package's one WorkloadCluster.
+func Of(pkg *krm.Package) (Cluster, error) {
+	switch clusters := nephioapi.WorkloadCluster.In(pkg); len(clusters) {
 	case 0:
 		return Cluster{}, errors.New("the WorkloadCluster is missing from the package; add one, or an injection point for it")
 	case 1:
-		return ReadCluster(clusters[0])
+		return Read(clusters[0])
 	default:
 		return Cluster{}, clusters[1].Errorf("is a second WorkloadCluster beside %s, and a package is for one site; remove one", clusters[0].Name())
 	}
+}
+
+// SiteOf returns the name of the cluster that a package is for, or "".
+func SiteOf(pkg *krm.Package) string {
+	if generated.Is(pkg) {
+		return pkg.Kptfile.Annotation(nephioapi.ClusterNameKey)
+	}
+	if clusters := nephioapi.WorkloadCluster.In(pkg); len(clusters) == 1 {
+		return Name(clusters[0])
+	}
+	return ""
 }

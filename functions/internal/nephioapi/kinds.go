@@ -1,5 +1,5 @@
-// Package nephio is Nephio's wire format: its kinds, annotations, references and conditions, read into plain values.
-package nephio
+// Package nephioapi names Nephio's kinds, annotations and object references.
+package nephioapi
 
 import (
 	"strings"
@@ -64,9 +64,6 @@ const (
 	PrefixKindKey    = "nephio.org/prefix-kind"
 	GatewayKey       = "nephio.org/gateway"
 )
-
-// Gate is the readiness gate of a specialized package.
-const Gate = "nephio.org.Specializer.specialize"
 
 // DefaultNetwork is the network instance that stands for the cluster's own pod network.
 const DefaultNetwork = "default"

@@ -1,10 +1,10 @@
-package nephio
+package typo
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/phrase"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -13,7 +13,7 @@ import (
 // hand. Taken for some unknown resource, it would drop a site, an interface or a plan without a word.
 func CheckTypes(objects []*krm.Object) {
 	known := []krm.Type{krm.Kptfile(), {APIVersion: function.APIVersion, Kind: "SitePlan"}}
-	for _, k := range []Kind{Interface, DataNetwork, Capacity, Dependency, WorkloadCluster, Network, NetworkConfig, IPClaim, VLANClaim, NFDeployment, NFTopology, NFClass, NFTopoTracker} {
+	for _, k := range []nephioapi.Kind{nephioapi.Interface, nephioapi.DataNetwork, nephioapi.Capacity, nephioapi.Dependency, nephioapi.WorkloadCluster, nephioapi.Network, nephioapi.NetworkConfig, nephioapi.IPClaim, nephioapi.VLANClaim, nephioapi.NFDeployment, nephioapi.NFTopology, nephioapi.NFClass, nephioapi.NFTopoTracker} {
 		known = append(known, k.Type())
 	}
 	for _, o := range objects {
@@ -24,9 +24,9 @@ func CheckTypes(objects []*krm.Object) {
 		group := have.Group()
 		for _, want := range known {
 			sameKind, sameGroup := have.Kind == want.Kind, group == want.Group()
-			if sameGroup && !sameKind && phrase.IsSlip(have.Kind, want.Kind) {
+			if sameGroup && !sameKind && IsLikely(have.Kind, want.Kind) {
 				o.Get("kind").Failf("is %q, which %s does not have; write %s", have.Kind, group, want.Kind)
-			} else if sameKind && !sameGroup && (have.APIVersion == want.Group() || phrase.IsSlip(group, want.Group()) || lessDomain(group) == lessDomain(want.Group())) {
+			} else if sameKind && !sameGroup && (have.APIVersion == want.Group() || IsLikely(group, want.Group()) || lessDomain(group) == lessDomain(want.Group())) {
 				o.Get("apiVersion").Failf("is %q, which has no %s; write %s", have.APIVersion, want.Kind, want.APIVersion)
 			}
 		}
@@ -36,12 +36,12 @@ func CheckTypes(objects []*krm.Object) {
 // lessDomain cuts off a group's last label, since people recall nephio.org as nephio.io.
 func lessDomain(group string) string { return group[:max(strings.LastIndexByte(group, '.'), 0)] }
 
-// checkKeys records a fault for each key of a map that is one slip away from a known key which the map lacks. Other
+// CheckKeys records a fault for each key of a map that is one slip away from a known key which the map lacks. Other
 // keys are none of our business.
-func checkKeys(f krm.Field, known ...string) {
+func CheckKeys(f krm.Field, known ...string) {
 	for key, value := range f.Entries() {
 		for _, meant := range known {
-			if key != meant && phrase.IsSlip(key, meant) && !f.Get(meant).Present() {
+			if key != meant && IsLikely(key, meant) && !f.Get(meant).Present() {
 				value.Failf("is not a known field; write %s", meant)
 			}
 		}

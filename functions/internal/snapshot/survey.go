@@ -1,4 +1,4 @@
-package host
+package snapshot
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/observed"
 	"github.com/specialize/specialize/functions/internal/planner"
@@ -19,11 +19,8 @@ import (
 	"github.com/specialize/specialize/lib/parallel"
 )
 
-// ObservedDir is the folder whose files [Survey] wants as the list's attachments.
-const ObservedDir = observed.Dir
-
-// Survey reads a fleet or a single package, and changes nothing. It fails only for what it cannot read.
-func Survey(list *krm.List) (overview *Overview, err error) {
+// Take reads a fleet or a single package, and changes nothing. It fails only for what it cannot read.
+func Take(list *krm.List) (overview *Overview, err error) {
 	err = parallel.Guard(func() error {
 		s := &surveyor{Roster: roster.Read(list, observed.IsDump)}
 		overview, err = s.survey(list)
@@ -67,7 +64,7 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 	o := &Overview{Name: root.Name(), Observed: s.assessment.Dumps > 0, Sites: s.sites(), Fabrics: s.fabrics(), Warnings: []string{}}
 	o.Networks = s.networks(o.Sites)
 	var warnings krm.Results
-	if len(s.Functions) == 0 && len(nephio.NFTopology.In(root)) > 0 {
+	if len(s.Functions) == 0 && len(nephioapi.NFTopology.In(root)) > 0 {
 		warnings.Add(krm.Warning, errors.New("the fleet has no site packages yet; run `specialize fleet` on it"))
 	}
 	warnings.Add(krm.Warning, errors.Join(s.book.Check(), survey.Check(s.values, s.book.Plans()), s.assessment.Warnings))
@@ -118,7 +115,7 @@ func (s *surveyor) sites() []Site {
 			here.State = function.State
 		}
 		if f.Package != nil && f.Cluster != "" {
-			for _, cluster := range nephio.WorkloadCluster.In(f.Package) {
+			for _, cluster := range nephioapi.WorkloadCluster.In(f.Package) {
 				describe(f.Cluster, cluster)
 			}
 		}
@@ -169,7 +166,7 @@ func notReady(pkg *krm.Package) []string {
 	if causes := pkg.NotReady(); len(causes) > 0 {
 		return causes
 	}
-	if len(pkg.Gates())+len(pkg.Conditions().All()) == 0 && len(pkg.Of(nephio.Interface.Type(), nephio.DataNetwork.Type(), nephio.Dependency.Type())) > 0 {
+	if len(pkg.Gates())+len(pkg.Conditions().All()) == 0 && len(pkg.Of(nephioapi.Interface.Type(), nephioapi.DataNetwork.Type(), nephioapi.Dependency.Type())) > 0 {
 		return []string{"it has not been rendered; run `specialize render`"}
 	}
 	return nil

@@ -1,13 +1,16 @@
-package host
+// Package supply fills the injection points of packages from the objects that a user supplies with --inject.
+package supply
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/inject"
-	"github.com/specialize/specialize/functions/internal/nephio"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -53,7 +56,7 @@ func (in *injection) fillPoints(pkg *krm.Package) {
 		}
 		in.used[source] = true
 		inject.Fill(pkg, point, source)
-		if nephio.WorkloadCluster.Is(source) {
+		if nephioapi.WorkloadCluster.Is(source) {
 			inject.SetContext(pkg, variant.SiteSettings(source))
 		}
 	}
@@ -69,7 +72,7 @@ func (in *injection) choose(pkg *krm.Package, point *krm.Object) (*krm.Object, e
 	switch {
 	case named >= 0:
 		return candidates[named], nil
-	case len(candidates) == 0 || nephio.Network.Is(point) && len(candidates) > 1:
+	case len(candidates) == 0 || nephioapi.Network.Is(point) && len(candidates) > 1:
 		return nil, nil
 	case len(candidates) > 1:
 		return nil, point.Errorf("could be filled from %s or from %s; inject one of them, or give one the point's name", candidates[0], candidates[1])
@@ -78,7 +81,7 @@ func (in *injection) choose(pkg *krm.Package, point *krm.Object) (*krm.Object, e
 }
 
 func (in *injection) sliceFor(pkg *krm.Package) *krm.Object {
-	cluster, _ := nephio.ClusterOf(pkg)
+	cluster, _ := workloadcluster.Of(pkg)
 	for _, o := range in.sources.Of(siteplan.Type()) {
 		forCluster := cluster.Name == "" || o.Get("spec", "cluster").Text() == cluster.Name
 		if siteplan.IsSlice(o) && forCluster && o.Get("spec", "package").Text() == pkg.Name() {
@@ -99,21 +102,21 @@ func (in *injection) addSlice(pkg *krm.Package) {
 
 func (in *injection) replaceNetworks(pkg *krm.Package) {
 	needed := map[string]bool{}
-	for _, o := range pkg.Of(nephio.Interface.Type(), nephio.DataNetwork.Type(), nephio.IPClaim.Type(), nephio.IPPrefix.Type()) {
+	for _, o := range pkg.Of(nephioapi.Interface.Type(), nephioapi.DataNetwork.Type(), nephioapi.IPClaim.Type(), nephioapi.IPPrefix.Type()) {
 		needed[o.Get("spec", "networkInstance", "name").Text()] = true
 	}
-	for _, source := range nephio.Network.In(in.sources) {
-		tables := nephio.TableNames(source)
-		copies := slices.DeleteFunc(nephio.Network.In(pkg), func(o *krm.Object) bool {
-			return o.Name() != source.Name() && !slices.ContainsFunc(nephio.TableNames(o), func(t string) bool { return slices.Contains(tables, t) })
+	for _, source := range nephioapi.Network.In(in.sources) {
+		tables := networks.TableNames(source)
+		copies := slices.DeleteFunc(nephioapi.Network.In(pkg), func(o *krm.Object) bool {
+			return o.Name() != source.Name() && !slices.ContainsFunc(networks.TableNames(o), func(t string) bool { return slices.Contains(tables, t) })
 		})
 		if len(copies) > 0 || slices.ContainsFunc(tables, func(t string) bool { return needed[t] }) {
 			in.put(pkg, source, copies)
 		}
 	}
-	for _, source := range nephio.NetworkConfig.In(in.sources) {
+	for _, source := range nephioapi.NetworkConfig.In(in.sources) {
 		if len(needed) > 0 && !in.used[source] {
-			in.put(pkg, source, nephio.NetworkConfig.In(pkg))
+			in.put(pkg, source, nephioapi.NetworkConfig.In(pkg))
 		}
 	}
 }
@@ -130,7 +133,7 @@ func (in *injection) put(pkg *krm.Package, source *krm.Object, copies []*krm.Obj
 	}
 	copies[0].Get("metadata", "name").Set(krm.Str(source.Name()))
 	copies[0].Get("spec").Set(source.Get("spec").Copy())
-	copies[0].SetAnnotation(nephio.NetworkVLANKey, source.Annotation(nephio.NetworkVLANKey))
+	copies[0].SetAnnotation(networks.VLANKey, source.Annotation(networks.VLANKey))
 	for _, extra := range copies[1:] {
 		extra.Remove()
 	}

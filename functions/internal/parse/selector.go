@@ -1,4 +1,4 @@
-package nephio
+package parse
 
 import (
 	"maps"
@@ -10,8 +10,8 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// ReadSelector reads a label selector. An absent or empty one selects everything; a faulty one is a fault of the object.
-func ReadSelector(field krm.Field) labels.Selector {
+// Selector reads a label selector. An absent or empty one selects everything; a faulty one is a fault of the object.
+func Selector(field krm.Field) labels.Selector {
 	field.Only("matchLabels", "matchExpressions")
 	exact := field.Get("matchLabels").StringMap()
 	expressions := field.Get("matchExpressions").Items()

@@ -1,5 +1,5 @@
-// Package phrase helps to word messages: it keeps those about thousands of things short, and knows a slip of the fingers.
-package phrase
+// Package brief keeps messages about thousands of things short.
+package brief
 
 import (
 	"errors"

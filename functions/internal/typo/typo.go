@@ -1,4 +1,5 @@
-package phrase
+// Package typo detects likely typos in kinds and field names.
+package typo
 
 import (
 	"slices"
@@ -8,9 +9,9 @@ import (
 	"golang.org/x/text/width"
 )
 
-// IsSlip reports whether two words differ only in case, in the width of their letters, and in one character or
+// IsLikely reports whether two words differ only in case, in the width of their letters, and in one character or
 // the order of two.
-func IsSlip(typed, meant string) bool {
+func IsLikely(typed, meant string) bool {
 	typed = width.Fold.String(typed)
 	if max(len(typed)-len(meant), len(meant)-len(typed)) > 1 {
 		return false

@@ -1,4 +1,5 @@
-package nephio
+// Package requirements reads the requirements of a package, such as Interfaces, and keeps the objects that are generated from them.
+package requirements
 
 import (
 	"cmp"
@@ -7,11 +8,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Requirements returns a package's objects of a kind, sorted by name. A name that is missing or used twice is a fault.
-func Requirements(pkg *krm.Package, kind Kind) []*krm.Object {
+// Of returns a package's objects of a kind, sorted by name. A name that is missing or used twice is a fault.
+func Of(pkg *krm.Package, kind nephioapi.Kind) []*krm.Object {
 	objects := kind.In(pkg)
 	for i, o := range objects {
 		if name := o.Name(); name == "" || strings.ContainsAny(name, "/ \t\n") {
@@ -24,7 +27,9 @@ func Requirements(pkg *krm.Package, kind Kind) []*krm.Object {
 }
 
 // forOf returns the network function that an object is for.
-func forOf(o *krm.Object) Ref { return Ref(cmp.Or(o.Annotation(ForKey), o.Annotation(OwnerKey))) }
+func forOf(o *krm.Object) nephioapi.Ref {
+	return nephioapi.Ref(cmp.Or(o.Annotation(nephioapi.ForKey), o.Annotation(nephioapi.OwnerKey)))
+}
 
 // ChildName joins the name of the parent's network function and the given parts.
 func ChildName(parent *krm.Object, parts ...string) string {
@@ -35,9 +40,9 @@ func ChildName(parent *krm.Object, parts ...string) string {
 }
 
 // NewClaim returns a claim with the annotations that tie it to its parent.
-func NewClaim(kind Kind, name string, parent *krm.Object, spec krm.Value) *krm.Object {
+func NewClaim(kind nephioapi.Kind, name string, parent *krm.Object, spec krm.Value) *krm.Object {
 	annotations := krm.Map().With(krm.LocalConfig, krm.OptStr(parent.Annotation(krm.LocalConfig))).
-		With(ForKey, krm.OptStr(string(forOf(parent)))).With(OwnerKey, krm.Str(string(RefOf(parent))))
+		With(nephioapi.ForKey, krm.OptStr(string(forOf(parent)))).With(nephioapi.OwnerKey, krm.Str(string(nephioapi.RefOf(parent))))
 	claim := krm.New(kind.Type(), name)
 	claim.Get("metadata", "annotations").Set(annotations)
 	claim.Get("spec").Set(spec)
@@ -46,15 +51,15 @@ func NewClaim(kind Kind, name string, parent *krm.Object, spec krm.Value) *krm.O
 
 // NoNamespace returns the cause for a parent that does not say where its NAD or Configs go, or "".
 func NoNamespace(parent *krm.Object) string {
-	if namespace := parent.Get("metadata", "annotations", NamespaceKey); namespace.Text() == "" {
-		return CauseOf(namespace.Errorf("is missing; set it to the namespace of the NFDeployment"))
+	if namespace := parent.Get("metadata", "annotations", nephioapi.NamespaceKey); namespace.Text() == "" {
+		return readiness.CauseOf(namespace.Errorf("is missing; set it to the namespace of the NFDeployment"))
 	}
 	return ""
 }
 
 // NewDeployable returns a NAD or a Config in the namespace that its parent asks for.
-func NewDeployable(kind Kind, name string, parent *krm.Object) *krm.Object {
-	namespace := parent.Get("metadata", "annotations", NamespaceKey)
+func NewDeployable(kind nephioapi.Kind, name string, parent *krm.Object) *krm.Object {
+	namespace := parent.Get("metadata", "annotations", nephioapi.NamespaceKey)
 	if text := namespace.Text(); len(content.IsDNS1123Label(text)) > 0 {
 		namespace.Failf("%q cannot be a namespace; use at most 63 lower-case letters, digits and hyphens", text)
 	}
@@ -62,49 +67,49 @@ func NewDeployable(kind Kind, name string, parent *krm.Object) *krm.Object {
 		parent.Root().Failf("would give a %s the name %q, which Kubernetes refuses; use lower-case letters, digits, hyphens and dots",
 			kind.Type().Kind, name)
 	}
-	return krm.New(kind.Type(), name).SetNamespace(namespace.Text()).SetAnnotation(OwnerKey, string(RefOf(parent)))
+	return krm.New(kind.Type(), name).SetNamespace(namespace.Text()).SetAnnotation(nephioapi.OwnerKey, string(nephioapi.RefOf(parent)))
 }
 
 // Selector returns the selector of a generated IPClaim.
 func Selector(family, cluster, networkName string) krm.Value {
-	return krm.Map().With("matchLabels", krm.Map().With(AddressFamilyKey, krm.Str(family)).
-		With(ClusterNameKey, krm.Str(cluster)).With(NetworkNameKey, krm.OptStr(networkName)))
+	return krm.Map().With("matchLabels", krm.Map().With(nephioapi.AddressFamilyKey, krm.Str(family)).
+		With(nephioapi.ClusterNameKey, krm.Str(cluster)).With(nephioapi.NetworkNameKey, krm.OptStr(networkName)))
 }
 
 // Children is one function's part of a package's generated objects.
 type Children struct {
 	// Parent is the kind that owns them, and Kinds is what they are.
-	Parent Kind
-	Kinds  []Kind
+	Parent nephioapi.Kind
+	Kinds  []nephioapi.Kind
 	Want   []*krm.Object
 	// Keep is the parents that are not ready, whose children stay as they are.
-	Keep map[Ref]bool
+	Keep map[nephioapi.Ref]bool
 }
 
 // Sync makes the package hold the wanted children and no others. A wanted child's spec is wholly the function's.
 func (c Children) Sync(pkg *krm.Package, exact string) ([]*krm.Object, error) {
 	have, err := pkg.Sync(krm.Generated{Want: c.Want, Exact: []string{exact}, Owns: c.owns})
 	for _, o := range have {
-		o.SetAnnotation(DeleteKey, "")
+		o.SetAnnotation(nephioapi.DeleteKey, "")
 	}
 	return have, err
 }
 
 func (c Children) owns(o *krm.Object) bool {
-	return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return k.Is(o) }) && c.managesFor(OwnerOf(o))
+	return slices.ContainsFunc(c.Kinds, func(k nephioapi.Kind) bool { return k.Is(o) }) && c.managesFor(nephioapi.OwnerOf(o))
 }
 
-func (c Children) managesFor(owner Ref) bool { return owner.Is(c.Parent) && !c.Keep[owner] }
+func (c Children) managesFor(owner nephioapi.Ref) bool { return owner.Is(c.Parent) && !c.Keep[owner] }
 
 // ByOwner returns the children that the package has now, each owner's sorted by name.
-func (c Children) ByOwner(pkg *krm.Package) map[Ref][]*krm.Object {
+func (c Children) ByOwner(pkg *krm.Package) map[nephioapi.Ref][]*krm.Object {
 	types := make([]krm.Type, len(c.Kinds))
 	for i, k := range c.Kinds {
 		types[i] = k.Type()
 	}
-	byOwner := map[Ref][]*krm.Object{}
+	byOwner := map[nephioapi.Ref][]*krm.Object{}
 	for _, o := range pkg.Of(types...) {
-		if owner := OwnerOf(o); c.managesFor(owner) {
+		if owner := nephioapi.OwnerOf(o); c.managesFor(owner) {
 			byOwner[owner] = append(byOwner[owner], o)
 		}
 	}
@@ -113,27 +118,27 @@ func (c Children) ByOwner(pkg *krm.Package) map[Ref][]*krm.Object {
 
 // SyncClaims is Sync for claims and their conditions. A claim that is new, or whose spec has changed, has no status and
 // a False condition.
-func (c Children) SyncClaims(pkg *krm.Package, conditions Conditions) error {
-	before := map[Ref]*krm.Object{}
+func (c Children) SyncClaims(pkg *krm.Package, conditions readiness.Conditions) error {
+	before := map[nephioapi.Ref]*krm.Object{}
 	for _, kind := range c.Kinds {
 		for _, o := range kind.In(pkg) {
-			before[RefOf(o)] = o
+			before[nephioapi.RefOf(o)] = o
 		}
 	}
-	fresh, wanted := make([]bool, len(c.Want)), make(map[Ref]bool, len(c.Want))
+	fresh, wanted := make([]bool, len(c.Want)), make(map[nephioapi.Ref]bool, len(c.Want))
 	for i, w := range c.Want {
-		old := before[RefOf(w)]
-		fresh[i] = old == nil || !old.Get("spec").Equal(w.Get("spec").Copy()) || old.Annotation(VLANClaimNameKey) != w.Annotation(VLANClaimNameKey)
-		wanted[RefOf(w)] = true
+		old := before[nephioapi.RefOf(w)]
+		fresh[i] = old == nil || !old.Get("spec").Equal(w.Get("spec").Copy()) || old.Annotation(nephioapi.VLANClaimNameKey) != w.Annotation(nephioapi.VLANClaimNameKey)
+		wanted[nephioapi.RefOf(w)] = true
 	}
 	have, err := c.Sync(pkg, "spec")
 	for i, o := range have {
-		ref, owner := RefOf(o), OwnerOf(o)
+		ref, owner := nephioapi.RefOf(o), nephioapi.OwnerOf(o)
 		if fresh[i] {
 			o.Get("status").Set(krm.Map())
 		}
 		if _, known := conditions.Get(string(ref)); fresh[i] || !known {
-			conditions.Wait(ref, owner, Pending(ref))
+			conditions.Wait(ref, owner, readiness.Pending(ref))
 		}
 	}
 	c.DeleteConditions(conditions, wanted)
@@ -141,18 +146,18 @@ func (c Children) SyncClaims(pkg *krm.Package, conditions Conditions) error {
 }
 
 // DeleteConditions removes the conditions of children that are neither wanted nor kept.
-func (c Children) DeleteConditions(conditions Conditions, wanted map[Ref]bool) {
+func (c Children) DeleteConditions(conditions readiness.Conditions, wanted map[nephioapi.Ref]bool) {
 	conditions.Delete(func(condition krm.Condition) bool {
-		object, owner := Ref(condition.Type), Ref(condition.Reason)
+		object, owner := nephioapi.Ref(condition.Type), nephioapi.Ref(condition.Reason)
 		return !wanted[object] && !c.Keep[owner] && owner.Is(c.Parent) && slices.ContainsFunc(c.Kinds, object.Is)
 	})
 }
 
 // Refs returns the references to the objects.
-func Refs(objects []*krm.Object) []Ref {
-	refs := make([]Ref, len(objects))
+func Refs(objects []*krm.Object) []nephioapi.Ref {
+	refs := make([]nephioapi.Ref, len(objects))
 	for i, o := range objects {
-		refs[i] = RefOf(o)
+		refs[i] = nephioapi.RefOf(o)
 	}
 	return refs
 }

@@ -1,5 +1,5 @@
-// Package host is what a driver does around the functions: cloning a package, injecting a site, and surveying a fleet.
-package host
+// Package clone makes a named copy of a package, for an output folder that may hold an earlier one.
+package clone
 
 import (
 	"slices"
@@ -10,12 +10,9 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// IsPlanRoot reports whether a Kptfile makes its package the one that allocates for everything below it.
-func IsPlanRoot(kptfile *krm.Object) bool { return siteplan.IsRoot(kptfile) }
-
-// Clone turns the list into a clone with the given name, to be written over existing. Of existing, which may be
+// Make turns the list into a clone with the given name, to be written over existing. Of existing, which may be
 // empty, the clone keeps the plans, the plan root's mark and the subpackages that it does not have itself.
-func Clone(list *krm.List, name string, existing *krm.List) (results krm.Results) {
+func Make(list *krm.List, name string, existing *krm.List) (results krm.Results) {
 	packages, old := list.Packages(), existing.Packages()
 	top := packages[0]
 	inject.Rename(top, name)

@@ -1,0 +1,35 @@
+package networks
+
+import (
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/typo"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// VLANKey is the annotation by which a Network asks for a VLAN id, or one from a range.
+const VLANKey = "specialize.krm/vlan"
+
+// Check records a fault for a mistyped key of a Network. Passed over, it would leave a blueprint's copy of the
+// network in force, or the network on any VLAN.
+func Check(o *krm.Object) {
+	typo.CheckKeys(o.Root(), "spec")
+	typo.CheckKeys(o.Get("spec"), "routingTables")
+	for key, value := range o.Get("metadata", "annotations").Entries() {
+		if key != VLANKey && (strings.HasPrefix(key, VLANKey) || typo.IsLikely(key, VLANKey)) {
+			value.Failf("is not a known annotation; write %s", VLANKey)
+		}
+	}
+	for _, table := range o.Get("spec", "routingTables").Items() {
+		typo.CheckKeys(table, "prefixes")
+	}
+}
+
+// TableNames returns the names of a Network's routing tables.
+func TableNames(network *krm.Object) []string {
+	var names []string
+	for _, table := range network.Get("spec", "routingTables").Items() {
+		names = append(names, table.Get("name").Text())
+	}
+	return names
+}
