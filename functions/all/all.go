@@ -14,7 +14,6 @@ import (
 	"github.com/specialize/specialize/functions/nfdeploy"
 	"github.com/specialize/specialize/functions/vlan"
 	"github.com/specialize/specialize/lib/function"
-	"github.com/specialize/specialize/lib/krm"
 )
 
 //go:embed doc.md
@@ -40,22 +39,7 @@ func Function() function.Function {
 			if !c.Report(step.Run(c.List, function.Input{Args: c.ArgsFor(step), Host: c.Host})) {
 				break
 			}
-			shrink(c.List.Items())
 		}
 		return nil
 	})
-}
-
-// shrink keeps a large input from holding the trees of all steps at once. Kptfiles stay: every step edits them, and
-// render holds on to their pipelines.
-func shrink(objects []*krm.Object) {
-	const many = 8000
-	if len(objects) < many {
-		return
-	}
-	for _, o := range objects {
-		if !o.Is(krm.Kptfile()) {
-			o.Shrink()
-		}
-	}
 }

@@ -79,7 +79,8 @@ func (s settings) apply(pkg *krm.Package) error {
 			o.Get("metadata", "name").Set(krm.Str(s.Namespace))
 			continue
 		}
-		if o.Visit(func() { s.move(o) }); o.Namespace() != id.Namespace {
+		s.move(o)
+		if o.Namespace() != id.Namespace {
 			moved[reference(id)] = reference(o.ID())
 		}
 	}
@@ -91,7 +92,7 @@ func (s settings) apply(pkg *krm.Package) error {
 					references[i] = strings.Replace(ref, strings.TrimSpace(ref), to, 1)
 				}
 			}
-			o.Visit(func() { o.SetAnnotation(dependsOn, strings.Join(references, ",")) })
+			o.SetAnnotation(dependsOn, strings.Join(references, ","))
 		}
 	}
 	return nil

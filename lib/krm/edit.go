@@ -30,6 +30,7 @@ func (f Field) Merge(v Value) {
 func (f Field) SetAfter(after, key string, v Value) {
 	m := f.expect(yaml.MappingNode)
 	if i := keyIndex(m, after); i >= 0 && keyIndex(m, key) < 0 && v.node != nil {
+		f.edit()
 		m.Content = slices.Insert(m.Content, i+2, Str(key).node, v.node)
 		return
 	}
@@ -44,12 +45,24 @@ func (f Field) Append(v Value) {
 }
 
 // Delete removes a map's key, and reports whether it was there.
-func (f Field) Delete(key string) bool { return deleteKey(f.expect(yaml.MappingNode), key) }
+func (f Field) Delete(key string) bool {
+	deleted := deleteKey(f.expect(yaml.MappingNode), key)
+	if deleted {
+		f.edit()
+	}
+	return deleted
+}
 
 // DeleteItems removes the items of a list for which drop is true.
 func (f Field) DeleteItems(drop func(Field) bool) {
-	if n := f.expect(yaml.SequenceNode); n != nil {
-		n.Content = slices.DeleteFunc(n.Content, func(item *yaml.Node) bool { return drop(Field{object: f.object, node: item}) })
+	n := f.expect(yaml.SequenceNode)
+	if n == nil {
+		return
+	}
+	before := len(n.Content)
+	n.Content = slices.DeleteFunc(n.Content, func(item *yaml.Node) bool { return drop(f.at(item)) })
+	if len(n.Content) < before {
+		f.edit()
 	}
 }
 
@@ -57,6 +70,7 @@ func (f Field) DeleteItems(drop func(Field) bool) {
 func (f Field) Rename(from, to string) {
 	m := f.expect(yaml.MappingNode)
 	if key, _ := pair(m, from); key != nil && from != to {
+		f.edit()
 		deleteKey(m, to)
 		assign(key, Str(to).node, true)
 	}
@@ -74,6 +88,7 @@ func (f Field) SortItems(key string, compare func(a, b string) int) {
 
 func (f Field) reorder(kind yaml.Kind, width int, by func(*yaml.Node) string, compare func(a, b string) int) {
 	if n := f.expect(kind); n != nil {
+		f.edit()
 		groups := slices.Collect(slices.Chunk(n.Content, width))
 		slices.SortStableFunc(groups, func(a, b []*yaml.Node) int { return compare(by(a[0]), by(b[0])) })
 		n.Content = slices.Concat(groups...)
@@ -82,6 +97,10 @@ func (f Field) reorder(kind yaml.Kind, width int, by func(*yaml.Node) string, co
 
 // create returns the field's node, which is null if it is new. It returns nil if something above it is not a map.
 func (f Field) create() *yaml.Node {
+	if !f.current() {
+		return nil
+	}
+	f.edit()
 	n := f.node
 	for _, key := range f.rest {
 		if !f.become(n, yaml.MappingNode) {
@@ -102,7 +121,7 @@ func (f Field) become(n *yaml.Node, kind yaml.Kind) bool {
 	if isNull(n) {
 		n.Kind, n.Tag, n.Value = kind, "", ""
 	}
-	if (Field{object: f.object, node: n}).expect(kind) == nil {
+	if f.at(n).expect(kind) == nil {
 		return false
 	}
 	if len(n.Content) == 0 {
@@ -120,6 +139,10 @@ func moveLineComment(n *yaml.Node) {
 }
 
 func (f Field) remove() {
+	if !f.current() {
+		return
+	}
+	f.edit()
 	n := f.node
 	for i, key := range f.rest { // the field may have been created since it was looked up
 		if i == len(f.rest)-1 {
@@ -128,7 +151,7 @@ func (f Field) remove() {
 		n = child(n, key)
 	}
 	if len(f.rest) == 0 {
-		removeValue(f.object.node(), n)
+		removeValue(f.root, n)
 	}
 }
 

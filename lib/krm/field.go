@@ -13,6 +13,7 @@ import (
 // the wrong type, which is also recorded as a fault of the object: see [Object.Err].
 type Field struct {
 	object *Object
+	root   *yaml.Node // the object's tree, which the field keeps in memory
 	node   *yaml.Node // the field itself, or the deepest part of its path that exists
 	rest   []string   // the keys below node that do not exist
 }
@@ -21,11 +22,14 @@ type Field struct {
 func (f Field) Object() *Object { return f.object }
 
 func (f Field) value() *yaml.Node {
-	if len(f.rest) > 0 || isNull(f.node) {
+	if !f.current() || len(f.rest) > 0 || isNull(f.node) {
 		return nil
 	}
 	return f.node
 }
+
+// at returns the field of another node in the same tree.
+func (f Field) at(node *yaml.Node) Field { return Field{object: f.object, root: f.root, node: node} }
 
 // expect returns the field's node if it has the given kind.
 func (f Field) expect(kind yaml.Kind) *yaml.Node {
@@ -65,7 +69,7 @@ func clip(s string) string {
 // Get returns the field below the given keys. With none, it looks up a field that was absent again.
 func (f Field) Get(keys ...string) Field {
 	if len(keys) == 0 && len(f.rest) > 0 {
-		return Field{object: f.object, node: f.node}.Get(f.rest...)
+		return f.at(f.node).Get(f.rest...)
 	}
 	for i, key := range keys {
 		next := child(f.expect(yaml.MappingNode), key)
@@ -144,7 +148,7 @@ func (f Field) Items() []Field {
 	}
 	items := make([]Field, len(n.Content))
 	for i, item := range n.Content {
-		items[i] = Field{object: f.object, node: item}
+		items[i] = f.at(item)
 	}
 	return items
 }
@@ -154,7 +158,7 @@ func (f Field) Entries() iter.Seq2[string, Field] {
 	return func(yield func(string, Field) bool) {
 		n := f.expect(yaml.MappingNode)
 		for i := 0; n != nil && i+1 < len(n.Content); i += 2 {
-			if !yield(n.Content[i].Value, Field{object: f.object, node: n.Content[i+1]}) {
+			if !yield(n.Content[i].Value, f.at(n.Content[i+1])) {
 				return
 			}
 		}
@@ -224,7 +228,7 @@ func equivalent(a, b *yaml.Node) bool {
 
 // Path returns the field's place in its object, such as spec.pools[1].name. It searches the tree, so keep it for messages.
 func (f Field) Path() string {
-	steps, _ := pathTo(f.object.node(), f.node)
+	steps, _ := pathTo(f.root, f.node)
 	slices.Reverse(steps)
 	for _, key := range f.rest {
 		steps = append(steps, pathStep(key))

@@ -107,7 +107,7 @@ func (c *Conditions) Set(condition Condition) {
 		return
 	}
 	c.kptfile.Get("status", "conditions").Append(v)
-	c.byType[condition.Type] = Field{object: c.kptfile, node: v.node}
+	c.byType[condition.Type] = c.kptfile.Root().at(v.node)
 }
 
 // Delete removes the conditions for which drop is true.

@@ -77,6 +77,7 @@ func (o *Object) Remove() { o.removed = true }
 func (l *List) View(dir string, items []*Object, do func(view *List)) {
 	view := &List{Dir: dir, Attachments: l.Attachments, items: slices.Clip(items)}
 	do(view)
+	compact(view.items)
 	l.Add(view.added...)
 }
 

@@ -14,6 +14,7 @@ func (f Field) Nest(into string, keys ...string) {
 	if !slices.ContainsFunc(keys, func(key string) bool { return keyIndex(m, key) >= 0 }) {
 		return
 	}
+	f.edit()
 	nested := Map().node
 	var kept []*yaml.Node
 	for entry := range slices.Chunk(m.Content, 2) {
@@ -34,9 +35,10 @@ func (f Field) Nest(into string, keys ...string) {
 func (f Field) Unnest(key string) {
 	m, nested := f.expect(yaml.MappingNode), f.Get(key).expect(yaml.MappingNode)
 	if nested == nil || len(nested.Content) == 0 {
-		deleteKey(m, key)
+		f.Delete(key)
 		return
 	}
+	f.edit()
 	var kept []*yaml.Node
 	find := keyFinder(nested)
 	for entry := range slices.Chunk(m.Content, 2) {

@@ -3,6 +3,7 @@ package krm
 import (
 	"errors"
 	"strings"
+	"weak"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -51,8 +52,13 @@ type Object struct {
 	// files. Changing it moves the object.
 	Path string
 
-	tree    *yaml.Node // nil while the object is held as text, or packed
-	stub    stub       // valid while tree is nil
+	tree *yaml.Node // nil while the object is held as text, or packed
+	stub stub       // valid while tree is nil
+	// A lean object is one of a large input. It holds a tree that is only read by the weak pointer loose, so that the
+	// tree's memory is freed once no Field refers to it. An edit moves the tree to the field above.
+	lean  bool
+	loose weak.Pointer[yaml.Node]
+
 	source  source
 	marks   *bookkeeping
 	faults  []error
@@ -76,21 +82,18 @@ func NewFrom(v Value) *Object {
 	return &Object{tree: copyNode(v.node)}
 }
 
-func (o *Object) node() *yaml.Node {
-	if o.tree == nil {
-		o.tree, o.stub = o.peek(), stub{}
-	}
-	return o.tree
-}
-
 // Root returns the whole object as a field.
-func (o *Object) Root() Field { return Field{object: o, node: o.node()} }
+func (o *Object) Root() Field {
+	root := o.node()
+	return Field{object: o, root: root, node: root}
+}
 
 // Get returns the field below the given keys.
 func (o *Object) Get(keys ...string) Field { return o.Root().Get(keys...) }
 
 // RNode gives unchecked access to the tree, for kyaml's own filters. Edits made through it count like any others.
-func (o *Object) RNode() *yaml.RNode { return yaml.NewRNode(o.node()) }
+// Unlike a [Field], it must not be kept after the function has returned.
+func (o *Object) RNode() *yaml.RNode { return yaml.NewRNode(o.pin(o.node())) }
 
 // ID returns the object's type, namespace and name.
 func (o *Object) ID() ID {
@@ -155,6 +158,9 @@ func (o *Object) annotation(key string) (value string, present bool) {
 
 // SetAnnotation sets an annotation, and returns the object. An empty value removes it.
 func (o *Object) SetAnnotation(key, value string) *Object {
+	if o.isLoose() {
+		defer o.shrink()
+	}
 	if value != "" {
 		o.Get("metadata", "annotations", key).Set(Str(value))
 	} else if annotations := o.Get("metadata", "annotations"); annotations.Delete(key) && annotations.Len() == 0 {
@@ -165,6 +171,9 @@ func (o *Object) SetAnnotation(key, value string) *Object {
 
 // SetNamespace sets metadata.namespace, next to the name if it is new, and returns the object. An empty value removes it.
 func (o *Object) SetNamespace(namespace string) *Object {
+	if o.isLoose() {
+		defer o.shrink()
+	}
 	if namespace == "" {
 		o.Get("metadata").Delete("namespace")
 	} else {
@@ -203,7 +212,9 @@ func (o *Object) Clone() *Object {
 // StripUpstream removes the marks by which `kpt pkg update` matches an object to its upstream. A copy that is a new
 // resource must not have them.
 func (o *Object) StripUpstream() *Object {
-	if key, _ := pair(o.node(), "metadata"); key != nil && strings.Contains(key.LineComment, "kpt-merge:") {
+	root := o.node()
+	if key, _ := pair(root, "metadata"); key != nil && strings.Contains(key.LineComment, "kpt-merge:") {
+		o.pin(root)
 		key.LineComment = ""
 		o.source = source{wide: o.source.wide}
 	}

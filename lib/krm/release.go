@@ -2,6 +2,7 @@ package krm
 
 import (
 	"slices"
+	"weak"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -26,11 +27,69 @@ func (o *Object) peek() *yaml.Node {
 	return o.source.reparse()
 }
 
-// Shrink frees most of the memory of an object that will be needed again, at a fraction of the cost of
-// [Object.Release]. Fields taken before the call must not be used after it.
-func (o *Object) Shrink() {
+// node returns the tree for reading. Call pin before changing it.
+func (o *Object) node() *yaml.Node {
 	if o.tree != nil {
-		o.packTree(fingerprint(o.tree))
+		return o.tree
+	}
+	if !o.lean {
+		return o.pin(o.peek())
+	}
+	root := o.loose.Value()
+	if root == nil {
+		root = o.peek()
+		o.loose = weak.Make(root)
+	}
+	return root
+}
+
+// pin makes root, which came from node, the only form of the object's content, and returns it.
+func (o *Object) pin(root *yaml.Node) *yaml.Node {
+	o.tree, o.stub = root, stub{}
+	return root
+}
+
+func (o *Object) isLoose() bool { return o.lean && o.tree == nil }
+
+// edit must be called with every change that is made through the field.
+func (f Field) edit() {
+	if f.object.tree == nil {
+		f.object.pin(f.root)
+	}
+}
+
+// current reports whether the field is part of its object's tree. It is not after an edited object was released, and
+// that is a fault, since an edit would be lost.
+func (f Field) current() bool {
+	if f.root == nil || f.root == f.object.tree || f.root == f.object.loose.Value() {
+		return true
+	}
+	f.Failf("was looked up before its object was released; this is a fault in the function, which must look it up again")
+	return false
+}
+
+// compact packs the objects that a step has edited, if they are part of a large input. Kptfiles stay as they are,
+// since nearly every step edits them.
+func compact(objects []*Object) {
+	const many = 8000
+	for _, o := range objects {
+		if o.tree != nil && (o.lean || len(objects) >= many) && !o.removed && !o.Is(Kptfile()) {
+			o.shrink()
+		}
+	}
+}
+
+// Shrink frees most of the memory of an object that will be needed again, at a fraction of the cost of
+// [Object.Release]. Fields of the object stay usable.
+//
+// Deprecated: only the product needs this. A large list packs its objects by itself.
+func (o *Object) Shrink() { o.shrink() }
+
+func (o *Object) shrink() {
+	if o.tree != nil {
+		root := o.tree
+		o.packTree(fingerprint(root))
+		o.loose = weak.Make(root)
 	}
 }
 
@@ -41,10 +100,12 @@ func (o *Object) packTree(sum uint64) {
 }
 
 // Release frees the object's tree, which takes some twenty times the memory of its text, until it is next needed.
-// Fields taken before the call must not be used after it.
+// Using a Field that was taken before the call may be a fault of the object.
+//
+// Deprecated: only the product needs this. A large list packs its objects by itself.
 func (o *Object) Release() error {
 	if o.Changed() || o.source.text == nil {
-		o.node()
+		o.pin(o.node())
 		write, form := o.document, document
 		if text(child(o.source.wrapper, "kind")) == resourceList {
 			write, form = o.item, listItem
@@ -56,7 +117,8 @@ func (o *Object) Release() error {
 		o.holdAs(encoded, form)
 		return nil
 	}
-	if o.stub.packed = (packed{}); o.tree != nil {
+	o.stub.packed = packed{}
+	if o.tree != nil {
 		o.dropTree(o.source.sum)
 	}
 	return nil
@@ -75,11 +137,13 @@ func (o *Object) dropTree(sum uint64) {
 			o.stub.annotations = append(o.stub.annotations, [2]string{entry[0].Value, text(entry[1])})
 		}
 	}
-	o.tree = nil
+	o.tree, o.lean, o.loose = nil, true, weak.Pointer[yaml.Node]{}
 }
 
 // Template returns a copy that many goroutines may Clone, and must otherwise leave alone. Such a clone costs next to
 // nothing until a field of it is read.
+//
+// Deprecated: only the product needs this. Use [Object.Clone].
 func (o *Object) Template() (*Object, error) {
 	template := o.Clone()
 	if err := template.Release(); err != nil {
@@ -89,13 +153,13 @@ func (o *Object) Template() (*Object, error) {
 	return template, nil
 }
 
-// Visit calls do, and then shrinks or releases the object again if it was so before, as those of a large input
-// are. Use it to look into every object of a list, and keep no Field beyond the call.
+// Visit calls do.
+//
+// Deprecated: only the product needs this. An object of a large input frees its memory by itself.
 func (o *Object) Visit(do func()) {
-	shrunk, released := o.stub.packed.nodes > 0, o.tree == nil && o.source.parsed == nil
-	if do(); shrunk {
-		o.Shrink()
-	} else if released && (!o.IsLocalConfig() || !o.Changed()) { // a later step would only parse edited local config again
-		_ = o.Release() // it then keeps its tree, and writing it reports the same error
+	wasLoose := o.isLoose()
+	do()
+	if wasLoose {
+		o.shrink()
 	}
 }

@@ -2,10 +2,12 @@ package krm_test
 
 import (
 	"bytes"
+	"runtime"
 	"testing"
 
 	"gotest.tools/v3/assert"
 
+	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -42,4 +44,47 @@ func TestReleasingAnEditedObjectChangesNoOutput(t *testing.T) {
 		}
 		assert.Equal(t, edited(true), edited(false), name)
 	}
+}
+
+const service = "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  type: ClusterIP\n"
+
+func TestAFieldOutlivesThePackingOfItsObject(t *testing.T) {
+	o := krmtest.Objects(t, service)[0]
+	field := o.Get("spec", "type")
+	for _, text := range []string{"NodePort", "LoadBalancer"} {
+		o.Shrink()
+		runtime.GC()
+		field.Set(krm.Str(text))
+		o.Shrink()
+		assert.Equal(t, o.Clone().Get("spec", "type").Text(), text)
+	}
+	assert.NilError(t, o.Err())
+}
+
+func TestAnEditOfAPackedObjectOutlivesItsField(t *testing.T) {
+	edits := map[string]func(spec krm.Field){
+		"Set":      func(spec krm.Field) { spec.Get("type").Set(krm.Str("NodePort")) },
+		"remove":   func(spec krm.Field) { spec.Get("type").Set(krm.Value{}) },
+		"SetAfter": func(spec krm.Field) { spec.SetAfter("type", "clusterIP", krm.Str("None")) },
+		"Append":   func(spec krm.Field) { spec.Get("ports").Append(krm.Int(1)) },
+		"Delete":   func(spec krm.Field) { spec.Delete("type") },
+		"Rename":   func(spec krm.Field) { spec.Rename("type", "sort") },
+		"Nest":     func(spec krm.Field) { spec.Nest("inner", "type") },
+	}
+	for name, edit := range edits {
+		o := krmtest.Objects(t, service)[0]
+		o.Shrink()
+		edit(o.Get("spec"))
+		runtime.GC()
+		assert.Check(t, o.Changed(), name)
+	}
+}
+
+func TestAFieldOfAReleasedObjectIsAFaultAndNoSilentLoss(t *testing.T) {
+	o := krmtest.Objects(t, service)[0]
+	field := o.Get("spec", "type")
+	field.Set(krm.Str("NodePort"))
+	assert.NilError(t, o.Release())
+	field.Set(krm.Str("LoadBalancer"))
+	assert.ErrorContains(t, o.Err(), "Service shop: spec.type was looked up before its object was released")
 }

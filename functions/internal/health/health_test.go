@@ -23,7 +23,7 @@ func conditions(words string) []Condition {
 	return all
 }
 
-func brief(t *testing.T, v Verdict) string {
+func inShort(t *testing.T, v Verdict) string {
 	t.Helper()
 	assert.Check(t, (v.Reason == "") == (v.State == Ready), "%+v", v)
 	text := string(v.State)
@@ -55,7 +55,7 @@ func TestNephiosFiveRules(t *testing.T) {
 		"Stalled Ready Stalled=False":               "ready available",
 		"Ready Available Ready=False":               "progressing available",
 	} {
-		assert.Check(t, brief(t, Strict(conditions(words))) == want, "%q gives %+v", words, Strict(conditions(words)))
+		assert.Check(t, inShort(t, Strict(conditions(words))) == want, "%q gives %+v", words, Strict(conditions(words)))
 	}
 }
 
@@ -90,7 +90,7 @@ func TestWhatOperatorsReallyWrite(t *testing.T) {
 		{"upf.example.org", "Ready=False Peering", up, "progressing available peering reconciling"},
 	} {
 		got := Translated(c.provider, conditions(c.words), c.deployments)
-		assert.Check(t, brief(t, got) == c.want, "%+v gives %+v", c, got)
+		assert.Check(t, inShort(t, got) == c.want, "%+v gives %+v", c, got)
 	}
 }
 

@@ -102,7 +102,5 @@ func configOf(step krm.Field, pkg *krm.Package) (*krm.Object, error) {
 	if len(found) != 1 {
 		return nil, file.Errorf("%q holds %d objects of this package; name a file that holds the one functionConfig", file.Text(), len(found))
 	}
-	var config *krm.Object
-	found[0].Visit(func() { config = found[0].Clone() })
-	return config, nil
+	return found[0].Clone(), nil
 }

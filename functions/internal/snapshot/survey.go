@@ -57,7 +57,10 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 		}
 	}
 	s.values = make([]*survey.Package, len(s.Functions))
-	if err := parallel.Each(len(s.values), func(i int) error { return s.readValues(i, len(s.values)) }); err != nil {
+	if err := parallel.Each(len(s.values), func(i int) error {
+		s.values[i] = valuesOf(s.Functions[i])
+		return nil
+	}); err != nil {
 		return nil, err
 	}
 
@@ -74,26 +77,16 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 	return o, nil
 }
 
-func (s *surveyor) readValues(i, count int) error {
-	const many = 2000 // past which parsed objects are too many to keep
-	f := s.Functions[i]
-	var read []*krm.Object
+func valuesOf(f *roster.Function) *survey.Package {
 	switch {
 	case f.Package != nil:
-		s.values[i], read = survey.Of(f.Package), f.Package.Items()
-		s.values[i].Name, s.values[i].Cluster = f.Name, f.Cluster
+		values := survey.Of(f.Package)
+		values.Name, values.Cluster = f.Name, f.Cluster
+		return values
 	case f.Slice != nil:
-		s.values[i], read = survey.OfSlice(f.Slice), []*krm.Object{f.Slice}
-	default:
-		s.values[i] = &survey.Package{Name: f.Name, Cluster: f.Cluster}
+		return survey.OfSlice(f.Slice)
 	}
-	var errs []error
-	for _, o := range read {
-		if count > many && (f.Package == nil || f.Package.Parent != nil) {
-			errs = append(errs, o.Release())
-		}
-	}
-	return errors.Join(errs...)
+	return &survey.Package{Name: f.Name, Cluster: f.Cluster}
 }
 
 func (s *surveyor) sites() []Site {
