@@ -6,6 +6,7 @@ import (
 	_ "embed"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/planner"
 	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/functions/internal/requirements"
@@ -28,7 +29,7 @@ func Function() function.Function {
 	})
 }
 
-func specialize(pkg *krm.Package, conditions readiness.Conditions, routes func(network string) []string) error {
+func specialize(pkg *krm.Package, conditions readiness.Conditions, routes func(network string) networks.Routes) error {
 	cluster, unusable := workloadcluster.Of(pkg)
 	claimsOf := map[nephioapi.Ref][]*krm.Object{}
 	for _, claim := range pkg.Of(nephioapi.IPClaim.Type(), nephioapi.VLANClaim.Type()) {
@@ -65,7 +66,7 @@ func specialize(pkg *krm.Package, conditions readiness.Conditions, routes func(n
 		conditions.Done(condition, owner)
 		live[condition] = true
 		nad := requirements.NewDeployable(nephioapi.NAD, a.NAD().Name(), o)
-		nad.Get("spec", "config").Set(krm.Str(configOf(a, cluster.Master, claims, routes(a.Network))))
+		nad.Get("spec", "config").Set(krm.Str(configOf(a, cluster.Master, claims, routes(a.Network).All)))
 		nads.Want = append(nads.Want, nad)
 	}
 	nads.DeleteConditions(conditions, live)

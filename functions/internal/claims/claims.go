@@ -28,6 +28,8 @@ type Requests struct {
 	From      origin.Origin
 	Addresses []*ledger.Request
 	VLANs     []*ledger.VLANRequest
+	// Labels is those of the package's own WorkloadCluster. The plan root's WorkloadCluster wins over it.
+	Labels map[string]string
 	// Waits lists the clusters in which the package may have entries that it cannot ask for now.
 	Waits []string
 }
@@ -95,6 +97,9 @@ func Read(pkg *krm.Package, half Half) *Claims {
 	}
 	cluster, unusable := workloadcluster.Of(pkg)
 	ownCluster := len(nephioapi.WorkloadCluster.In(pkg)) == 1
+	if ownCluster {
+		c.Labels = nephioapi.WorkloadCluster.In(pkg)[0].Labels()
+	}
 	for _, o := range objects {
 		c.read(o, cluster.Name, unusable, ownCluster)
 	}

@@ -87,9 +87,7 @@ func (s *site) adoptAddresses() {
 		case r.Bits != 0 && (r.Bits != current.Bits() || !r.Whole && current != current.Masked()):
 			fault = fmt.Sprintf("is not a /%d block", r.Bits)
 		case !slices.ContainsFunc(s.Blocks, func(b *Block) bool { return b.Prefix.Contains(current.Addr()) && s.isChosenBlock(r, b) }) &&
-			!slices.ContainsFunc(s.sources(r.Network, r.Section), func(src source) bool {
-				return Covers(src.Prefix.Prefix, current) && src.selectedBy(r)
-			}):
+			len(selected(r, s.sourcesAround(r.Network, r.Section, current))) == 0:
 			fault = fmt.Sprintf("is outside the prefixes of network %s that it selects", r.Network)
 		default:
 			fault = s.enter(r, r.Current)
@@ -181,7 +179,11 @@ func (s *site) newHome(r *Request, value Value) (b *Block, fault string) {
 
 func (s *site) add(b *Block) {
 	s.Blocks = append(s.Blocks, b)
-	if s.place(b); b.Holder != "" {
+	if b.Section == Aggregates {
+		s.aggregates = append(s.aggregates, b)
+	}
+	s.place(b)
+	if b.Holder != "" {
 		s.Added++
 	}
 }

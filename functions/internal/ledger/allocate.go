@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"net/netip"
 	"slices"
 	"strings"
@@ -40,28 +41,33 @@ func (s *site) allocateOne(r *Request) {
 	if leaseFrom(func(b *Block) bool { return s.isChosenBlock(r, b) }) {
 		return
 	}
-	sources := s.choose(r)
-	if len(sources) == 0 {
-		s.fail(s.noSource(r))
-		return
-	}
+	n := s.Networks[r.Network]
+	sources := selected(r, append(s.aggregateSources(n, r.Section), prefixSources(s.preferred(n), r.Section)...))
+	others := func() []source { return selected(r, prefixSources(s.lastResort(n), r.Section)) }
+	name := s.chooseName(r, sources, others)
 	if leaseFrom(func(b *Block) bool {
-		return b.Holder == "" && slices.ContainsFunc(sources, func(src source) bool {
-			return Covers(src.Prefix.Prefix, b.Prefix) && src.Name() == b.NetworkName
-		})
+		return b.Holder == "" && b.NetworkName == name && len(named(name, selected(r, s.sourcesAround(b.Network, b.Section, b.Prefix)))) > 0
 	}) {
 		return
 	}
 
 	b := &Block{Network: r.Network, Section: r.Section}
-	length := min(s.Lengths.Of(r.Section, r.IPv6), bits)
+	length := min(s.Lengths.In(n).Of(r.Section, r.IPv6), bits)
 	if r.Whole {
 		length = bits
 	}
-	short := s.shortageOf(r, length, sources)
-	if !s.cut(b, sources, length) {
-		short.want(s, r, bits)
-		return
+	short := s.shortageOf(r, name, length)
+	sources = named(name, sources)
+	if !s.cut(b, sources, length, s.isForeign) {
+		sources = append(sources, named(name, others())...)
+		if len(sources) == 0 {
+			s.fail(s.noSource(r))
+			return
+		}
+		if !s.cut(b, sources, length, s.isForbidden) {
+			short.want(s, r, bits-length, sources)
+			return
+		}
 	}
 	short.granted++
 	if r.Whole || r.Section == Loopbacks {
@@ -75,33 +81,45 @@ func (s *site) allocateOne(r *Request) {
 	}
 	s.add(b)
 	if !leaseFrom(func(candidate *Block) bool { return candidate == b }) {
-		s.fail(r.From.Errorf("", "finds no room in a new %s %s; use a shorter length in the NetworkConfig", r.Section.Noun(), b.Prefix))
+		s.fail(r.From.Errorf("", "finds no room in a new %s %s; use a shorter length in the NetworkConfig or in specialize.krm/subnet-length", r.Section.Noun(), b.Prefix))
 	}
 }
 
-// choose returns the prefixes that serve a dynamic request. They all have one network name, or all have none.
-func (s *site) choose(r *Request) []source {
-	sources := slices.DeleteFunc(s.sources(r.Network, r.Section), func(src source) bool { return !src.selectedBy(r) })
+// chooseName returns the network name, or "", of the prefixes that serve a dynamic request. Other clusters' prefixes
+// count only if the cluster has none of its own.
+func (s *site) chooseName(r *Request, sources []source, others func() []source) string {
+	if len(sources) == 0 {
+		sources = others()
+	}
 	var names []string
 	for _, src := range sources {
 		if !slices.Contains(names, src.Name()) {
 			names = append(names, src.Name())
 		}
 	}
-	if len(names) < 2 {
-		return sources
+	if len(names) == 0 {
+		return r.askedName()
 	}
-	name := ""
-	if !slices.Contains(names, "") {
-		name = names[0]
+	if slices.Contains(names, "") {
+		return ""
+	}
+	if len(names) > 1 {
 		s.warn(r.From.Errorf("", "could be served from network %s's prefixes for any of %v, and gets %s; to choose, annotate it with %s",
-			r.Network, names, name, nameLabel))
+			r.Network, names, names[0], nameLabel))
 	}
-	return slices.DeleteFunc(sources, func(src source) bool { return src.Name() != name })
+	return names[0]
 }
 
 func (s *site) noSource(r *Request) error {
-	example := map[bool]string{false: "192.0.2.0/24", true: "2001:db8::/48"}[r.IPv6]
+	if len(selected(r, s.sources(r.Network, r.Section))) > 0 {
+		return r.From.Errorf("spec.networkInstance.name", "%q has no %s prefix of role %s for cluster %s, which has %s, and the Network's "+
+			"specialize.krm/match-labels forbids the others; add a prefix with the cluster's labels, or correct them",
+			r.Network, family(r.IPv6), r.Section.Role(), s.Cluster, s.describeLabels(s.Networks[r.Network].MatchLabels))
+	}
+	example := "192.0.2.0/24"
+	if r.IPv6 {
+		example = "2001:db8::/48"
+	}
 	var wanted []string
 	if r.Section != Subnets {
 		wanted = append(wanted, roleLabel+": "+r.Section.Role())
@@ -116,16 +134,21 @@ func (s *site) noSource(r *Request) error {
 		"or add a prefix such as {prefix: %s} to that routing table", r.Network, family(r.IPv6), r.Section.Role(), r.Selector, example)
 }
 
-// cut finds a block its place: the lowest free one in the sources, outside any longer prefix with another purpose.
-func (s *site) cut(b *Block, sources []source, bits int) bool {
+// cut finds a block its place: the lowest free one in the sources, outside any longer prefix that has another
+// purpose or is to be avoided.
+func (s *site) cut(b *Block, sources []source, bits int, avoid func(*Network, Prefix) bool) bool {
+	n := s.Networks[b.Network]
 	for _, src := range sources {
 		free := s.spaceOf(b.Network).space
 		if src.aggregate != nil {
 			free = s.inside[src.aggregate]
 		}
+		if _, hasRoom := free.lowest(netipx.RangeOfPrefix(src.Prefix.Prefix), bits); !hasRoom {
+			continue
+		}
 		own := newSpace(src.Prefix.Prefix)
-		for _, p := range s.Networks[b.Network].Prefixes {
-			if p.Bits() > src.Bits() && (p.Role() != src.role || p.Name() != src.Name()) {
+		for _, p := range n.within(src.Prefix.Prefix) {
+			if p.Role() != src.role || p.Name() != src.Name() || src.aggregate == nil && avoid(n, p) {
 				own.take(p.Prefix)
 			}
 		}
@@ -145,6 +168,8 @@ type shortageKey struct {
 	section       Section
 	ipv6          bool
 	bits          int
+	// labels is what the clusters have for the labels that must match.
+	labels string
 }
 
 // shortage counts the new blocks of one sort, so that a full network is one error however many sites it fails.
@@ -158,27 +183,25 @@ type shortage struct {
 	room    float64
 }
 
-func (s *settlement) shortageOf(r *Request, bits int, sources []source) *shortage {
-	key := shortageKey{r.Network, sources[0].Name(), r.Section, r.IPv6, bits}
+func (s *site) shortageOf(r *Request, name string, bits int) *shortage {
+	key := shortageKey{r.Network, name, r.Section, r.IPv6, bits, s.describeLabels(s.Networks[r.Network].MatchLabels)}
 	if s.shortages[key] == nil {
-		s.shortages[key] = &shortage{sources: sources}
+		s.shortages[key] = &shortage{}
 	}
 	return s.shortages[key]
 }
 
-func (sh *shortage) want(s *site, r *Request, bits int) {
-	share := 1.0
-	if !r.Whole {
-		for range bits - min(s.Lengths.Of(r.Section, r.IPv6), bits) {
-			share /= 2
-		}
-	}
+// want counts a request that found no block. Its value is longer than the block by extraBits.
+func (sh *shortage) want(s *site, r *Request, extraBits int, sources []source) {
+	share := math.Ldexp(1, -extraBits)
 	if sh.lastFor != s || sh.room < share {
 		sh.lastFor, sh.room = s, 1
 		sh.lacking++
 	}
 	sh.room -= share
-	sh.first = cmp.Or(sh.first, r)
+	if sh.first == nil {
+		sh.first, sh.sources = r, sources
+	}
 }
 
 func (s *settlement) reportShortages() {
@@ -198,7 +221,13 @@ func (s *settlement) reportShortages() {
 			}
 		}
 		remedy := "add a prefix to the Network"
-		if key.section != Loopbacks {
+		if key.labels != "" {
+			remedy += " for clusters with " + key.labels
+		}
+		if key.section == Subnets {
+			remedy += ", or cut smaller subnets with its annotation specialize.krm/subnet-length or a NetworkConfig's prefixLengths"
+		}
+		if key.section == Pools {
 			remedy += ", or cut smaller blocks with a NetworkConfig's prefixLengths"
 		}
 		if retired > 0 {

@@ -10,6 +10,8 @@ import (
 type networkSpace struct {
 	*space
 	placed []placed
+	// held is those of placed that are not reserved.
+	held []placed
 }
 
 type placed struct {
@@ -38,8 +40,8 @@ func (s *settlement) spaceOf(network string) *networkSpace {
 // parentSpace returns the space that a block is taken from: the cluster's innermost aggregate around it, or the network.
 func (s *site) parentSpace(b *Block) *space {
 	var parent *Block
-	for _, a := range s.Blocks {
-		if a.Section == Aggregates && a != b && a.Network == b.Network && s.inside[a] != nil && !a.Reserved &&
+	for _, a := range s.aggregates {
+		if a != b && a.Network == b.Network && s.inside[a] != nil && !a.Reserved &&
 			Covers(a.Prefix, b.Prefix) && (parent == nil || a.Prefix.Bits() > parent.Prefix.Bits()) {
 			parent = a
 		}
@@ -56,11 +58,15 @@ func (s *site) obstacle(b *Block) (placed, bool) {
 	if s.parentSpace(b).isFree(b.Prefix) {
 		return placed{}, false
 	}
-	for _, other := range s.spaceOf(b.Network).placed {
+	others := s.spaceOf(b.Network).placed
+	if b.Reserved {
+		others = s.spaceOf(b.Network).held
+	}
+	for _, other := range others {
 		o := other.block
 		nested := other.site == s && (o.Section == Aggregates && !o.Reserved && Covers(o.Prefix, b.Prefix) ||
 			b.Section == Aggregates && !b.Reserved && Covers(b.Prefix, o.Prefix))
-		if o.Prefix.Overlaps(b.Prefix) && !nested && (!o.Reserved || !b.Reserved) {
+		if o.Prefix.Overlaps(b.Prefix) && !nested {
 			return other, true
 		}
 	}
@@ -80,6 +86,9 @@ func (s *site) place(b *Block) {
 		}
 	}
 	n.placed = append(n.placed, placed{s, b})
+	if !b.Reserved {
+		n.held = append(n.held, placed{s, b})
+	}
 }
 
 // freeIn returns what a block has left for leases.
@@ -94,8 +103,10 @@ func (s *site) freeIn(b *Block) *space {
 }
 
 func (s *site) checkBlocks() {
+	s.listAggregates()
 	blocks, dropped := slices.Clone(s.Blocks), map[entry]bool{}
-	slices.SortStableFunc(blocks, func(a, b *Block) int { return a.Prefix.Bits() - b.Prefix.Bits() })
+	// In address order, a block comes after any that it lies in.
+	slices.SortStableFunc(blocks, func(a, b *Block) int { return a.Prefix.Compare(b.Prefix) })
 	for _, b := range blocks {
 		fault := s.misplaced(b)
 		if fault == "" {
@@ -115,6 +126,7 @@ func (s *site) checkBlocks() {
 		return
 	}
 	s.Blocks = slices.DeleteFunc(s.Blocks, func(b *Block) bool { return dropped[entry{block: b}] })
+	s.listAggregates()
 	for _, r := range s.requests {
 		if dropped[r.answer] || dropped[entry{block: r.answer.block}] {
 			r.answer = entry{}
@@ -131,26 +143,21 @@ func (s *site) misplaced(b *Block) string {
 	case n == nil:
 		return "is in a network that the plan root does not know; add that Network, or correct the name"
 	}
+	otherName := func(src source) bool { return b.NetworkName != "" && b.Holder == "" && src.Name() != b.NetworkName }
+	if homes := slices.DeleteFunc(s.sourcesAround(b.Network, b.Section, b.Prefix), otherName); len(homes) > 0 {
+		if b.Holder == "" {
+			b.NetworkName = slices.MaxFunc(homes, func(a, b source) int { return a.Bits() - b.Bits() }).Name()
+		}
+		return ""
+	}
 	sources := s.sources(b.Network, b.Section)
 	sameFamily := func(src source) bool { return src.Addr().Is6() == b.Prefix.Addr().Is6() }
 	if _, inside := n.innermost(b.Prefix); inside && b.Holder != "" && !slices.ContainsFunc(sources, sameFamily) {
 		return "" // a claim may name its own block where the network sets no space aside for the purpose
 	}
-	var home *source
 	var allowed []string
-	for _, src := range sources {
-		if b.NetworkName != "" && b.Holder == "" && src.Name() != b.NetworkName {
-			continue
-		}
-		if allowed = append(allowed, src.String()); Covers(src.Prefix.Prefix, b.Prefix) && (home == nil || src.Bits() > home.Bits()) {
-			home = &src
-		}
-	}
-	if home != nil {
-		if b.Holder == "" {
-			b.NetworkName = home.Name()
-		}
-		return ""
+	for _, src := range slices.DeleteFunc(sources, otherName) {
+		allowed = append(allowed, src.String())
 	}
 	if b.Section == Aggregates {
 		for _, p := range n.Prefixes {

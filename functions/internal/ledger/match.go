@@ -1,11 +1,11 @@
 package ledger
 
 import (
-	"net/netip"
 	"slices"
 )
 
 func (s *site) matchAddresses() {
+	s.listAggregates()
 	entries := s.entries()
 	byHolder := make(map[string][]entry, len(entries))
 	for _, e := range entries {
@@ -71,12 +71,14 @@ func (s *site) suits(r *Request, e entry) bool {
 		return true
 	}
 	placed := false
-	for _, source := range s.sources(r.Network, e.block.Section) {
-		if Covers(source.Prefix.Prefix, e.block.Prefix) && (e.block.NetworkName == "" || e.block.NetworkName == source.Name()) {
-			if placed = true; source.selectedBy(r) {
-				return true
-			}
+	for _, source := range s.sourcesAround(r.Network, e.block.Section, e.block.Prefix) {
+		if e.block.NetworkName != "" && e.block.NetworkName != source.Name() {
+			continue
 		}
+		if source.selectedBy(r) {
+			return true
+		}
+		placed = true
 	}
 	return !placed
 }
@@ -86,53 +88,4 @@ func (s *site) suits(r *Request, e entry) bool {
 func (s *site) isChosenBlock(r *Request, b *Block) bool {
 	own := s.labels[b]
 	return len(own) > 0 && r.selects(seen{own: own, role: b.Section.Role(), ipv6: b.Prefix.Addr().Is6()})
-}
-
-// source is a prefix that a cluster's blocks of some section may be cut from.
-type source struct {
-	Prefix
-	role      string
-	aggregate *Block // set if it is one of the cluster's own
-}
-
-func (src source) selectedBy(r *Request) bool {
-	return src.Addr().Is6() == r.IPv6 && r.selects(seen{own: src.Labels, cluster: r.Cluster, role: src.role, ipv6: r.IPv6})
-}
-
-// sources returns the cluster's aggregates that can serve a section, and then the network's prefixes that can.
-func (s *site) sources(network string, section Section) []source {
-	var sources []source
-	n := s.Networks[network]
-	if n == nil {
-		return nil
-	}
-	for _, b := range s.Blocks {
-		if b.Section != Aggregates || b.Network != network {
-			continue
-		}
-		own := Prefix{Prefix: b.Prefix, Labels: s.labels[b]}
-		role := own.Role()
-		if outer, ok := n.innermost(b.Prefix); ok && own.Labels[roleLabel] == "" {
-			role = outer.Role()
-		}
-		if role == section.Role() {
-			sources = append(sources, source{own, role, b})
-		}
-	}
-	for _, p := range n.Prefixes {
-		if p.Role() == section.Role() {
-			sources = append(sources, source{Prefix: p, role: p.Role()})
-		}
-	}
-	return sources
-}
-
-// innermost returns the longest of the network's prefixes that covers p.
-func (n *Network) innermost(p netip.Prefix) (found Prefix, ok bool) {
-	for _, candidate := range n.Prefixes {
-		if Covers(candidate.Prefix, p) && (!ok || candidate.Bits() > found.Bits()) {
-			found, ok = candidate, true
-		}
-	}
-	return found, ok
 }

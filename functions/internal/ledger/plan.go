@@ -1,4 +1,4 @@
-// Package ledger decides who has which subnet, address and VLAN. It works on plain values: plans and requests go in,
+// Package ledger decides who has which subnet, address, VLAN and number. It works on plain values: plans and requests go in,
 // and the plans come out extended, with an answer for each request.
 package ledger
 
@@ -24,6 +24,7 @@ type Plan struct {
 	Cluster string
 	Blocks  []*Block
 	VLANs   []*VLAN
+	Numbers []*Number
 	// From is nil for a plan that this run has started.
 	From Origin
 }
@@ -173,10 +174,11 @@ func (p *Plan) Sort() {
 		slices.SortStableFunc(b.Leases, func(a, b *Lease) int { return a.Prefix.Compare(b.Prefix) })
 	}
 	slices.SortStableFunc(p.VLANs, func(a, b *VLAN) int { return cmp.Compare(a.IDs.First, b.IDs.First) })
+	slices.SortStableFunc(p.Numbers, compareNumbers)
 }
 
 // IsEmpty reports whether the plan holds nothing.
-func (p *Plan) IsEmpty() bool { return len(p.Blocks)+len(p.VLANs) == 0 }
+func (p *Plan) IsEmpty() bool { return len(p.Blocks)+len(p.VLANs)+len(p.Numbers) == 0 }
 
 func (p *Plan) errorf(field, format string, args ...any) error {
 	if p.From == nil {

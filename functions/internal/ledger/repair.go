@@ -37,7 +37,8 @@ func (s *settlement) claims(cluster, pkg string) bool {
 		return c.Cluster == cluster && (pkg == "" || strings.HasPrefix(holder, pkg+"/"))
 	}
 	return slices.ContainsFunc(s.Requests, func(r *Request) bool { return is(r.Claimant, r.Holder) }) ||
-		slices.ContainsFunc(s.VLANRequests, func(r *VLANRequest) bool { return is(r.Claimant, r.Holder) })
+		slices.ContainsFunc(s.VLANRequests, func(r *VLANRequest) bool { return is(r.Claimant, r.Holder) }) ||
+		slices.ContainsFunc(s.NumberRequests, func(r *NumberRequest) bool { return is(r.Claimant, r.Holder) })
 }
 
 func (s *settlement) renameCluster(from, to string) {
@@ -50,7 +51,7 @@ func (s *settlement) renameCluster(from, to string) {
 	case taken == nil:
 		old.Cluster, s.sites[to] = to, old
 		delete(s.sites, from)
-	case reflect.DeepEqual(old.Blocks, taken.Blocks) && reflect.DeepEqual(old.VLANs, taken.VLANs):
+	case reflect.DeepEqual(old.Blocks, taken.Blocks) && reflect.DeepEqual(old.VLANs, taken.VLANs) && reflect.DeepEqual(old.Numbers, taken.Numbers):
 		delete(s.sites, from) // the same rename was cut short after it had written the new plan
 	default:
 		s.fail(fmt.Errorf("rename=%s:%s: cluster %s has a plan of its own, %s; delete that plan and the cluster's generated packages first",
@@ -109,6 +110,11 @@ func (p *Plan) holds() []*Hold {
 	for _, v := range p.VLANs {
 		holds = append(holds, &v.Hold)
 	}
+	for _, n := range p.Numbers {
+		if !n.OfSite() {
+			holds = append(holds, &n.Hold)
+		}
+	}
 	return holds
 }
 
@@ -137,6 +143,9 @@ func (s *settlement) reclaim() {
 		}
 		if s.WithVLANs {
 			site.VLANs = slices.DeleteFunc(site.VLANs, func(v *VLAN) bool { return retired(v.Hold) })
+		}
+		if s.WithNumbers {
+			site.Numbers = slices.DeleteFunc(site.Numbers, func(n *Number) bool { return retired(n.Hold) })
 		}
 		site.emptied = freed > before
 	}

@@ -7,63 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 )
 
-// The labels that a prefix has without saying so, and the one that names its purpose.
-const (
-	clusterLabel = "nephio.org/cluster-name"
-	familyLabel  = "nephio.org/address-family"
-	roleLabel    = "nephio.org/prefix-kind"
-	nameLabel    = "nephio.org/network-name"
-)
-
-// Network is a routing table: one address space.
-type Network struct {
-	Name string
-	// Prefixes is sorted by address.
-	Prefixes []Prefix
-	// VLANs is the ids that the network's VLAN is taken from, if it says so.
-	VLANs IDs
-}
-
-// Prefix is address space that blocks may be cut from.
-type Prefix struct {
-	netip.Prefix
-	// Text is the prefix as it was written, which routes keep.
-	Text   string
-	Labels map[string]string
-}
-
-// Role returns what the prefix is for: network, pool or loopback.
-func (p Prefix) Role() string {
-	if role := p.Labels[roleLabel]; role != "" && role != Aggregates.Role() {
-		return role
-	}
-	return Subnets.Role()
-}
-
-// Name returns the prefix's nephio.org/network-name.
-func (p Prefix) Name() string { return p.Labels[nameLabel] }
-
-// Lengths is the length of a new subnet and of a new pool block in each family.
-type Lengths struct{ Subnet4, Subnet6, Pool4, Pool6 int }
-
-// DefaultLengths returns those of Nephio's NetworkConfig.
-func DefaultLengths() Lengths { return Lengths{Subnet4: 24, Subnet6: 64, Pool4: 16, Pool6: 48} }
-
-// Of returns the length of a section's new blocks.
-func (l Lengths) Of(section Section, ipv6 bool) int {
-	v4, v6 := 32, 128
-	switch section {
-	case Subnets:
-		v4, v6 = l.Subnet4, l.Subnet6
-	case Pools:
-		v4, v6 = l.Pool4, l.Pool6
-	}
-	if ipv6 {
-		return v6
-	}
-	return v4
-}
-
 // Claimant is what the two kinds of request have in common.
 type Claimant struct {
 	Cluster string
@@ -144,14 +87,17 @@ func (r *Request) isFor(e entry) bool {
 
 func (r *Request) selects(l labels.Labels) bool { return r.Selector == nil || r.Selector.Matches(l) }
 
-// askedName returns the network name that the selector insists on, if any.
-func (r *Request) askedName() string {
+// asked returns the value that the selector insists on for a label, if any.
+func (r *Request) asked(key string) string {
 	if r.Selector == nil {
 		return ""
 	}
-	name, _ := r.Selector.RequiresExactMatch(nameLabel)
-	return name
+	value, _ := r.Selector.RequiresExactMatch(key)
+	return value
 }
+
+// askedName returns the network name that the selector insists on, if any.
+func (r *Request) askedName() string { return r.asked(nameLabel) }
 
 func family(ipv6 bool) string {
 	if ipv6 {

@@ -20,6 +20,12 @@ type Input struct {
 	WithAddresses, WithVLANs bool
 	Requests                 []*Request
 	VLANRequests             []*VLANRequest
+	// WithNumbers is true if NumberRequests is all that the fleet asks for. Otherwise the plans' numbers stay as they are.
+	WithNumbers    bool
+	Pools          map[string]*Pool
+	NumberRequests []*NumberRequest
+	// Labels is the labels of each cluster.
+	Labels map[string]map[string]string
 	// Unseen lists, by cluster, the packages that are still there although their requests are not among these.
 	Unseen map[string][]string
 	Repairs
@@ -39,12 +45,14 @@ type Outcome struct {
 // with the lowest free value. It edits the plans, so after an error they must be dropped.
 func Settle(in Input) (Outcome, error) {
 	s := &settlement{Input: in, sites: map[string]*site{}, spaces: map[string]*networkSpace{}, shortages: map[shortageKey]*shortage{}}
+	s.indexes, s.taken = map[*Network]*prefixIndexes{}, map[scope]*takenNumbers{}
 	steps := []func(){s.gather, s.match, s.reclaim, s.check, s.adopt, s.allocate}
 	for _, step := range steps {
 		if step(); len(s.errs) > 0 {
 			return Outcome{}, errors.Join(s.errs...)
 		}
 	}
+	s.warnOfBreaches()
 	for _, site := range s.inOrder {
 		site.warnOfChanges()
 		if site.Sort(); !site.IsEmpty() || site.From != nil && !site.emptied {
@@ -62,6 +70,8 @@ type settlement struct {
 	inOrder   []*site
 	spaces    map[string]*networkSpace
 	shortages map[shortageKey]*shortage
+	indexes   map[*Network]*prefixIndexes
+	taken     map[scope]*takenNumbers
 	errs      []error
 }
 
@@ -71,6 +81,9 @@ type site struct {
 	*settlement
 	requests []*Request
 	vlans    []*VLANRequest
+	numbers  []*NumberRequest
+	// aggregates is those among the blocks.
+	aggregates []*Block
 	// movable is true if the cluster is being reallocated: what would be an error is dropped, and allocated anew.
 	movable bool
 	emptied bool
@@ -119,6 +132,7 @@ func (s *settlement) gather() {
 			s.fail(s.unknownNetwork(r.From, r.Network))
 		}
 	}
+	s.gatherNumbers()
 	for _, cluster := range s.Reallocate {
 		if s.sites[cluster] == nil {
 			s.fail(fmt.Errorf("reallocate=%s names no cluster that has a plan or a claim; correct the name", cluster))
@@ -161,6 +175,9 @@ func (s *settlement) match() {
 		if s.WithVLANs {
 			site.matchVLANs()
 		}
+		if s.WithNumbers {
+			site.matchNumbers()
+		}
 	}
 }
 
@@ -181,6 +198,7 @@ func (s *settlement) check() {
 			}
 		}
 	}
+	s.checkNumbers()
 }
 
 // adopt enters what is asked for by value, and then what packages hold, before anything is handed out.
@@ -194,6 +212,7 @@ func (s *settlement) adopt() {
 			if site.movable == movable {
 				site.adoptAddresses()
 				site.adoptVLANs()
+				site.adoptNumbers()
 			}
 		}
 	}
@@ -215,6 +234,7 @@ func (s *settlement) allocate() {
 		site.allocateVLANs()
 	}
 	s.reportShortages()
+	s.allocateNumbers()
 }
 
 // setRetired marks or unmarks an entry. It counts and reports one that is newly retired.
@@ -237,6 +257,11 @@ func (s *site) warnOfChanges() {
 	for _, r := range s.vlans {
 		if now, ok := r.Answer(); ok && r.Current != (IDs{}) && now != r.Current {
 			s.warn(r.From.Errorf("", "changes from VLAN %s to VLAN %s, which the plan of cluster %s has for it", r.Current, now, s.Cluster))
+		}
+	}
+	for _, r := range s.numbers {
+		if now, ok := r.Answer(); ok && r.HasCurrent && now != r.Current {
+			s.warn(s.errorf(r.answer.field(), "changes the number of %s from %d to %d", r.Holder, r.Current, now))
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (n *Network) Usage(lengths Lengths, held, retired []netip.Prefix) []Usage {
 				return u.Section == section && u.Name == p.Name() && u.Prefixes[0].Addr().Is6() == p.Addr().Is6()
 			})
 			if i < 0 {
-				i, usages = len(usages), append(usages, Usage{Section: section, Name: p.Name(), Bits: lengths.Of(section, p.Addr().Is6())})
+				i, usages = len(usages), append(usages, Usage{Section: section, Name: p.Name(), Bits: lengths.In(n).Of(section, p.Addr().Is6())})
 			}
 			usages[i].Prefixes = append(usages[i].Prefixes, p.Prefix)
 		}
@@ -42,7 +42,7 @@ func (n *Network) Usage(lengths Lengths, held, retired []netip.Prefix) []Usage {
 		var room netipx.IPSetBuilder
 		// The prefixes are sorted, so one comes after any that it lies in, and takes its space from that.
 		for _, p := range n.Prefixes {
-			if slices.Contains(u.Prefixes, p.Prefix) {
+			if _, counted := slices.BinarySearchFunc(u.Prefixes, p.Prefix, netip.Prefix.Compare); counted {
 				room.AddPrefix(p.Prefix)
 			} else {
 				room.RemovePrefix(p.Prefix)

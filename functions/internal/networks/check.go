@@ -1,14 +1,12 @@
 package networks
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/typo"
 	"github.com/specialize/specialize/lib/krm"
 )
-
-// VLANKey is the annotation by which a Network asks for a VLAN id, or one from a range.
-const VLANKey = "specialize.krm/vlan"
 
 // Check records a fault for a mistyped key of a Network. Passed over, it would leave a blueprint's copy of the
 // network in force, or the network on any VLAN.
@@ -16,8 +14,13 @@ func Check(o *krm.Object) {
 	typo.CheckKeys(o.Root(), "spec")
 	typo.CheckKeys(o.Get("spec"), "routingTables")
 	for key, value := range o.Get("metadata", "annotations").Entries() {
-		if key != VLANKey && (strings.HasPrefix(key, VLANKey) || typo.IsLikely(key, VLANKey)) {
-			value.Failf("is not a known annotation; write %s", VLANKey)
+		if slices.Contains(annotationKeys(), key) {
+			continue
+		}
+		for _, meant := range annotationKeys() {
+			if strings.HasPrefix(key, meant) || typo.IsLikely(key, meant) {
+				value.Failf("is not a known annotation; write %s", meant)
+			}
 		}
 	}
 	for _, table := range o.Get("spec", "routingTables").Items() {

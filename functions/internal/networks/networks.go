@@ -2,10 +2,12 @@
 package networks
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/netip"
 	"slices"
+	"sync"
 
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/ledger"
@@ -17,13 +19,19 @@ import (
 
 // Copies is the networks that one package has.
 type Copies struct {
-	byName  map[string]definition
+	byName  map[string]*definition
 	lengths *lengths
 }
 
 type definition struct {
 	*ledger.Network
 	from origin.Origin
+	// routes is the prefixes of the annotation that replaces the network's routes.
+	routes []netip.Prefix
+	// known is the prefixes that have been read, by their place in Prefixes before it is sorted.
+	known map[netip.Prefix]int
+	// shortRoutes works the routes out once, for all the packages that ask.
+	shortRoutes func() Routes
 }
 
 type lengths struct {
@@ -33,19 +41,22 @@ type lengths struct {
 
 // Read reads a package's Networks, NetworkInstances and NetworkConfig. Tables of one name make up one network.
 func Read(pkg *krm.Package) Copies {
-	c := Copies{byName: map[string]definition{}}
+	c := Copies{byName: map[string]*definition{}}
 	for _, o := range nephioapi.Network.In(pkg) {
 		Check(o)
-		vlans := parse.Field(o.Get("metadata", "annotations", VLANKey), ledger.ParseIDs)
 		for _, table := range o.Get("spec", "routingTables").Items() {
 			if table.Get("name").Text() == "" {
 				table.Get("name").Failf("is missing; name the routing table, as Interfaces will")
 			}
-			c.add(o, table.Get("name").Text(), table.Get("prefixes"), vlans)
+			c.add(o, table.Get("name").Text(), table.Get("prefixes")).readAnnotations(o)
 		}
 	}
 	for _, o := range nephioapi.NetworkInstance.In(pkg) {
-		c.add(o, o.Name(), o.Get("spec", "prefixes"), ledger.IDs{})
+		c.add(o, o.Name(), o.Get("spec", "prefixes"))
+	}
+	for _, d := range c.byName {
+		slices.SortFunc(d.Prefixes, func(a, b ledger.Prefix) int { return a.Compare(b.Prefix) })
+		d.known = nil
 	}
 	for _, o := range nephioapi.NetworkConfig.In(pkg) {
 		read := &lengths{readLengths(o.Get("spec", "prefixLengths")), origin.Of(o)}
@@ -57,20 +68,18 @@ func Read(pkg *krm.Package) Copies {
 	return c
 }
 
-func (c Copies) add(o *krm.Object, name string, prefixes krm.Field, vlans ledger.IDs) {
-	n, known := c.byName[name]
-	if !known {
-		n = definition{&ledger.Network{Name: name}, origin.Of(o)}
+func (c Copies) add(o *krm.Object, name string, prefixes krm.Field) *definition {
+	n := c.byName[name]
+	if n == nil {
+		n = &definition{Network: &ledger.Network{Name: name}, from: origin.Of(o), known: map[netip.Prefix]int{}}
+		n.shortRoutes = sync.OnceValue(n.findRoutes)
 		c.byName[name] = n
-	}
-	if vlans != (ledger.IDs{}) {
-		n.VLANs = vlans
 	}
 	for _, item := range prefixes.Items() {
 		item.Only("prefix", "labels")
 		field := item.Get("prefix")
 		p := ledger.Prefix{Prefix: parse.Field(field, parse.Block), Text: field.Text(), Labels: item.Get("labels").StringMap()}
-		twin := slices.IndexFunc(n.Prefixes, func(other ledger.Prefix) bool { return other.Prefix == p.Prefix })
+		twin, twice := n.known[p.Prefix]
 		switch {
 		case p.Text == "":
 			field.Failf("is missing; write one such as 192.0.2.0/24")
@@ -78,13 +87,14 @@ func (c Copies) add(o *krm.Object, name string, prefixes krm.Field, vlans ledger
 			field.Failf("%q has no length; write one such as %s", p.Text, netip.PrefixFrom(p.Addr(), p.Bits()*3/4).Masked())
 		case !slices.Contains([]string{"network", "pool", "loopback"}, p.Role()):
 			item.Get("labels", nephioapi.PrefixKindKey).Failf("is %q; use network, pool or loopback", p.Role())
-		case twin >= 0 && !maps.Equal(n.Prefixes[twin].Labels, p.Labels):
+		case twice && !maps.Equal(n.Prefixes[twin].Labels, p.Labels):
 			field.Failf("%s is in network %s twice, with different labels; keep one", p.Text, name)
-		case twin < 0 && p.IsValid():
+		case !twice && p.IsValid():
+			n.known[p.Prefix] = len(n.Prefixes)
 			n.Prefixes = append(n.Prefixes, p)
 		}
 	}
-	slices.SortFunc(n.Prefixes, func(a, b ledger.Prefix) int { return a.Compare(b.Prefix) })
+	return n
 }
 
 func readLengths(field krm.Field) ledger.Lengths {
@@ -112,7 +122,7 @@ type Set struct {
 
 // NewSet starts a set from the root's own networks.
 func NewSet(root Copies) *Set {
-	return &Set{root: root, below: Copies{byName: map[string]definition{}}, disputes: map[string]error{}}
+	return &Set{root: root, below: Copies{byName: map[string]*definition{}}, disputes: map[string]error{}}
 }
 
 // Add takes in the copies of a package below the root.
@@ -121,7 +131,7 @@ func (s *Set) Add(c Copies) {
 		first, known := s.below.byName[name]
 		if _, overruled := s.root.byName[name]; !known {
 			s.below.byName[name] = d
-		} else if !overruled && s.disputes[name] == nil && !same(first.Network, d.Network) {
+		} else if !overruled && s.disputes[name] == nil && !same(first, d) {
 			s.disputes[name] = d.from.Errorf("spec", "disagrees with %s about network %s; put the right Network into the plan root, where it wins", first.from, name)
 		}
 	}
@@ -132,8 +142,10 @@ func (s *Set) Add(c Copies) {
 	}
 }
 
-func same(a, b *ledger.Network) bool {
-	return a.VLANs == b.VLANs && slices.EqualFunc(a.Prefixes, b.Prefixes, func(a, b ledger.Prefix) bool {
+func same(a, b *definition) bool {
+	samePolicy := a.VLANs == b.VLANs && a.Subnet4 == b.Subnet4 && a.Subnet6 == b.Subnet6 &&
+		slices.Equal(a.MatchLabels, b.MatchLabels) && slices.Equal(a.routes, b.routes)
+	return samePolicy && slices.EqualFunc(a.Prefixes, b.Prefixes, func(a, b ledger.Prefix) bool {
 		return a.Prefix == b.Prefix && maps.Equal(a.Labels, b.Labels)
 	})
 }
@@ -155,7 +167,7 @@ func (s *Set) Fallbacks(used map[string]bool) error {
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(s.root.byName)), func(name string) bool { return used[name] })
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(used)) {
-		if _, own := s.root.byName[name]; !own && len(unused) > 0 && s.below.byName[name].Network != nil {
+		if _, own := s.root.byName[name]; !own && len(unused) > 0 && s.below.byName[name] != nil {
 			errs = append(errs, s.root.byName[unused[0]].from.Errorf("", "is in the plan root and nothing uses its network (unused: %s), while network %s "+
 				"comes from a package's own copy; if one of them is meant to be %s, give its routing table that name", brief.Some(unused, ", "), name, name))
 		}
@@ -184,18 +196,5 @@ func (s *Set) Lengths() ledger.Lengths {
 	return ledger.DefaultLengths()
 }
 
-// Routes returns every prefix of a network as it was written, sorted as text.
-func (s *Set) Routes(name string) []string {
-	d, known := s.root.byName[name]
-	if !known {
-		if d, known = s.below.byName[name]; !known {
-			return nil
-		}
-	}
-	routes := make([]string, len(d.Prefixes))
-	for i, p := range d.Prefixes {
-		routes[i] = p.Text
-	}
-	slices.Sort(routes)
-	return routes
-}
+// find returns the copy of a network that holds, or nil.
+func (s *Set) find(name string) *definition { return cmp.Or(s.root.byName[name], s.below.byName[name]) }

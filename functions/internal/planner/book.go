@@ -10,10 +10,13 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/networks"
+	"github.com/specialize/specialize/functions/internal/numberpool"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/typo"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -58,6 +61,11 @@ func Open(root *krm.Package, sitePlans []*krm.Object, half claims.Half) (*Book, 
 		input:   ledger.Input{WithAddresses: half.Addresses, WithVLANs: half.VLANs, Unseen: map[string][]string{}},
 		objects: map[*ledger.Plan]*krm.Object{}, named: map[[2]string]origin.Origin{},
 	}
+	b.input.Pools = numberpool.Read(root)
+	b.input.Labels = map[string]map[string]string{}
+	for _, o := range nephioapi.WorkloadCluster.In(root) {
+		b.input.Labels[workloadcluster.Name(o)] = o.Labels()
+	}
 	plans := make([]*ledger.Plan, len(sitePlans))
 	err := parallel.Each(len(plans), func(i int) error {
 		o := sitePlans[i]
@@ -98,6 +106,9 @@ func (b *Book) Add(r claims.Requests) {
 			return
 		}
 		b.named[key] = r.From
+		if b.input.Labels[cluster] == nil {
+			b.input.Labels[cluster] = r.Labels
+		}
 	}
 	b.input.Requests = append(b.input.Requests, r.Addresses...)
 	b.input.VLANRequests = append(b.input.VLANRequests, r.VLANs...)
@@ -121,7 +132,7 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 		return outcome, err
 	}
 	b.input.Plans, b.input.Requests, b.input.VLANRequests = outcome.Plans, nil, nil
-	c.Warn(errors.Join(b.Networks.Fallbacks(used), errors.Join(outcome.Warnings...)))
+	c.Warn(errors.Join(b.Networks.Fallbacks(used), b.Networks.LongRoutes(used), errors.Join(outcome.Warnings...)))
 	c.Note(errors.Join(outcome.Notes...))
 	if len(outcome.Plans) == 1 {
 		c.Warn(b.root.Kptfile.Errorf("this plan root has the one site %s, and other sites are unknown to it; "+
@@ -155,6 +166,7 @@ func (b *Book) checkNames(repairs Repairs) error {
 // Check holds the plans against the networks and each other, and writes nothing. Use it in place of Settle.
 func (b *Book) Check() error {
 	in := ledger.Input{WithAddresses: true, WithVLANs: true, Networks: b.Networks.All(), Unseen: map[string][]string{}, Plans: b.input.Plans}
+	in.Pools, in.Labels = b.input.Pools, b.input.Labels
 	for _, p := range in.Plans {
 		in.Unseen[p.Cluster] = p.Packages()
 	}
@@ -195,8 +207,25 @@ func (b *Book) write(plans []*ledger.Plan) error {
 func (b *Book) Slice(cluster string, r claims.Requests) *krm.Object {
 	cut, slice := ledger.Cut(cluster, r.Addresses, r.VLANs), siteplan.NewSlice(cluster, r.Package)
 	slice.Get("spec", "vlans").Set(siteplan.VLANs(cut))
-	slice.Get("spec", "networks").Set(siteplan.Networks(cut, b.Networks.Routes))
+	slice.Get("spec", "networks").Set(siteplan.Networks(cut, func(network string) networks.Routes {
+		routes := b.Networks.Routes(network)
+		if !sharesNetwork(r, network) {
+			routes.Named = nil
+		}
+		return routes
+	}))
 	return slice
+}
+
+// sharesNetwork reports whether two holders of a package have addresses in a network, and so must divide its routes.
+func sharesNetwork(r claims.Requests, network string) bool {
+	holders := map[string]bool{}
+	for _, request := range r.Addresses {
+		if request.Network == network && request.Section == ledger.Subnets {
+			holders[request.Holder] = true
+		}
+	}
+	return len(holders) > 1
 }
 
 // Mark makes a package the plan root, unless it lies in one.

@@ -138,9 +138,9 @@ func WarnOfOverlaps(c *function.Context, r claims.Requests) {
 	}
 }
 
-// Routes returns, for each package, what gives the prefixes of a network: the plan root's Networks, else the package's
+// Routes returns, for each package, what gives the routes of a network: the plan root's Networks, else the package's
 // slice, else its own copies.
-func Routes(list *krm.List) func(*krm.Package) func(network string) []string {
+func Routes(list *krm.List) func(*krm.Package) func(network string) networks.Routes {
 	domains, _ := siteplan.Domains(list.Packages())
 	byKptfile := map[*krm.Object]*networks.Set{}
 	for _, d := range domains {
@@ -150,12 +150,12 @@ func Routes(list *krm.List) func(*krm.Package) func(network string) []string {
 			byKptfile[pkg.Kptfile] = set
 		}
 	}
-	return func(pkg *krm.Package) func(string) []string {
+	return func(pkg *krm.Package) func(string) networks.Routes {
 		if set := byKptfile[pkg.Kptfile]; set != nil {
 			return set.Routes
 		}
 		if slice := siteplan.SliceOf(pkg, workloadcluster.SiteOf(pkg)); slice != nil {
-			return func(network string) []string { return slice.Get("spec", "networks", network, "routes").Strings() }
+			return func(network string) networks.Routes { return siteplan.RoutesIn(slice, network) }
 		}
 		return networks.NewSet(networks.Read(pkg)).Routes
 	}

@@ -18,9 +18,9 @@ func Read(o *krm.Object) *ledger.Plan {
 	}
 	o.Root().Only("apiVersion", "kind", "metadata", "spec", "status")
 	spec := o.Get("spec")
-	planKeys, networkKeys := []string{"cluster", "vlans", "networks"}, []string{"subnets", "pools", "loopbacks", "aggregates"}
+	planKeys, networkKeys := []string{"cluster", "vlans", "networks", "numbers"}, []string{"subnets", "pools", "loopbacks", "aggregates"}
 	if IsSlice(o) {
-		planKeys, networkKeys = append(planKeys, "package", "peers"), append(networkKeys, "routes")
+		planKeys, networkKeys = append(planKeys, "package", "peers"), append(networkKeys, "routes", "namedRoutes")
 	}
 	spec.Only(planKeys...)
 	p := &ledger.Plan{Cluster: spec.Get("cluster").Text(), From: origin.Of(o)}
@@ -43,7 +43,31 @@ func Read(o *krm.Object) *ledger.Plan {
 			}
 		}
 	}
+	for pool, numbers := range spec.Get("numbers").Entries() {
+		for key, field := range numbers.Entries() {
+			if n := readNumber(pool, key, field); n != nil {
+				p.Numbers = append(p.Numbers, n)
+			}
+		}
+	}
 	return p
+}
+
+func readNumber(pool, key string, field krm.Field) *ledger.Number {
+	field.Only("holder", "reserved", "retired")
+	numbers, err := ledger.ParseRange(key)
+	n := &ledger.Number{Pool: pool, Range: numbers, Hold: readHold(field)}
+	switch {
+	case err != nil:
+		field.Failf("%v", err)
+	case n.Holder == "" && !n.Reserved:
+		field.Failf("does not say whose it is; give it a holder, or reserved: true")
+	case !n.Reserved && numbers.Len() > 1:
+		field.Failf("gives %s a range; give it one number", n.Holder)
+	default:
+		return n
+	}
+	return nil
 }
 
 func readVLAN(key string, field krm.Field) *ledger.VLAN {

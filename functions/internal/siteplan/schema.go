@@ -12,17 +12,18 @@ import (
 func Resource() function.Resource {
 	return function.Resource{
 		Kind: Type().Kind, Plural: "siteplans", Spec: reflect.TypeFor[specSchema](),
-		Help: "A SitePlan says who has which VLAN, subnet and address in one cluster. With spec.package it is a slice: " +
+		Help: "A SitePlan says who has which VLAN, subnet, address and number in one cluster. With spec.package it is a slice: " +
 			"the part of that plan which one package needs, for Porch to inject.",
 	}
 }
 
 type specSchema struct {
-	Cluster  string                       `json:"cluster" column:"true" help:"The name of the cluster"`
-	Package  string                       `json:"package,omitempty" column:"true" help:"In a slice, the package that it was cut for"`
-	VLANs    map[string]vlanSchema        `json:"vlans,omitempty" help:"VLANs, by id or by a range such as 100-199"`
-	Networks map[string]networkSchema     `json:"networks,omitempty" help:"Addresses, by the name of their routing table"`
-	Peers    map[string][]json.RawMessage `json:"peers,omitempty" help:"In a slice, the peers' objects, by the name of the Dependency that asks for them"`
+	Cluster  string                           `json:"cluster" column:"true" help:"The name of the cluster"`
+	Package  string                           `json:"package,omitempty" column:"true" help:"In a slice, the package that it was cut for"`
+	VLANs    map[string]vlanSchema            `json:"vlans,omitempty" help:"VLANs, by id or by a range such as 100-199"`
+	Networks map[string]networkSchema         `json:"networks,omitempty" help:"Addresses, by the name of their routing table"`
+	Numbers  map[string]map[string]holdSchema `json:"numbers,omitempty" help:"Numbers, by the name of their NumberPool and then by value"`
+	Peers    map[string][]json.RawMessage     `json:"peers,omitempty" help:"In a slice, the peers' objects, by the name of the Dependency that asks for them"`
 }
 
 type holdSchema struct {
@@ -37,11 +38,12 @@ type vlanSchema struct {
 }
 
 type networkSchema struct {
-	Subnets    map[string]subnetSchema `json:"subnets,omitempty" help:"The cluster's subnets, by prefix"`
-	Pools      map[string]poolSchema   `json:"pools,omitempty" help:"The cluster's blocks of the pool prefixes, by prefix"`
-	Loopbacks  map[string]poolSchema   `json:"loopbacks,omitempty" help:"Loopbacks, by address or prefix"`
-	Aggregates map[string]blockSchema  `json:"aggregates,omitempty" help:"Blocks that are kept for this cluster, by prefix"`
-	Routes     []string                `json:"routes,omitempty" help:"In a slice, the network's prefixes"`
+	Subnets     map[string]subnetSchema `json:"subnets,omitempty" help:"The cluster's subnets, by prefix"`
+	Pools       map[string]poolSchema   `json:"pools,omitempty" help:"The cluster's blocks of the pool prefixes, by prefix"`
+	Loopbacks   map[string]poolSchema   `json:"loopbacks,omitempty" help:"Loopbacks, by address or prefix"`
+	Aggregates  map[string]blockSchema  `json:"aggregates,omitempty" help:"Blocks that are kept for this cluster, by prefix"`
+	Routes      []string                `json:"routes,omitempty" help:"In a slice, the network's prefixes"`
+	NamedRoutes map[string][]string     `json:"namedRoutes,omitempty" help:"In a slice with several addresses in the network, the routes that belong to each network name"`
 }
 
 type blockSchema struct {

@@ -1,9 +1,11 @@
 package siteplan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/inject"
+	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -67,5 +69,23 @@ func SetPart(pkg *krm.Package, cluster, key string, part func() krm.Value) {
 	}
 	slice.Get("spec", key).Set(part())
 	Give(pkg, place, slice)
-	place.Get("spec").SortEntries(inOrder("cluster", "package", "vlans", "networks", "peers"))
+	place.Get("spec").SortEntries(inOrder("cluster", "package", "vlans", "networks", "numbers", "peers"))
+}
+
+// RoutesIn returns the routes that a slice has for a network.
+func RoutesIn(slice *krm.Object, network string) networks.Routes {
+	field := slice.Get("spec", "networks", network)
+	routes := networks.Routes{All: field.Get("routes").Strings(), Named: map[string][]string{}}
+	for name, prefixes := range field.Get("namedRoutes").Entries() {
+		routes.Named[name] = prefixes.Strings()
+	}
+	return routes
+}
+
+func withRoutes(network krm.Value, routes networks.Routes) {
+	named := krm.Map()
+	for _, name := range slices.Sorted(maps.Keys(routes.Named)) {
+		named.With(name, krm.SeqOf(routes.Named[name], krm.Str))
+	}
+	network.With("routes", krm.SeqOf(routes.All, krm.Str).OrAbsent()).With("namedRoutes", named.OrAbsent())
 }

@@ -1,11 +1,13 @@
 package siteplan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -37,7 +39,11 @@ func Update(o *krm.Object, p *ledger.Plan) {
 	}
 	tidyKeys(spec)
 	spec.Set(want)
-	spec.SortEntries(inOrder("cluster", "vlans", "networks"))
+	spec.SortEntries(inOrder("cluster", "vlans", "networks", "numbers"))
+	spec.Get("numbers").SortEntries(strings.Compare)
+	for _, numbers := range spec.Get("numbers").Entries() {
+		numbers.SortEntries(byNumber)
+	}
 	spec.Get("vlans").SortEntries(func(a, b string) int {
 		x, _ := ledger.ParseIDs(a)
 		y, _ := ledger.ParseIDs(b)
@@ -66,6 +72,12 @@ func byAddress(a, b string) int {
 	return x.Compare(y)
 }
 
+func byNumber(a, b string) int {
+	x, _ := ledger.ParseRange(a)
+	y, _ := ledger.ParseRange(b)
+	return cmp.Compare(x.First, y.First)
+}
+
 // tidyKeys respells typed keys as they are written, so that their entries are recognised and keep their comments.
 func tidyKeys(spec krm.Field) {
 	respell := func(m krm.Field, spelling func(string) string) {
@@ -84,6 +96,12 @@ func tidyKeys(spec krm.Field) {
 		ids, _ := ledger.ParseIDs(key)
 		return ids.String()
 	})
+	for _, numbers := range spec.Get("numbers").Entries() {
+		respell(numbers, func(key string) string {
+			run, _ := ledger.ParseRange(key)
+			return run.String()
+		})
+	}
 	for _, sections := range spec.Get("networks").Entries() {
 		for _, blocks := range sections.Entries() {
 			respell(blocks, asPrefix)
@@ -95,7 +113,21 @@ func tidyKeys(spec krm.Field) {
 }
 
 func specOf(p *ledger.Plan) krm.Value {
-	return krm.Map().With("cluster", krm.Str(p.Cluster)).With("vlans", VLANs(p)).With("networks", Networks(p, nil))
+	return krm.Map().With("cluster", krm.Str(p.Cluster)).With("vlans", VLANs(p)).With("networks", Networks(p, nil)).
+		With("numbers", Numbers(p.Numbers))
+}
+
+// Numbers returns spec.numbers for sorted entries.
+func Numbers(numbers []*ledger.Number) krm.Value {
+	pools := krm.Map()
+	for len(numbers) > 0 {
+		pool, entries := numbers[0].Pool, krm.Map()
+		for ; len(numbers) > 0 && numbers[0].Pool == pool; numbers = numbers[1:] {
+			entries.With(numbers[0].Range.String(), withHold(krm.Map(), numbers[0].Hold).Flow())
+		}
+		pools.With(pool, entries)
+	}
+	return pools.OrAbsent()
 }
 
 // VLANs returns spec.vlans of a sorted plan.
@@ -107,9 +139,9 @@ func VLANs(p *ledger.Plan) krm.Value {
 	return vlans.OrAbsent()
 }
 
-// Networks returns spec.networks of a sorted plan. With routes, which gives a network's prefixes, it is that of a slice.
-func Networks(p *ledger.Plan, routes func(network string) []string) krm.Value {
-	networks := krm.Map()
+// Networks returns spec.networks of a sorted plan. With routes, it is that of a slice.
+func Networks(p *ledger.Plan, routes func(network string) networks.Routes) krm.Value {
+	all := krm.Map()
 	for blocks := p.Blocks; len(blocks) > 0; {
 		name, sections := blocks[0].Network, krm.Map()
 		for len(blocks) > 0 && blocks[0].Network == name {
@@ -120,11 +152,11 @@ func Networks(p *ledger.Plan, routes func(network string) []string) krm.Value {
 			sections.With(string(section), entries)
 		}
 		if routes != nil {
-			sections.With("routes", krm.SeqOf(routes(name), krm.Str).OrAbsent())
+			withRoutes(sections, routes(name))
 		}
-		networks.With(name, sections)
+		all.With(name, sections)
 	}
-	return networks.OrAbsent()
+	return all.OrAbsent()
 }
 
 func blockValue(b *ledger.Block) krm.Value {
