@@ -19,7 +19,7 @@ spec:
     - {name: Package, type: string, jsonPath: .spec.package}
     schema:
       openAPIV3Schema:
-        description: 'A SitePlan says who has which VLAN, subnet and address in one cluster. With spec.package it is a slice: the part of that plan which one package needs, for Porch to inject.'
+        description: 'A SitePlan says who has which VLAN, subnet, address and number in one cluster. With spec.package it is a slice: the part of that plan which one package needs, for Porch to inject.'
         type: object
         required:
         - spec
@@ -190,6 +190,30 @@ spec:
                       type: array
                       items:
                         type: string
+                    namedRoutes:
+                      description: In a slice with several addresses in the network, the routes that belong to each network name.
+                      type: object
+                      additionalProperties:
+                        type: array
+                        items:
+                          type: string
+              numbers:
+                description: Numbers, by the name of their NumberPool and then by value.
+                type: object
+                additionalProperties:
+                  type: object
+                  additionalProperties:
+                    type: object
+                    properties:
+                      holder:
+                        description: Who has it, as <package>/<requirement>.
+                        type: string
+                      reserved:
+                        description: It is in use outside this fleet, and is never handed out.
+                        type: boolean
+                      retired:
+                        description: Its holder is gone, and it is kept for the holder's return.
+                        type: boolean
               peers:
                 description: In a slice, the peers' objects, by the name of the Dependency that asks for them.
                 type: object

@@ -1,9 +1,5 @@
 package ledger
 
-import (
-	"slices"
-)
-
 func (s *site) matchAddresses() {
 	s.listAggregates()
 	entries := s.entries()
@@ -24,9 +20,13 @@ func (s *site) matchAddresses() {
 		r.answer = s.entryFor(r, byHolder[r.Holder])
 		used[r.answer] = true
 	}
+	unseen := map[string]bool{}
+	for _, name := range s.Unseen[s.Cluster] {
+		unseen[name] = true
+	}
 	var orphans []entry
 	for _, e := range entries {
-		if (used[e] || !slices.Contains(s.Unseen[s.Cluster], e.hold().Package())) && s.setRetired(e.hold(), !used[e]) {
+		if (used[e] || !unseen[e.hold().Package()]) && s.setRetired(e.hold(), !used[e]) {
 			orphans = append(orphans, e)
 		}
 	}

@@ -62,6 +62,7 @@ func (s *site) scopeIn(pool *Pool) (scope, bool) {
 type takenNumbers struct {
 	singles map[int64]placedNumber
 	runs    []placedNumber
+	retired int
 	// next is where the search for a free number goes on. All below it are taken.
 	next int64
 }
@@ -79,6 +80,9 @@ func (s *settlement) takenIn(sc scope) *takenNumbers {
 }
 
 func (t *takenNumbers) add(p placedNumber) {
+	if p.Retired {
+		t.retired++
+	}
 	if p.Reserved && p.Range.Len() > 1 {
 		t.runs = append(t.runs, p)
 	} else {
@@ -239,13 +243,13 @@ func (s *site) adoptNumbers() {
 			continue
 		}
 		n := &Number{Pool: r.Pool, Range: Range{r.Current, r.Current}, Hold: Hold{Holder: r.Holder}}
-		s.enterNumber(sc, n)
 		if r.answer == nil && pool.Range.Overlaps(n.Range) {
 			s.shareNumber(n)
 			s.Added++
 		} else {
 			s.setRetired(&n.Hold, true)
 		}
+		s.enterNumber(sc, n)
 	}
 }
 
@@ -266,12 +270,7 @@ func (s *settlement) allocateNumbers() {
 		}
 	}
 	for _, sc := range full {
-		retired := 0
-		for _, p := range s.takenIn(sc).singles {
-			if p.Retired {
-				retired++
-			}
-		}
+		retired := s.takenIn(sc).retired + s.takenIn(scope{pool: sc.pool, unknown: true}).retired
 		pool := s.Pools[sc.pool]
 		s.fail(pool.From.Errorf("spec.range", "%s is full %s, with no number for %s (%d retired); widen it, or free the retired ones with reclaim=true",
 			pool.Range, describeScope(pool, sc), brief.Some(slices.Compact(lacking[sc]), ", "), retired))

@@ -82,7 +82,10 @@ func byNumber(a, b string) int {
 func tidyKeys(spec krm.Field) {
 	respell := func(m krm.Field, spelling func(string) string) {
 		for key := range maps.Collect(m.Entries()) {
-			m.Rename(key, spelling(key))
+			// Rename searches the map, which may have many thousand keys.
+			if written := spelling(key); written != key {
+				m.Rename(key, written)
+			}
 		}
 	}
 	asPrefix := func(key string) string {

@@ -141,16 +141,22 @@ func withVLAN(rows []Allocation, row Allocation, ids ledger.IDs) []Allocation {
 
 // route gives each pool its next hop, if its function has just one address of that family in the pool's network.
 func route(rows []Allocation) {
-	for i, pool := range rows {
-		if pool.Kind != PoolKind || pool.Function == "" {
-			continue
+	type key struct {
+		function, network string
+		use               Use
+		ipv6              bool
+	}
+	keyOf := func(a Allocation) key { return key{a.Function, a.Network, a.Use, a.Address.Addr().Is6()} }
+	addresses := map[key][]int{}
+	for i, a := range rows {
+		if a.Kind == AddressKind {
+			addresses[keyOf(a)] = append(addresses[keyOf(a)], i)
 		}
-		hops := slices.DeleteFunc(slices.Clone(rows), func(a Allocation) bool {
-			return a.Kind != AddressKind || a.Function != pool.Function || a.Network != pool.Network || a.Use != pool.Use ||
-				a.Address.Addr().Is6() != pool.Address.Addr().Is6()
-		})
-		if len(hops) == 1 {
-			rows[i].NextHop, rows[i].VLAN = hops[0].Address.Addr(), hops[0].VLAN
+	}
+	for i, pool := range rows {
+		hops := addresses[keyOf(pool)]
+		if pool.Kind == PoolKind && pool.Function != "" && len(hops) == 1 {
+			rows[i].NextHop, rows[i].VLAN = rows[hops[0]].Address.Addr(), rows[hops[0]].VLAN
 		}
 	}
 }
