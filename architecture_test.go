@@ -47,7 +47,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		for _, imported := range imports {
 			own, ours := strings.CutPrefix(imported, module)
 			to := strings.Split(own, "/")
-			if !ours {
+			// These two only declare names that every layer shares.
+			if !ours || own == "internal/folders" || own == "internal/driver" {
 				continue
 			}
 			assert.Check(t, slices.Index(layers, to[0]) <= slices.Index(layers, from[0]), "%s imports %s", name, own)
@@ -75,5 +76,5 @@ func TestFunctionsArePure(t *testing.T) {
 			}
 			return true
 		})
-	}, "lib", "functions")
+	}, "lib", "functions", "internal/folders", "internal/driver")
 }

@@ -60,7 +60,7 @@ func swapSteps(c *function.Call[settings], runner pipeline.Runner, kptfile *krm.
 	for _, list := range []string{"mutators", "validators"} {
 		kptfile.Get("pipeline", list).DeleteItems(func(step krm.Field) bool {
 			call := pipeline.Identify(step)
-			if _, known := runner.Function(call.Function); !known {
+			if _, known := runner.Function(call.Function); !known || call.Bare && list == "validators" {
 				return false
 			}
 			if call.Nephio && hasAll {

@@ -7,12 +7,11 @@ import (
 	"github.com/specialize/specialize/functions/dependency"
 	"github.com/specialize/specialize/functions/dnn"
 	"github.com/specialize/specialize/functions/iface"
+	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/planner"
-	"github.com/specialize/specialize/functions/ipam"
 	"github.com/specialize/specialize/functions/nad"
 	"github.com/specialize/specialize/functions/nfdeploy"
-	"github.com/specialize/specialize/functions/vlan"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -30,7 +29,7 @@ type (
 // Function returns all.
 func Function() function.Function {
 	steps := []function.Function{
-		iface.Function(), dnn.Function(), ipam.Function(), vlan.Function(), nad.Function(),
+		iface.Function(), dnn.Function(), allocate(), nad.Function(),
 		iface.Answers(), dnn.Answers(), dependency.Function(), nfdeploy.Function(),
 	}
 	info := function.Info{Name: "all", Summary: "Specialize every package: interface, dnn, ipam, vlan, nad, dependency and nfdeploy", Doc: doc}
@@ -41,5 +40,12 @@ func Function() function.Function {
 			}
 		}
 		return nil
+	})
+}
+
+// allocate is ipam and vlan in one step, so that the plans are settled once and a repair sees every claim.
+func allocate() function.Function {
+	return function.New(function.Info{Name: "ipam"}, func(c *function.Call[planner.Settings]) error {
+		return planner.Run(c.Context, c.Settings, claims.Half{Addresses: true, VLANs: true})
 	})
 }

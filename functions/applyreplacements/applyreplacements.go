@@ -17,7 +17,7 @@ var doc string
 
 // Function returns apply-replacements.
 func Function() function.Function {
-	info := function.Info{Name: "apply-replacements", Summary: "Copy a field of one object into fields of others", Doc: doc, ReadsConfig: true}
+	info := function.Info{Name: "apply-replacements", Summary: "Copy a field of one object into fields of others", Doc: doc, ReadsConfig: true, Stateless: true}
 	return function.New(info, run)
 }
 
@@ -119,20 +119,18 @@ func applyTargets(pkg *krm.Package, replacement, value krm.Field, renamed map[st
 			paths = []path{fieldPath(krm.Field{})}
 		}
 		for _, o := range pkg.Items() {
-			o.Visit(func() {
-				if !selected.matches(o) || slices.ContainsFunc(rejected, func(s selector) bool { return s.rejects(o) }) {
-					return
+			if !selected.matches(o) || slices.ContainsFunc(rejected, func(s selector) bool { return s.rejects(o) }) {
+				continue
+			}
+			id, wasSound := o.ID(), flawIn(o) == ""
+			for _, p := range paths {
+				for _, field := range p.find(o.Root(), options.create) {
+					replace(field, value, options, renamed)
 				}
-				id, wasSound := o.ID(), flawIn(o) == ""
-				for _, p := range paths {
-					for _, field := range p.find(o.Root(), options.create) {
-						replace(field, value, options, renamed)
-					}
-				}
-				if flaw := flawIn(o); wasSound && flaw != "" {
-					target.Failf("would break %s, whose %s; correct the source or the fieldPaths", id, flaw)
-				}
-			})
+			}
+			if flaw := flawIn(o); wasSound && flaw != "" {
+				target.Failf("would break %s, whose %s; correct the source or the fieldPaths", id, flaw)
+			}
 		}
 	}
 }

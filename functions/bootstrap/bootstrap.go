@@ -13,6 +13,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -101,7 +102,7 @@ func warnOfNoVariants(c *function.Context, s setup) {
 func builtFolders(list *krm.List) map[string]bool {
 	built := map[string]bool{}
 	for _, o := range list.Items() {
-		if path.Base(o.Path) == "kustomization.yaml" && strings.HasPrefix(o.Path, variant.SitesDir+"/") {
+		if path.Base(o.Path) == "kustomization.yaml" && strings.HasPrefix(o.Path, folders.Sites+"/") {
 			built[path.Dir(o.Path)] = true
 		}
 	}
@@ -162,7 +163,7 @@ func warnOfMissingFolders(c *function.Context, clusters []*topology.Cluster) {
 	}
 	built := builtFolders(c.List)
 	for _, cluster := range clusters {
-		if dir := path.Join(variant.SitesDir, cluster.Name); !built[dir] {
+		if dir := path.Join(folders.Sites, cluster.Name); !built[dir] {
 			c.Warn(cluster.From.Errorf("", "will follow %s, which has no kustomization.yaml; give the cluster a function, and run `specialize fleet` with output=packages", dir))
 		}
 	}

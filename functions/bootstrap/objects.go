@@ -8,7 +8,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/functions/internal/topology"
-	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -89,7 +89,7 @@ func (s site) folder() string {
 	if s.perCluster {
 		return ""
 	}
-	return path.Join(s.Dir, variant.SitesDir, s.name)
+	return path.Join(s.Dir, folders.Sites, s.name)
 }
 
 // giteaObjects has Nephio's controllers create the repository, and a Secret for each Token.

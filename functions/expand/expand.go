@@ -5,6 +5,9 @@ import (
 	_ "embed"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/renderer"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
 )
@@ -26,17 +29,20 @@ func Function() function.Function {
 func run(c *function.Call[settings]) error {
 	packages := c.List.Packages()
 	var variants []*variant.Variant
-	wanted := map[string]bool{}
 	for _, o := range nephioapi.PackageVariant.In(packages[0]) {
-		v := variant.Read(o)
-		variants, wanted[v.Dir()] = append(variants, v), true
+		variants = append(variants, variant.Read(o))
 	}
 	if err := c.List.Err(); err != nil {
 		return err
 	}
-	variant.WarnOfSets(c.Context, packages[0])
-	expander := variant.NewExpander(packages[0], variant.BlueprintsIn(packages))
-	expander.Prepare(c.Context, variants)
+	fleet := placement.Read(c.Context, packages, placement.Settings{})
+	placements := fleet.Place(c.Context, variants)
+	fleet.Check(c.Context, placements)
+	cloner := renderer.New(c.Context, pipeline.Runner{}, packages[0], placements)
+	wanted := map[string]bool{}
+	for _, p := range placements {
+		wanted[p.Dir()] = true
+	}
 	for _, pkg := range packages[1:] {
 		switch ours := variant.IsExpanded(pkg); {
 		case !ours && wanted[pkg.Dir]:
@@ -52,8 +58,8 @@ func run(c *function.Call[settings]) error {
 	if c.Failed() {
 		return nil
 	}
-	for _, v := range variants {
-		c.List.Add(expander.Expand(v, true).Items()...)
+	for _, p := range placements {
+		c.List.Add(cloner.Clone(p, true).Items()...)
 	}
 	return nil
 }

@@ -155,10 +155,12 @@ func moveNetworks(pkg *krm.Package, moves []string) error {
 		if to, moved := target[o.Name()]; moved {
 			networkOf(o).Set(krm.Str(to))
 		}
-		went[from] = append(went[from], networkOf(o).Text())
+		if to := networkOf(o).Text(); !slices.Contains(went[from], to) {
+			went[from] = append(went[from], to)
+		}
 	}
 	for _, o := range nephioapi.DataNetwork.In(pkg) {
-		if to := slices.Compact(went[networkOf(o).Text()]); len(to) == 1 {
+		if to := went[networkOf(o).Text()]; len(to) == 1 {
 			networkOf(o).Set(krm.Str(to[0]))
 		}
 	}

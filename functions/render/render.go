@@ -3,7 +3,6 @@ package render
 
 import (
 	_ "embed"
-	"path"
 
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/pipeline"
@@ -33,15 +32,12 @@ func Function(steps []function.Function) function.Function {
 			return readiness.ErrNoKptfile(c.List.Items()[0])
 		}
 		plan, err := runner.Plan(c.List)
-		if err != nil {
+		if err != nil || c.List.Err() != nil {
 			return err
 		}
 		all, _ := runner.Function(pipeline.All)
 		plan.Host, plan.Args = c.Host, c.ArgsFor(all)
-		plan.Host.Renamed = map[string]string{}
-		for from, to := range c.Settings.Renames {
-			plan.Host.Renamed[to] = path.Base(from)
-		}
+		plan.Host.Renamed = c.Settings.FormerNames()
 		// A repair is made by `all`, even where no package is left that would run it.
 		plan.HasAll = plan.HasAll || c.Settings.Any()
 		if c.Report(plan.Before()) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/host"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/internal/tree"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -45,6 +46,9 @@ func (r *invocation) directory() (err error) {
 	if err != nil {
 		return err
 	}
+	files := tree.NewFolder(w.source, w.target)
+	files.KeepOld = r.diff
+	r.input.Host.Driver.Folder = files
 	results := slices.Concat(w.warnings, r.apply(w.list))
 	if r.report(results); results.Failed() {
 		return failure{}
@@ -53,7 +57,8 @@ func (r *invocation) directory() (err error) {
 	if err != nil {
 		return err
 	}
-	if changes = append(changes, w.copies...); !writes {
+	changes = append(files.With(changes), w.copies...)
+	if !writes {
 		return r.review(changes)
 	}
 	if err := r.checkSiteIsKept(w); err != nil {
@@ -68,32 +73,37 @@ func (r *invocation) directory() (err error) {
 
 // workspace is a run's objects, and the tree that they will be compared with.
 type workspace struct {
-	list     *krm.List
-	target   *tree.Tree
-	owned    map[string]bool // the target's files that go if the list lacks them
-	copies   []tree.Change   // the files beside the objects that a clone gets
-	warnings krm.Results
+	list           *krm.List
+	source, target *tree.Tree
+	owned          map[string]bool // the target's files that go if the list lacks them
+	copies         []tree.Change   // the files beside the objects that a clone gets
+	warnings       krm.Results
 	// wasFinished is true if a clone replaces a package that is ready.
 	wasFinished bool
 }
 
 func (r *invocation) open(source, target string) (*workspace, error) {
-	from, err := tree.Read(source, tree.Options{Attach: r.function.Attach, Skip: target})
+	from, err := tree.Read(source, tree.Options{Attach: r.function.Attach, Skip: target, Generated: r.function.Generates})
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{target: from}
+	w := &workspace{source: from, target: from}
 	if w.list, err = from.Parse(); err != nil {
 		return nil, err
 	}
 	for _, link := range from.LinkedFolders() {
 		w.warnings.Add(krm.Warning, unreadLink(link))
 	}
-	if w.owned = tree.Paths(w.list); source == target {
+	if r.function.Attach != folders.Observed && from.HasObserved() && !folders.IsFleet(w.list.Items()) {
+		w.warnings.Add(krm.Warning, fmt.Errorf("%s/ was skipped, since it is where dumps of clusters are kept; to work on it, run %s on that folder",
+			folders.Observed, r.function.Name))
+	}
+	w.owned = tree.Paths(w.list)
+	if source == target {
 		return w, nil
 	}
 
-	if w.target, err = tree.Read(target, tree.Options{}); errors.Is(err, fs.ErrNotExist) {
+	if w.target, err = tree.Read(target, tree.Options{Generated: r.function.Generates}); errors.Is(err, fs.ErrNotExist) {
 		w.target = &tree.Tree{Dir: target}
 	} else if err != nil {
 		return nil, err

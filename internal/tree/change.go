@@ -2,11 +2,13 @@ package tree
 
 import (
 	"bytes"
+	"io"
 	"slices"
 	"strings"
 
 	udiff "github.com/aymanbagabas/go-udiff"
 
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -16,6 +18,26 @@ type Change struct {
 	Old, New []byte
 	// Ledger is true for a file that holds a plan, which must reach the disk before anything that depends on it.
 	Ledger bool
+
+	// more is the rest of the new text, after New, in pieces that other files share.
+	more [][]byte
+}
+
+// writeNew writes the new text in one call.
+func (c Change) writeNew(w io.Writer) error {
+	if c.more == nil {
+		_, err := w.Write(c.New)
+		return err
+	}
+	text := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(text)
+	text.Reset()
+	text.Write(c.New)
+	for _, piece := range c.more {
+		text.Write(piece)
+	}
+	_, err := text.WriteTo(w)
+	return err
 }
 
 // Paths returns the files that hold the list's objects now. Take it before a run, to learn what the run has emptied.
@@ -40,7 +62,7 @@ func Changes(before []krm.File, owned map[string]bool, list *krm.List) ([]Change
 	}
 	ledger := map[string]bool{}
 	for _, o := range list.Items() {
-		if o.Type().Kind == "SitePlan" && !strings.HasPrefix(o.Path, "variants/") {
+		if o.Type().Kind == "SitePlan" && !folders.Holds(folders.Variants, o.Path) {
 			ledger[o.Path] = true
 		}
 	}
@@ -69,7 +91,7 @@ func (c Change) Diff() string {
 	if c.New == nil {
 		to = "/dev/null"
 	}
-	return udiff.Unified(from, to, string(c.Old), string(c.New))
+	return udiff.Unified(from, to, string(c.Old), string(c.New)+string(bytes.Join(c.more, nil)))
 }
 
 // CopiesFor returns the changes that give a clone the files of t that hold no objects, such as a README. withObjects is

@@ -14,6 +14,7 @@ import (
 
 	gitignore "github.com/monochromegane/go-gitignore"
 
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -29,6 +30,8 @@ type Tree struct {
 	Attachments []krm.File
 	// Others is the paths of all other files, those in .krmignore among them.
 	Others []string
+	// Generated has the paths of the files of each generated site package, by its folder, if Options.Generated is set.
+	Generated map[string][]string
 
 	links     []string // symbolic links, which are never written through
 	leftovers []string // temporary files of a run that was killed
@@ -40,12 +43,14 @@ type Options struct {
 	Attach string
 	// Skip is an absolute folder to leave out.
 	Skip string
+	// Generated leaves the files of a fleet's generated packages unread. They do not count against the limit on input.
+	Generated bool
 }
 
 // Read reads the files below dir, as kpt would: it honours .krmignore, and leaves out hidden folders. It reads a linked
 // file, and does not follow a link to a folder.
 func Read(dir string, options Options) (*Tree, error) {
-	w := walker{Tree: &Tree{Dir: dir}, Options: options}
+	w := walker{Tree: &Tree{Dir: dir, Generated: map[string][]string{}}, options: options}
 	if err := w.walk("", nil); err != nil {
 		return nil, err
 	}
@@ -73,6 +78,13 @@ func (t *Tree) Parse() (*krm.List, error) {
 	return list, err
 }
 
+// HasObserved reports whether there is a folder of dumps with files that would otherwise have been parsed.
+func (t *Tree) HasObserved() bool {
+	return slices.ContainsFunc(t.Others, func(file string) bool {
+		return folders.Holds(folders.Observed, file) && isResourceFile(path.Base(file))
+	})
+}
+
 // LinkedFolders returns the links that lead to folders, whose content Read did not see.
 func (t *Tree) LinkedFolders() []string {
 	return slices.DeleteFunc(slices.Clone(t.links), func(link string) bool {
@@ -85,7 +97,9 @@ func (t *Tree) abs(file string) string { return filepath.Join(t.Dir, filepath.Fr
 
 type walker struct {
 	*Tree
-	Options
+	options Options
+	// inGenerated is the folder of the generated package that is being walked, or "".
+	inGenerated string
 }
 
 // walk visits a folder. A .krmignore holds for its folder and those below, up to the next package.
@@ -105,6 +119,10 @@ func (w *walker) walk(dir string, ignore gitignore.IgnoreMatcher) error {
 		ignore = gitignore.NewGitIgnoreFromReader(w.abs(dir), bytes.NewReader(krm.Text(patterns)))
 	} else if has("Kptfile") {
 		ignore = nil
+	}
+	if w.options.Generated && has("Kptfile") && w.isGenerated(dir) {
+		w.inGenerated = dir
+		defer func() { w.inGenerated = "" }()
 	}
 	for _, entry := range entries {
 		if err := w.visit(path.Join(dir, entry.Name()), entry, ignore); err != nil {
@@ -133,25 +151,24 @@ func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMa
 	switch {
 	case strings.HasSuffix(name, tempSuffix):
 		w.leftovers = append(w.leftovers, file)
-	case entry.IsDir() && (name[0] == '.' || w.abs(file) == w.Skip):
-	case entry.IsDir() && (ignored || file == observedDir):
+	case entry.IsDir() && (name[0] == '.' || w.abs(file) == w.options.Skip):
+	case entry.IsDir() && (ignored || file == folders.Observed):
 		return w.walkIgnored(file)
 	case entry.IsDir():
 		return w.walk(file, ignore)
 	case !regular:
-	case w.Attach != "" && path.Dir(file) == w.Attach && isResourceFile(name):
+	case w.options.Attach != "" && path.Dir(file) == w.options.Attach && isResourceFile(name):
 		w.Attachments = append(w.Attachments, krm.File{Path: file})
 		w.Others = append(w.Others, file)
 	case ignored || !isResourceFile(name):
 		w.Others = append(w.Others, file)
+	case w.inGenerated != "":
+		w.Generated[w.inGenerated] = append(w.Generated[w.inGenerated], file)
 	default:
 		w.Files = append(w.Files, krm.File{Path: file})
 	}
 	return nil
 }
-
-// observedDir holds dumps of clusters. They are never objects of a package, whatever .krmignore says.
-const observedDir = "observed"
 
 func (w *walker) walkIgnored(dir string) error {
 	entries, err := os.ReadDir(w.abs(dir))

@@ -181,7 +181,7 @@ func writeFile(root *os.Root, name string, c Change) error {
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(c.New)
+	err = c.writeNew(f)
 	if err == nil && c.Old != nil {
 		if info, statErr := root.Stat(c.Path); statErr == nil {
 			err = f.Chmod(info.Mode().Perm())

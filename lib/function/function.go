@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/driver"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -19,7 +21,7 @@ const APIVersion = "specialize.krm/v1alpha1"
 const ImagePrefix = "specialize-"
 
 // BlueprintsDir is the folder, at the top of the input, whose packages are blueprints and never sites.
-const BlueprintsDir = "blueprints"
+const BlueprintsDir = folders.Blueprints
 
 // Info describes a function.
 type Info struct {
@@ -33,6 +35,11 @@ type Info struct {
 	Attach string
 	// SeesBlueprints keeps the objects under [BlueprintsDir] in the list. Other functions never meet them.
 	SeesBlueprints bool
+	// Generates says that the function writes a fleet's site packages through the driver, which then does not parse them.
+	Generates bool
+	// Stateless says that the result depends on nothing but the objects and the settings, and so not on [Host.Previous]
+	// or on the cluster's files. A fleet then runs the function once for all sites with equal inputs.
+	Stateless bool
 	// ReadsConfig lets the functionConfig be of any kind, and have any keys: the function reads [Call.Config] itself.
 	ReadsConfig bool
 	// Resources is the kinds that the function defines for a cluster to hold.
@@ -99,6 +106,8 @@ type Host struct {
 	Renamed map[string]string
 	// Progress, if set, is told how far a long run has come. It may be called from several goroutines.
 	Progress func(done, total int)
+	// Driver is what the command line lends to the built-in functions.
+	Driver driver.Driver
 }
 
 // Run applies the function to the list. If the results have Failed, the list may be half edited and must be dropped.
@@ -108,6 +117,9 @@ func (f Function) Run(list *krm.List, in Input) krm.Results {
 	items := list.Items()
 	if !f.SeesBlueprints && list.Dir == "" && slices.ContainsFunc(items, isBlueprint) {
 		items = slices.DeleteFunc(slices.Clone(items), isBlueprint)
+		if !folders.IsFleet(items) {
+			c.Warnf("%s/ was skipped, since a fleet keeps its blueprints there; to work on it, run %s on that folder", BlueprintsDir, f.Name)
+		}
 	}
 	list.View(list.Dir, items, func(view *krm.List) {
 		c.List = view

@@ -1,15 +1,26 @@
 // Package generated recognises the site packages that fleet has generated.
 package generated
 
-import "github.com/specialize/specialize/lib/krm"
+import (
+	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/lib/krm"
+)
 
 // The annotations on the Kptfile of a site package that fleet has generated.
 const (
-	Key         = "specialize.krm/generated"
+	Key         = folders.GeneratedKey
 	ProvidesKey = "specialize.krm/provides"
 )
 
 // Is reports whether fleet wrote the package. It is finished, and has no requirements left to work from.
 func Is(pkg *krm.Package) bool {
 	return pkg.Kptfile != nil && pkg.Kptfile.Annotation(Key) == "true"
+}
+
+// Namespace returns the type of the objects that fleet gathers for a whole cluster.
+func Namespace() krm.Type { return krm.Type{APIVersion: "v1", Kind: "Namespace"} }
+
+// Kustomization returns the type of the lists by which a cluster's folder says what is deployed.
+func Kustomization() krm.Type {
+	return krm.Type{APIVersion: "kustomize.config.k8s.io/v1beta1", Kind: "Kustomization"}
 }

@@ -15,12 +15,13 @@ import (
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/roster"
 	"github.com/specialize/specialize/functions/internal/survey"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
 
 // Dir is the folder of the dumps, one for each cluster and named after it.
-const Dir = "observed"
+const Dir = folders.Observed
 
 const howToDump = "`kubectl get nfdeployments,deployments -A -o yaml`"
 

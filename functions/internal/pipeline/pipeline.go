@@ -4,7 +4,6 @@ package pipeline
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
@@ -72,9 +71,14 @@ func (r Runner) Plan(list *krm.List) (*Plan, error) {
 func (p *Plan) read(kptfile *krm.Object) error {
 	var errs []error
 	phase, afterBefore := &p.before, len(p.after)
+	kptfile.Get("pipeline").Only("mutators", "validators")
 	for _, list := range []string{"mutators", "validators"} {
 		for _, item := range kptfile.Get("pipeline", list).Items() {
+			checkFields(item)
 			s := step{Field: item, Call: Identify(item), kptfile: kptfile, validator: list == "validators"}
+			if s.validator && s.Bare {
+				s.Call = Call{} // to run our function in the place of somebody's check would switch that check off
+			}
 			if s.Function == "render" {
 				s.Function = All // the rest of what it would do is under way
 			}
@@ -96,6 +100,14 @@ func (p *Plan) read(kptfile *krm.Object) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// HasSteps reports whether any pipeline has a step.
+func (p *Plan) HasSteps() bool { return p.HasAll || len(p.before)+len(p.after) > 0 }
+
+// ReadsPrevious reports whether some step may look at the package as it was last generated.
+func (p *Plan) ReadsPrevious() bool {
+	return slices.ContainsFunc(slices.Concat(p.before, p.after), func(s step) bool { return !p.functions[s.Function].Stateless })
 }
 
 // Before runs the steps that come before `all`.
@@ -124,31 +136,6 @@ func (p *Plan) Finish() krm.Results {
 	return append(results, p.run(p.after, true)...)
 }
 
-// runAll gives `all` the settings that the Kptfiles have for it, with those of the top one last, and then the run's own.
-func (p *Plan) runAll() (results krm.Results) {
-	all, args := p.functions[All], map[string]string{}
-	packages := p.packages()
-	for _, s := range p.alls {
-		config, err := configOf(s.Field, packages[s.kptfile])
-		var given map[string]string
-		if err == nil {
-			given, err = all.Given(function.Input{Config: config, Args: s.Args, Host: function.Host{Pipeline: true}})
-		}
-		if err != nil {
-			results.Add(krm.Error, s.Errorf("cannot run: %v", err))
-		}
-		if packages[s.kptfile].Parent != nil {
-			delete(given, "root") // which speaks of the top package
-		}
-		maps.Copy(args, given)
-	}
-	if results.Failed() {
-		return results
-	}
-	maps.Copy(args, p.Args)
-	return all.Run(p.list, function.Input{Args: args, Host: p.Host})
-}
-
 func (p *Plan) packages() map[*krm.Object]*krm.Package {
 	byKptfile := map[*krm.Object]*krm.Package{}
 	for _, pkg := range p.list.Packages() {
@@ -173,6 +160,7 @@ func (p *Plan) run(steps []step, validators bool) (results krm.Results) {
 			p.list.View(pkg.Dir, pkg.Tree(), func(view *krm.List) {
 				for _, s := range steps[:n] {
 					if !results.Failed() {
+						results.Add(krm.Warning, s.warning())
 						results = append(results, p.runStep(s, view, pkg.Parent == nil)...)
 					}
 				}
@@ -204,7 +192,7 @@ func (p *Plan) runStep(s step, list *krm.List, top bool) (results krm.Results) {
 	in.Host.Directory = in.Host.Directory && top
 
 	items := list.Items()
-	if s.Get("selectors").Exists() || s.Get("exclude").Exists() {
+	if s.narrows() {
 		items = slices.DeleteFunc(slices.Clone(items), func(o *krm.Object) bool { return !selects(s.Field, o) })
 	}
 	if s.validator { // whose edits are thrown away

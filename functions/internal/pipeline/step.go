@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -20,19 +19,15 @@ type Call struct {
 	Args     map[string]string
 	// Nephio is true for one of Nephio's images.
 	Nephio bool
+	// Bare is true for an image that has the name of one of our functions without our prefix.
+	Bare bool
 }
 
 // Identify says which function a step would be, if there is one of that name. It goes by the last part of the image's
 // name, under any registry or tag, or by `exec: specialize FUNCTION [-- key=value ...]`.
 func Identify(step krm.Field) Call {
 	if image := step.Get("image").Text(); image != "" {
-		name, _, _ := strings.Cut(image, "@")
-		name, _, _ = strings.Cut(path.Base(name), ":")
-		if nephio, ok := strings.CutSuffix(name, "-fn"); ok &&
-			slices.Contains([]string{"interface", "dnn", "ipam", "vlan", "nad", "nfdeploy", "configinject"}, nephio) {
-			return Call{Function: All, Nephio: true}
-		}
-		return Call{Function: strings.TrimPrefix(name, function.ImagePrefix)}
+		return identifyImage(image)
 	}
 	words, err := shlex.Split(step.Get("exec").Text())
 	if err != nil || len(words) < 2 || strings.TrimSuffix(path.Base(words[0]), ".exe") != "specialize" {
@@ -51,6 +46,17 @@ func Identify(step krm.Field) Call {
 	}
 	return call
 }
+
+// checkFields records a fault for each key of a step that kpt does not know, as kpt refuses those too.
+func checkFields(step krm.Field) {
+	step.Only("image", "tag", "exec", "name", "configPath", "configMap", "selectors", "exclude")
+	for _, selector := range slices.Concat(step.Get("selectors").Items(), step.Get("exclude").Items()) {
+		selector.Only("apiVersion", "kind", "name", "namespace", "labels", "annotations")
+	}
+}
+
+// narrows reports whether the step sees only some of its package's objects.
+func (s step) narrows() bool { return s.Get("selectors").Exists() || s.Get("exclude").Exists() }
 
 // selects reports whether a step's selectors and exclusions let it see an object.
 func selects(step krm.Field, o *krm.Object) bool {

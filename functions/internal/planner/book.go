@@ -41,6 +41,15 @@ func (r Repairs) Renames(yield func(from, to string) bool) {
 	}
 }
 
+// FormerNames returns the former name of each cluster or package that is renamed, by its new name.
+func (r Repairs) FormerNames() map[string]string {
+	names := map[string]string{}
+	for from, to := range r.Renames {
+		names[to] = path.Base(from)
+	}
+	return names
+}
+
 // Book is a plan root's plans while requests are gathered and settled.
 type Book struct {
 	// Networks is what the root knows. Add its packages' copies before Settle.

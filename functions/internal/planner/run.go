@@ -21,7 +21,7 @@ type Settings struct {
 	Repairs
 }
 
-// Run answers one half of the claims in every package.
+// Run answers the claims for addresses, for VLANs or for both, in every package.
 func Run(c *function.Context, settings Settings, half claims.Half) error {
 	packages := c.List.Packages()
 	read := make(map[*krm.Package]*claims.Claims, len(packages))
@@ -84,8 +84,15 @@ func allocate(c *function.Context, d *siteplan.Domain, read map[*krm.Package]*cl
 			continue
 		}
 		cluster := workloadcluster.SiteOf(pkg)
-		key := map[bool]string{false: "networks", true: "vlans"}[half.VLANs]
-		siteplan.SetPart(pkg, cluster, key, func() krm.Value { return book.Slice(cluster, mine.Requests).Get("spec", key).Copy() })
+		setPart := func(key string) {
+			siteplan.SetPart(pkg, cluster, key, func() krm.Value { return book.Slice(cluster, mine.Requests).Get("spec", key).Copy() })
+		}
+		if half.Addresses {
+			setPart("networks")
+		}
+		if half.VLANs {
+			setPart("vlans")
+		}
 	}
 	return nil
 }

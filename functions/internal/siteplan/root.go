@@ -3,12 +3,13 @@ package siteplan
 
 import (
 	"github.com/specialize/specialize/functions/internal/inject"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // RootKey marks the Kptfile of the one package that may allocate.
-const RootKey = "specialize.krm/plan-root"
+const RootKey = folders.PlanRootKey
 
 // Type returns the type of plans and slices.
 func Type() krm.Type { return krm.Type{APIVersion: function.APIVersion, Kind: "SitePlan"} }

@@ -9,17 +9,15 @@ import (
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 )
-
-// Dir is the folder, in the plan root, that new plans go to.
-const Dir = "plans"
 
 const header = `# Who has which VLAN, subnet and address in this cluster. Always commit this file.
 # To pin a value, type it here; to keep one from being handed out, give it {reserved: true}.`
 
 // File returns the path of a cluster's plan within the root.
-func File(cluster string) string { return Dir + "/" + cluster + ".yaml" }
+func File(cluster string) string { return folders.Plans + "/" + cluster + ".yaml" }
 
 // New returns the object for a plan that has none yet. The plan must be sorted.
 func New(p *ledger.Plan) *krm.Object {

@@ -2,7 +2,6 @@ package variant
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,35 +10,13 @@ import (
 	"github.com/specialize/specialize/functions/internal/inject"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/siteplan"
-	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
 )
-
-// Blueprints is the packages under blueprints/, by their folder below it.
-type Blueprints map[string]*krm.Package
-
-// BlueprintsIn picks the blueprints from a fleet's packages.
-func BlueprintsIn(packages []*krm.Package) Blueprints {
-	blueprints := Blueprints{}
-	for _, pkg := range packages {
-		if name, ok := strings.CutPrefix(pkg.Dir, function.BlueprintsDir+"/"); ok {
-			blueprints[name] = pkg
-		}
-	}
-	return blueprints
-}
-
-// Find returns <package>@<workspace> if there is one, else <package>, else nil.
-func (b Blueprints) Find(up Upstream) *krm.Package {
-	if pinned := b[up.Package+"@"+up.Workspace]; pinned != nil {
-		return pinned
-	}
-	return b[up.Package]
-}
 
 // Expander makes site packages. After Prepare, many goroutines may call Expand.
 type Expander struct {
-	Blueprints Blueprints
 	// candidates is the root's objects that injectors may select, by name.
 	candidates map[string][]*krm.Object
 	trees      map[*krm.Package][]*krm.Object
@@ -47,56 +24,48 @@ type Expander struct {
 }
 
 // NewExpander takes the objects of a fleet's root for those of Porch's cluster.
-func NewExpander(root *krm.Package, blueprints Blueprints) *Expander {
-	e := &Expander{Blueprints: blueprints, candidates: map[string][]*krm.Object{}, trees: map[*krm.Package][]*krm.Object{}, points: map[*krm.Package][]krm.Type{}}
+func NewExpander(root *krm.Package) *Expander {
+	e := &Expander{candidates: map[string][]*krm.Object{}, trees: map[*krm.Package][]*krm.Object{}, points: map[*krm.Package][]krm.Type{}}
 	for _, o := range root.Items() {
-		isPlan := o.Is(siteplan.Type()) && (strings.HasPrefix(o.Path, siteplan.Dir+"/") || !strings.HasPrefix(o.Path, VariantsDir+"/") && siteplan.IsPlan(o))
-		if !isPlan && !strings.HasPrefix(o.Path, SitesDir+"/") {
+		isPlan := o.Is(siteplan.Type()) && (strings.HasPrefix(o.Path, folders.Plans+"/") || !strings.HasPrefix(o.Path, folders.Variants+"/") && siteplan.IsPlan(o))
+		if !isPlan && !strings.HasPrefix(o.Path, folders.Sites+"/") {
 			e.candidates[o.Name()] = append(e.candidates[o.Name()], o)
 		}
 	}
 	return e
 }
 
-// Prepare checks that each variant has a blueprint and a folder of its own, and parses what Expand will share.
-func (e *Expander) Prepare(c *function.Context, variants []*Variant) {
-	byDir := map[string]*Variant{}
-	for _, v := range variants {
-		if first := byDir[v.Dir()]; first != nil {
-			c.Fail(v.From.Errorf("", "puts a package %s into cluster %s, and so does %s; rename or remove one", v.Package, v.Cluster, first.From))
+// Prepare parses what the calls of Expand for a variant will share with those for others.
+func (e *Expander) Prepare(v *Variant, blueprint *krm.Package) error {
+	if e.trees[blueprint] == nil {
+		objects := blueprint.Tree()
+		templates := make([]*krm.Object, len(objects))
+		err := parallel.Each(len(objects), func(i int) (err error) {
+			templates[i], err = objects[i].Clone().StripUpstream().Template()
+			return err
+		})
+		if err != nil {
+			return err
 		}
-		byDir[v.Dir()] = v
-		blueprint := e.Blueprints.Find(v.Upstream)
-		if blueprint == nil {
-			c.Fail(v.From.Errorf("", "needs the blueprint %s for %s, and %s/ has only %v; put the package, with its Kptfile, into %s/%s",
-				v.Upstream.Package, v.Package, function.BlueprintsDir, slices.Sorted(maps.Keys(e.Blueprints)), function.BlueprintsDir, v.Upstream.Package))
-			continue
+		e.trees[blueprint] = templates
+		for _, point := range inject.Points(objects) {
+			e.points[blueprint] = append(e.points[blueprint], point.Type())
 		}
-		if e.trees[blueprint] == nil {
-			for _, o := range blueprint.Tree() {
-				template, err := o.Clone().StripUpstream().Template()
-				if c.Fail(err); err == nil {
-					e.trees[blueprint] = append(e.trees[blueprint], template)
-				}
-			}
-			for _, point := range inject.Points(blueprint.Tree()) {
-				e.points[blueprint] = append(e.points[blueprint], point.Type())
-			}
-		}
-		for _, injector := range v.Injectors {
-			for _, o := range e.candidates[injector.Name] {
-				if slices.ContainsFunc(e.points[blueprint], o.Is) || nephioapi.WorkloadCluster.Is(o) {
-					o.Shrink() // a fleet has thousands, and their trees would slow every collection
-				}
+	}
+	for _, injector := range v.Injectors {
+		for _, o := range e.candidates[injector.Name] {
+			if slices.ContainsFunc(e.points[blueprint], o.Is) || nephioapi.WorkloadCluster.Is(o) {
+				o.Shrink() // a fleet has thousands, and their trees would slow every collection
 			}
 		}
 	}
+	return nil
 }
 
 // Expand follows Porch: it clones the blueprint, sets the package context, puts the variant's pipeline in front of the
 // package's own, and fills the injection points. It does not render. A slice's point is filled only if fillSlice is set.
-func (e *Expander) Expand(v *Variant, fillSlice bool) *krm.List {
-	blueprint, dir := e.Blueprints.Find(v.Upstream), v.Dir()
+func (e *Expander) Expand(v *Variant, blueprint *krm.Package, fillSlice bool) *krm.List {
+	dir := v.Dir()
 	objects := make([]*krm.Object, len(e.trees[blueprint]))
 	for i, o := range e.trees[blueprint] {
 		objects[i] = o.Clone()
@@ -178,5 +147,5 @@ func (v *Variant) prependPipeline(kptfile *krm.Object) {
 
 // IsExpanded reports whether a package is one that Expand made, in the place where it put it.
 func IsExpanded(pkg *krm.Package) bool {
-	return strings.HasPrefix(pkg.Dir, SitesDir+"/") && pkg.Kptfile.Annotation(ExpandedKey) != ""
+	return strings.HasPrefix(pkg.Dir, folders.Sites+"/") && pkg.Kptfile.Annotation(ExpandedKey) != ""
 }

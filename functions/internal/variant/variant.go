@@ -12,6 +12,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -21,10 +22,9 @@ const (
 	TopologyKey = "specialize.krm/topology"
 	// ExpandedKey marks the Kptfile of a package that was expanded from a variant, with the variant's name.
 	ExpandedKey = "specialize.krm/variant"
-	// SitesDir is the folder of a fleet's packages.
-	SitesDir = "sites"
-	// VariantsDir is the folder of a fleet's output for Porch.
-	VariantsDir = "variants"
+	// DigestKey is the package-context key that holds the slice's digest. Porch does not watch what it has injected, but
+	// it does render again when a variant changes.
+	DigestKey = "slice-digest"
 
 	approvalKey = "approval.nephio.org/policy"
 )
@@ -67,11 +67,22 @@ func Name(set, repo, pkg string) string {
 	return name + "-" + hex.EncodeToString(sum[:4])
 }
 
+// IsGenerated reports whether an object is a PackageVariant that was generated, and not written by hand.
+func IsGenerated(o *krm.Object) bool {
+	return nephioapi.PackageVariant.Is(o) && o.Annotation(TopologyKey) != ""
+}
+
+// IsGenerated reports whether the variant was generated, and not written by hand.
+func (v *Variant) IsGenerated() bool { return v.Topology != "" }
+
+// HasPipeline reports whether the variant puts steps in front of its package's own.
+func (v *Variant) HasPipeline() bool { return v.pipeline.Exists() }
+
 // Dir returns the folder of the variant's site package.
-func (v *Variant) Dir() string { return path.Join(SitesDir, v.Cluster, v.Package) }
+func (v *Variant) Dir() string { return path.Join(folders.Sites, v.Cluster, v.Package) }
 
 // File returns the file that a generated variant is written to.
-func (v *Variant) File() string { return path.Join(VariantsDir, v.Cluster+".yaml") }
+func (v *Variant) File() string { return path.Join(folders.Variants, v.Cluster+".yaml") }
 
 // SiteSettings returns a WorkloadCluster's site settings as package-context data.
 func SiteSettings(cluster *krm.Object) map[string]string {

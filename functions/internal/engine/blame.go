@@ -1,4 +1,4 @@
-package fleet
+package engine
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/inject"
-	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -22,23 +22,23 @@ type finding struct {
 // blameBlueprints makes a result name the blueprint's file, where it is the same for several sites or the clone is
 // never written to disk. It then stands once for all those sites.
 func (r *run) blameBlueprints(results krm.Results) krm.Results {
-	variants := map[string]*variant.Variant{}
+	blueprints := map[string]*krm.Package{}
 	for _, u := range r.units {
-		if u.variant != nil {
-			variants[u.variant.Dir()] = u.variant
+		if u.placed != nil {
+			blueprints[u.placed.Dir()] = u.placed.Blueprint
 		}
 	}
 	results = results.Unique()
 	findings, sites := make([]finding, len(results)), map[finding][]string{}
 	for i, result := range results {
-		steps := strings.SplitN(result.File, "/", 4) // sites, the cluster, the package, the file
+		site, inSites := folders.InSites(result.File)
 		detail, plain := strings.CutPrefix(result.Message, result.File+": ")
-		if !plain || len(steps) < 4 {
+		if !plain || !inSites {
 			continue
 		}
-		if o := r.original(variants[path.Join(steps[:3]...)], steps[3], result.Object.Type); o != nil {
+		if o := original(blueprints[site.Dir()], site.Rest, result.Object.Type); o != nil {
 			findings[i] = finding{result.Severity, o, detail}
-			sites[findings[i]] = append(sites[findings[i]], path.Join(steps[1:3]...))
+			sites[findings[i]] = append(sites[findings[i]], site.Name())
 		}
 	}
 	for i, f := range findings {
@@ -49,12 +49,11 @@ func (r *run) blameBlueprints(results krm.Results) krm.Results {
 	return results.Unique()
 }
 
-// original returns an object of the type in a file of the variant's blueprint, unless injection fills it from elsewhere.
-func (r *run) original(v *variant.Variant, file string, t krm.Type) *krm.Object {
-	if v == nil || r.expander.Blueprints.Find(v.Upstream) == nil {
+// original returns an object of the type in a file of a blueprint, unless injection fills it from elsewhere.
+func original(blueprint *krm.Package, file string, t krm.Type) *krm.Object {
+	if blueprint == nil {
 		return nil
 	}
-	blueprint := r.expander.Blueprints.Find(v.Upstream)
 	objects, file := blueprint.Tree(), path.Join(blueprint.Dir, file)
 	if i := slices.IndexFunc(objects, func(o *krm.Object) bool { return o.Path == file && o.Is(t) && o.Annotation(inject.PointKey) == "" }); i >= 0 {
 		return objects[i]

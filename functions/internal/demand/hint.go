@@ -1,4 +1,4 @@
-package fleet
+package demand
 
 import (
 	"errors"
@@ -6,25 +6,25 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// hint gives a site's requests the values that its earlier output has, so that an entry which has gone from the plan
-// is adopted again and any change is reported. It reports whether that output has values at all.
-func (s *earlierSite) hint(pkg *krm.Package, r claims.Requests) (hadValues bool, err error) {
-	if s.slice != nil {
-		ledger.Hint(s.values, r.Addresses, r.VLANs)
-		hadValues, s.values = !s.values.IsEmpty(), nil
-		return hadValues, nil
+// Hint gives the requests the values that the package's earlier output has. So an entry that has gone from the plan is
+// adopted again, and any change is reported. Hint reports whether that output has values at all.
+func (d *Demand) Hint(pkg *krm.Package, before *earlier.Package) (hadValues bool, err error) {
+	if before.Slice != nil {
+		ledger.Hint(before.Granted, d.Addresses, d.VLANs)
+		return !before.Granted.IsEmpty(), nil
 	}
-	for _, o := range s.objects {
-		if nephioapi.NFDeployment.Is(o) {
-			nf := deployment.Read(o.Root())
-			hintFrom(nf, pkg, r)
-			hadValues, err = hadValues || len(nf.Interfaces)+len(nf.Pools) > 0, errors.Join(err, o.Release())
-		}
+	deployments, err := before.Of(nephioapi.NFDeployment.Type())
+	for _, o := range deployments {
+		nf := deployment.Read(o.Root())
+		hintFrom(nf, pkg, d.Requests)
+		hadValues = hadValues || len(nf.Interfaces)+len(nf.Pools) > 0
+		err = errors.Join(err, o.Err())
 	}
 	return hadValues, err
 }

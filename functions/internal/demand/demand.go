@@ -1,0 +1,41 @@
+// Package demand is the engine's second stage. It reads what each package asks for, as plain values.
+package demand
+
+import (
+	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/networks"
+	"github.com/specialize/specialize/functions/internal/peers"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Demand is the addresses, VLANs and peers that one package asks for.
+type Demand struct {
+	claims.Requests
+	// Dir is the package's folder.
+	Dir string
+	// Site is the package as other packages can find it.
+	Site  *peers.Site
+	Needs []peers.Need
+	// Networks is the package's own copies of Networks.
+	Networks networks.Copies
+}
+
+// Read reads a package whose Interfaces and DataNetworks have been turned into claims. labels has the labels of each
+// cluster. What is wrong becomes a fault of the object.
+func Read(pkg *krm.Package, labels map[string]map[string]string) *Demand {
+	d := &Demand{
+		Requests: claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests,
+		Dir:      pkg.Dir, Site: peers.SiteOf(pkg, labels), Networks: networks.Read(pkg),
+	}
+	for _, o := range nephioapi.Dependency.In(pkg) {
+		d.Needs = append(d.Needs, peers.ReadNeed(o))
+	}
+	return d
+}
+
+// HasClaims reports whether the package asks the plans for anything.
+func (d *Demand) HasClaims() bool { return len(d.Clusters()) > 0 }
+
+// IsEmpty reports whether the package asks for nothing at all.
+func (d *Demand) IsEmpty() bool { return !d.HasClaims() && len(d.Needs)+len(d.Waits) == 0 }

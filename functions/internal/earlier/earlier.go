@@ -1,0 +1,136 @@
+// Package earlier sorts what is in a fleet's folder into the output of earlier runs and what people keep there.
+package earlier
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/internal/driver"
+	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+// Folder is a fleet's folder as a run finds it.
+type Folder struct {
+	// Packages is what earlier runs wrote, by the folder that each package has or would have under sites/.
+	Packages map[string]*Package
+	// ClusterFiles is the objects of the kustomizations and Namespaces of whole clusters.
+	ClusterFiles []*krm.Object
+	// Strays has an object that lies in the folder of a site's package and belongs to no package, by that folder.
+	Strays map[string]*krm.Object
+	Plans  []*krm.Object
+	// HandWritten and HandKept are the variants and the packages that people maintain.
+	HandWritten []*variant.Variant
+	HandKept    []*krm.Package
+}
+
+// Read sorts the objects of a fleet, and the generated packages that the driver has left on disk. disk may be nil.
+func Read(root *krm.Package, disk driver.Folder) (*Folder, error) {
+	f := &Folder{Packages: map[string]*Package{}, Strays: map[string]*krm.Object{}}
+	if disk != nil {
+		for dir, files := range disk.Generated() {
+			kptfile := origin.Origin{ID: krm.ID{Type: krm.Kptfile(), Name: path.Base(dir)}, File: dir + "/Kptfile"}
+			f.Packages[dir] = &Package{From: kptfile, disk: disk, files: files}
+		}
+	}
+	for _, pkg := range root.Children {
+		switch {
+		case folders.Holds(folders.Blueprints, pkg.Dir):
+		case variant.IsExpanded(pkg) || generated.Is(pkg) && folders.Holds(folders.Sites, pkg.Dir):
+			f.Packages[pkg.Dir] = &Package{From: origin.Of(pkg.Kptfile), Listed: pkg.Tree()}
+		default:
+			f.addHandKept(root, pkg)
+		}
+	}
+
+	objects := root.Items()
+	outputs := make([]porchOutput, len(objects))
+	errs := []error{parallel.Each(len(objects), func(i int) error {
+		outputs[i] = readPorchOutput(objects[i])
+		if outputs[i].dir == "" {
+			return nil
+		}
+		return objects[i].Release()
+	})}
+	for i, o := range objects {
+		errs = append(errs, f.add(o, outputs[i]))
+	}
+	return f, errors.Join(errs...)
+}
+
+func (f *Folder) addHandKept(root, top *krm.Package) {
+	f.HandKept = append(f.HandKept, top)
+	for _, pkg := range Subtree(top) {
+		f.Plans = append(f.Plans, pkg.Of(siteplan.Type())...)
+		if siteplan.IsRoot(pkg.Kptfile) {
+			pkg.Kptfile.Get("metadata", "annotations", siteplan.RootKey).Failf("makes this a plan root inside the plan root %s; "+
+				"move its plans up there, and remove the annotation", root.Name())
+		}
+	}
+}
+
+// Subtree returns the given packages and all those below them, each before its children.
+func Subtree(tops ...*krm.Package) []*krm.Package {
+	var all []*krm.Package
+	for _, pkg := range tops {
+		all = append(all, pkg)
+		all = append(all, Subtree(pkg.Children...)...)
+	}
+	return all
+}
+
+// porchOutput is what a generated variant or a slice says. It is zero for any other object.
+type porchOutput struct {
+	dir    string       // of the package that it is for
+	values *ledger.Plan // a slice's
+}
+
+func readPorchOutput(o *krm.Object) porchOutput {
+	switch {
+	case variant.IsGenerated(o):
+		down := o.Get("spec", "downstream")
+		return porchOutput{dir: path.Join(folders.Sites, down.Get("repo").Text(), down.Get("package").Text())}
+	case o.Is(siteplan.Type()) && folders.Holds(folders.Variants, o.Path) && siteplan.IsSlice(o):
+		cluster := strings.TrimSuffix(path.Base(o.Path), ".yaml")
+		return porchOutput{dir: path.Join(folders.Sites, cluster, o.Get("spec", "package").Text()), values: siteplan.Read(o)}
+	}
+	return porchOutput{}
+}
+
+// add files one of the root's own objects.
+func (f *Folder) add(o *krm.Object, output porchOutput) error {
+	if output.dir != "" && f.Packages[output.dir] == nil {
+		f.Packages[output.dir] = &Package{From: origin.Of(o)}
+	}
+	site, inSites := folders.InSites(o.Path)
+	switch {
+	case output.dir != "" && nephioapi.PackageVariant.Is(o):
+		f.Packages[output.dir].Variant = o
+	case output.dir != "":
+		f.Packages[output.dir].Slice = o
+		f.Packages[output.dir].Granted = output.values
+	case nephioapi.PackageVariant.Is(o):
+		f.HandWritten = append(f.HandWritten, variant.Read(o))
+	case o.Is(siteplan.Type()):
+		f.Plans = append(f.Plans, o)
+	case !inSites:
+	case site.Rest != "":
+		f.Strays[site.Dir()] = o
+	case site.Package == folders.Namespaces && o.Is(generated.Namespace()):
+		f.ClusterFiles = append(f.ClusterFiles, o)
+	case site.Package == folders.Kustomization:
+		if o.Annotation(generated.Key) != "true" {
+			return o.Errorf("is where fleet writes the cluster's own kustomization; move it out of %s/, and refer to the cluster's folder from there", folders.Sites)
+		}
+		f.ClusterFiles = append(f.ClusterFiles, o)
+	}
+	return nil
+}

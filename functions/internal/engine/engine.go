@@ -1,0 +1,109 @@
+// Package engine takes a fleet through its stages:
+//
+//	inputs → placements → demands → plans → rendered packages → changes → files
+//
+// Each stage has a package of its own beside this one. The engine decides their order, spreads the work over the cores,
+// and manages memory: it never holds every site's objects at once. It passes over the sites up to three times, for their
+// demands, their addresses and their peers, and between passes keeps only plain values and encoded output.
+package engine
+
+import (
+	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/output"
+	"github.com/specialize/specialize/functions/internal/peers"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/internal/renderer"
+	"github.com/specialize/specialize/functions/internal/survey"
+	"github.com/specialize/specialize/functions/internal/topology"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+type (
+	peerSettings     = peers.Settings
+	topologySettings = topology.Settings
+)
+
+// Settings is those of fleet.
+type Settings struct {
+	Output string `key:"output" enum:"packages|variants" default:"packages" help:"Write deployable packages to sites/, or PackageVariants and their slices to variants/"`
+	Prune  bool   `key:"prune" once:"true" help:"Allow the run to remove site packages, or to cut one off from all its peers"`
+	peerSettings
+	topologySettings
+	planner.Repairs
+}
+
+// run is one run of the engine.
+type run struct {
+	*function.Context
+	Settings Settings
+	runner   pipeline.Runner
+
+	before   *earlier.Folder
+	fleet    *placement.Fleet
+	labels   map[string]map[string]string // of the clusters
+	links    *topology.Links
+	renderer *renderer.Renderer
+	output   output.Output
+	units    []*unit
+	book     *planner.Book
+	index    *peers.Index
+	wanted   map[string][]krm.Type // what Dependencies ask of each package name
+	summary  summary
+	progress progress
+}
+
+// Run brings a fleet's output up to date with its inputs. It reports to c.
+func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
+	r := &run{Context: c, Settings: settings, runner: runner}
+	if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
+		r.stages(r.readDemands, r.plan, r.render, r.audit, r.write)
+		c.Revise(r.blameBlueprints)
+	}
+}
+
+// stages runs each until one fails, and reports whether none did.
+func (r *run) stages(stages ...func() error) bool {
+	for _, stage := range stages {
+		if err := stage(); err != nil || r.stopped() {
+			r.Fail(err)
+			return false
+		}
+	}
+	return true
+}
+
+func (r *run) stopped() bool { return r.Failed() || r.List.Err() != nil }
+
+func (r *run) forPorch() bool { return r.Settings.Output == "variants" }
+
+// audit holds what was rendered against the plans.
+func (r *run) audit() error {
+	var surveyed []*survey.Package
+	for _, u := range r.units {
+		surveyed = append(surveyed, u.surveyed...)
+		u.demands, u.surveyed = nil, nil
+	}
+	if len(r.before.HandKept) > 0 {
+		r.Warn(survey.Twins(surveyed))
+	}
+	return survey.Check(surveyed, r.book.Plans())
+}
+
+// write puts the output in the place of the earlier one.
+func (r *run) write() error {
+	var entries []*output.Entry
+	for _, u := range r.units {
+		if u.entry != nil {
+			entries = append(entries, u.entry)
+			r.summary.count(u)
+		}
+	}
+	if err := r.output.Finish(entries); err != nil {
+		return err
+	}
+	r.Notef("%s", r.summary.text())
+	return nil
+}

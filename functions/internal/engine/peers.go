@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/demand"
+	"github.com/specialize/specialize/functions/internal/peers"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// askedOf returns the types that some Dependency asks of a package.
+func (r *run) askedOf(d *demand.Demand) []krm.Type {
+	var types []krm.Type
+	for _, name := range d.Site.Names() {
+		types = append(types, r.wanted[name]...)
+	}
+	return types
+}
+
+func (r *run) isAskedFor(u *unit) bool {
+	return slices.ContainsFunc(u.demands, func(d *demand.Demand) bool { return len(r.askedOf(d)) > 0 })
+}
+
+// offer renders a unit without its peers, for the sake of those that need it.
+func (r *run) offer(u *unit) error {
+	cut, err := r.slicesFor(u, false)
+	if err != nil {
+		return err
+	}
+	list := r.open(u)
+	if !u.keepIfFailed(r.renderer.Render(list, cut, u.before)) {
+		r.takeOffers(u, list.Packages())
+	}
+	return list.Err()
+}
+
+func (r *run) takeOffers(u *unit, packages []*krm.Package) {
+	for _, pkg := range packages {
+		if d := u.demandAt(pkg.Dir); d != nil {
+			d.Site.Take(pkg, r.askedOf(d))
+		}
+	}
+}
+
+// addPeers puts into a slice the objects that the package's Dependencies ask for.
+func (r *run) addPeers(u *unit, d *demand.Demand, slice *krm.Object) error {
+	var errs []error
+	var all [][]*peers.Site
+	for _, need := range d.Needs {
+		found, cause, err := r.index.Find(d.Site, need)
+		var objects krm.Value
+		if err == nil && cause == "" {
+			objects, cause, err = peers.Gather(need, found)
+		}
+		switch {
+		case err != nil:
+			errs = append(errs, err)
+		case cause != "" && u.kept != nil:
+			u.results.Add(krm.Warning, errors.New("package "+d.Dir+" has no peers: "+cause))
+		case cause != "":
+			errs = append(errs, errors.New("package "+d.Dir+" is not ready: "+cause))
+		default:
+			slice.Get("spec", "peers", need.From.ID.Name).Set(objects)
+		}
+		all = append(all, found)
+	}
+	u.results.Add(krm.Warning, r.index.Overlooked(d.Site, d.Needs, all))
+	return errors.Join(errs...)
+}

@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/output"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/internal/renderer"
+	"github.com/specialize/specialize/functions/internal/topology"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// place works out the units, and refuses to lose a site unasked.
+func (r *run) place() (err error) {
+	r.fleet = placement.Read(r.Context, r.List.Packages(), placement.Settings{Settings: r.Settings.topologySettings, Scope: r.Settings.Scope})
+	r.fleet.CheckSiteSettings(r.Context, r.runner)
+	r.labels = r.fleet.Labels()
+	root, disk := r.fleet.Root, r.Host.Driver.Folder
+	variants := r.fleet.FromTopologies(r.Context)
+	r.before, err = earlier.Read(root, disk)
+	if err != nil {
+		return err
+	}
+	placements := r.fleet.Place(r.Context, append(variants, r.before.HandWritten...))
+	if len(r.fleet.Topologies)+len(placements)+len(r.before.Packages)+len(r.before.HandKept) == 0 {
+		return errors.New("there is no NFTopology or PackageVariant here; run fleet on the folder that has the topology, or write one with `specialize example DIR`")
+	}
+	if err := planner.Mark(r.Context, root); err != nil || r.stopped() {
+		return err
+	}
+	if err := r.relink(); err != nil {
+		return err
+	}
+	r.fleet.Check(r.Context, placements)
+
+	target := output.Target{List: r.List, Before: r.before, Disk: disk}
+	r.output = output.Packages{Target: target}
+	if r.forPorch() {
+		r.output = output.Variants{Target: target}
+	}
+	r.renderer = renderer.New(r.Context, r.runner, root, placements)
+	r.renderer.Host.Renamed = r.Settings.FormerNames()
+	r.makeUnits(placements)
+	r.checkRemovals()
+	r.fleet.CheckTargets(r.Context, placements, r.renderer.Expander, earlier.Subtree(r.before.HandKept...))
+	r.book, err = planner.Open(root, r.before.Plans, claims.Half{Addresses: true, VLANs: true})
+	return err
+}
+
+// relink writes the trackers. A function that loses every link, while its peers stay, most likely has a mistyped label.
+func (r *run) relink() error {
+	before := topology.ReadLinks(nephioapi.NFTopoTracker.In(r.fleet.Root))
+	trackers, err := r.fleet.SyncTrackers(r.Context)
+	r.links = topology.ReadLinks(trackers)
+	for _, t := range r.fleet.Topologies {
+		for _, nf := range t.NFs {
+			was := before.Neighbours(nf.ID)
+			if i := slices.IndexFunc(was, r.links.Has); i >= 0 && len(nf.Neighbours) == 0 && !r.Settings.Prune && r.Settings.Scope != "" {
+				r.Fail(nf.Cluster.From.Errorf("metadata.labels", "has %s=%s, which cuts %s off from %s and leaves it no peer; correct the label, "+
+					"or run once with prune=true", r.Settings.Scope, nf.Cluster.Labels[r.Settings.Scope], nf.ID, was[i]))
+			}
+		}
+	}
+	for _, tracker := range trackers {
+		err = errors.Join(err, tracker.Release())
+	}
+	return err
+}
+
+// makeUnits lists what there is to render: the hand-kept packages, and the placements that none of them stands in for.
+func (r *run) makeUnits(placements []*placement.Placement) {
+	type keptPackage struct {
+		*krm.Package
+		unit *unit
+	}
+	standIns, byDir := map[[2]string]keptPackage{}, map[string]*krm.Package{}
+	for _, top := range r.before.HandKept {
+		u := &unit{kept: top, provides: map[string]string{}}
+		r.units = append(r.units, u)
+		for _, pkg := range earlier.Subtree(top) {
+			standIns[[2]string{workloadcluster.SiteOf(pkg), pkg.Name()}] = keptPackage{pkg, u}
+			byDir[pkg.Dir] = pkg
+		}
+	}
+	for _, p := range placements {
+		dir := p.Dir()
+		if kept, ok := standIns[[2]string{p.Site, p.Package}]; ok {
+			r.Note(kept.Kptfile.Errorf("stands in for %s, and %s does not deploy it; delete it to hand its values over to the generated package",
+				dir, path.Dir(dir)))
+			kept.unit.provides[kept.Dir] = p.Provides
+			continue
+		}
+		if pkg := cmp.Or(byDir[dir], byDir[path.Dir(dir)]); pkg != nil && !r.forPorch() {
+			r.Fail(pkg.Kptfile.Errorf("is kept by hand where %s must be generated; move it out of %s/", dir, folders.Sites))
+		}
+		if stray := r.before.Strays[dir]; stray != nil && !r.forPorch() {
+			r.Fail(stray.Errorf("lies where %s must be generated; move it away", dir))
+		}
+		r.units = append(r.units, &unit{placed: p, before: r.before.Packages[dir]})
+	}
+}
+
+// checkRemovals wants prune for each site package that would go, since a mistyped label must not take a site away.
+func (r *run) checkRemovals() {
+	wanted, renamed := map[string]bool{}, map[string]bool{}
+	for _, u := range r.units {
+		if u.placed != nil {
+			wanted[u.placed.Dir()] = true
+		}
+	}
+	for from := range r.Settings.Renames {
+		renamed[from] = true
+	}
+	for _, dir := range slices.Sorted(maps.Keys(r.before.Packages)) {
+		old := r.before.Packages[dir]
+		other, switched := r.output.OtherForm(old)
+		if wanted[dir] && !switched {
+			continue
+		}
+		r.summary.removed = append(r.summary.removed, dir)
+		cluster, name := path.Base(path.Dir(dir)), path.Base(dir)
+		switch {
+		case r.Settings.Prune || renamed[cluster] || renamed[name] || renamed[cluster+"/"+name]:
+		case wanted[dir]:
+			r.Fail(other.Errorf("", "would be removed, since output=%s writes the other form; give the output that this fleet uses, "+
+				"or run once with prune=true to switch", r.Settings.Output))
+		default:
+			r.Fail(old.From.Errorf("", "would be removed, since %s is no longer generated for cluster %s; check the cluster's labels and the topology, "+
+				"and if that is meant run once with prune=true", name, cluster))
+		}
+	}
+}

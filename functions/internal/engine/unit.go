@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/specialize/specialize/functions/internal/demand"
+	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/output"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/survey"
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+// unit is a package tree that is rendered as one: a placement's, or one that people keep by hand.
+type unit struct {
+	placed *placement.Placement
+	before *earlier.Package
+	// model is another unit with equal inputs, whose work this one takes over. copies is the reverse.
+	model  *unit
+	copies []*unit
+
+	kept     *krm.Package
+	provides map[string]string // by folder, where a kept package stands in for a placement
+
+	demands   []*demand.Demand // one for each of its packages
+	hadValues bool
+	results   krm.Results
+	surveyed  []*survey.Package
+	prepared  output.Prepared // kept only for its copies
+	entry     *output.Entry
+}
+
+func (u *unit) needsPeers() bool {
+	return slices.ContainsFunc(u.demands, func(d *demand.Demand) bool { return len(d.Needs) > 0 })
+}
+
+func (u *unit) demandAt(dir string) *demand.Demand {
+	if i := slices.IndexFunc(u.demands, func(d *demand.Demand) bool { return d.Dir == dir }); i >= 0 {
+		return u.demands[i]
+	}
+	return nil
+}
+
+// keepIfFailed reports whether the results have failed, and then makes them the unit's.
+func (u *unit) keepIfFailed(results krm.Results) bool {
+	if results.Failed() {
+		u.results = results
+	}
+	return results.Failed()
+}
+
+// resultsOfModel returns the model's results as they would be for this unit.
+func (u *unit) resultsOfModel() krm.Results {
+	from, to := u.model.placed.Dir(), u.placed.Dir()
+	results := slices.Clone(u.model.results)
+	for i := range results {
+		results[i].File = strings.Replace(results[i].File, from, to, 1)
+		results[i].Message = strings.ReplaceAll(results[i].Message, from, to)
+	}
+	return results
+}
+
+// open returns a copy of the unit's objects, as they are before rendering.
+func (r *run) open(u *unit) *krm.List {
+	if u.kept != nil {
+		return krm.NewList(u.kept.Dir, pipeline.Clones(u.kept.Tree())...)
+	}
+	return r.renderer.Clone(u.placed, false)
+}
+
+// where returns the units for which keep is true.
+func where(units []*unit, keep func(*unit) bool) []*unit {
+	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !keep(u) })
+}
+
+type progress struct {
+	done  atomic.Int64
+	total int
+}
+
+// pass calls do for each unit, on every core, and reports the results in the order of the units. It goes on after a
+// failure, so that a fault which many sites share is told with their true number.
+func (r *run) pass(units []*unit, do func(*unit) error) {
+	r.Fail(parallel.Each(len(units), func(i int) error {
+		u := units[i]
+		u.results = nil
+		u.results.Add(krm.Error, do(u))
+		done := r.progress.done.Add(1)
+		if r.Host.Progress != nil {
+			r.Host.Progress(int(done), r.progress.total)
+		}
+		return nil
+	}))
+	for _, u := range units {
+		r.Report(u.results)
+	}
+}

@@ -1,0 +1,112 @@
+// Package output is the engine's last stage. It puts rendered packages into a fleet's folder, in one of two forms.
+package output
+
+import (
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/demand"
+	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/internal/driver"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Output is a form in which a fleet is written. Many goroutines may call its methods, except Finish.
+type Output interface {
+	// Check refuses a package that this form cannot carry. It is called with the demands, before anything is allocated.
+	Check(p *placement.Placement, list *krm.List, plan *pipeline.Plan, demands []*demand.Demand) error
+	// Prepare takes what the form needs from a rendered package. The results are warnings and errors.
+	Prepare(rendered Rendered) (Prepared, krm.Results)
+	// OtherForm returns an object of a package's earlier output that this form would not write, if there is one.
+	OtherForm(before *earlier.Package) (origin.Origin, bool)
+	// Finish puts the entries, which are sorted by cluster and package, in the place of the earlier output.
+	Finish(entries []*Entry) error
+}
+
+// Rendered is a package that is ready.
+type Rendered struct {
+	List *krm.List
+	Top  *krm.Package
+	// Slice is the top package's slice, or nil.
+	Slice *krm.Object
+}
+
+// Prepared is a rendered package that can be put on every placement with the same inputs.
+type Prepared interface {
+	// Put makes one placement's output. before is its earlier output, or nil.
+	Put(p *placement.Placement, before *earlier.Package) (*Entry, error)
+}
+
+// Entry is the output for one placement.
+type Entry struct {
+	*placement.Placement
+	// Written is false for a hand-written variant that needs no slice. Changed is true if it differs from the earlier output.
+	Written, Changed bool
+
+	// listed is the objects that the run's list is to hold for it.
+	listed  []*krm.Object
+	deploys *deployables
+}
+
+// Target is where the output goes.
+type Target struct {
+	List   *krm.List
+	Before *earlier.Folder
+	// Disk is nil unless the run is on a folder.
+	Disk driver.Folder
+}
+
+// replace removes the earlier output that the entries do not keep, and adds the new objects. ofCluster has the files of
+// whole clusters.
+func (t Target) replace(entries []*Entry, ofCluster map[string][]*krm.Object) error {
+	stale := map[*krm.Object]bool{}
+	for _, before := range t.Before.Packages {
+		for _, o := range slices.Concat(before.Listed, []*krm.Object{before.Variant, before.Slice}) {
+			if o != nil {
+				stale[o] = true
+			}
+		}
+	}
+	for _, o := range t.Before.ClusterFiles {
+		stale[o] = true
+	}
+	hasFiles := map[string]bool{}
+	for _, cluster := range byCluster(entries) {
+		for _, e := range cluster {
+			hasFiles[e.Dir()] = e.deploys != nil
+			for _, o := range e.listed {
+				if !stale[o] {
+					t.List.Add(o)
+				}
+				delete(stale, o)
+			}
+		}
+		t.List.Add(ofCluster[cluster[0].Cluster]...)
+	}
+	for o := range stale {
+		o.Remove()
+	}
+	for dir := range t.Before.Packages {
+		if t.Disk != nil && !hasFiles[dir] {
+			if _, err := t.Disk.Replace(dir, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// byCluster cuts sorted entries into those of each cluster.
+func byCluster(entries []*Entry) [][]*Entry {
+	var clusters [][]*Entry
+	for i, e := range entries {
+		if i == 0 || entries[i-1].Cluster != e.Cluster {
+			clusters = append(clusters, nil)
+		}
+		last := len(clusters) - 1
+		clusters[last] = append(clusters[last], e)
+	}
+	return clusters
+}

@@ -1,0 +1,107 @@
+package output
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/demand"
+	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Variants is output=variants: a PackageVariant for each placement, and a slice for each package that has a place for one.
+type Variants struct{ Target }
+
+// Check refuses a blueprint that Porch could not finish from a slice.
+func (Variants) Check(p *placement.Placement, list *krm.List, plan *pipeline.Plan, demands []*demand.Demand) error {
+	for i, d := range demands {
+		asks := d.HasClaims() || len(d.Needs) > 0
+		switch {
+		case asks && i > 0:
+			return p.Blueprint.Kptfile.Errorf("has claims or Dependencies in a subpackage, and Porch can inject only one slice; make that a blueprint of its own")
+		case plan.HasNephio || asks && siteplan.Place(list.Packages()[0]) == nil:
+			return p.Blueprint.Kptfile.Errorf("has not been through adopt, which output=variants needs; run `specialize adopt %s`", p.Blueprint.Dir)
+		}
+	}
+	return nil
+}
+
+// OtherForm returns the Kptfile of the package's files.
+func (Variants) OtherForm(before *earlier.Package) (origin.Origin, bool) {
+	return before.From, before.HasFiles()
+}
+
+// preparedVariant has a slice only if the package has a place for one. Such a package serves only one placement.
+type preparedVariant struct{ slice *krm.Object }
+
+// Prepare keeps the slice.
+func (Variants) Prepare(rendered Rendered) (Prepared, krm.Results) {
+	if siteplan.Place(rendered.Top) == nil {
+		return preparedVariant{}, nil
+	}
+	return preparedVariant{rendered.Slice}, nil
+}
+
+func (pv preparedVariant) Put(p *placement.Placement, before *earlier.Package) (*Entry, error) {
+	v, slice := *p.Variant, pv.slice
+	if before == nil {
+		before = &earlier.Package{}
+	}
+	if slice != nil {
+		slice.SetNamespace(v.Namespace).Path = v.File()
+		if !v.IsGenerated() && !slices.ContainsFunc(v.Injectors, func(i variant.Injector) bool { return i.Name == slice.Name() }) {
+			return nil, v.From.Errorf("spec.injectors", "does not select the package's slice; add {name: %s, kind: SitePlan}", slice.Name())
+		}
+		digest := sha256.Sum256(slice.Get("spec").JSON())
+		v.Injectors = append(slices.Clip(v.Injectors), variant.Injector{Name: slice.Name(), Kind: siteplan.Type().Kind})
+		v.Context = map[string]string{variant.DigestKey: hex.EncodeToString(digest[:8])}
+		maps.Copy(v.Context, p.Context)
+	}
+	entry := &Entry{Placement: p}
+	if v.IsGenerated() {
+		entry.update(before.Variant, v.Object(), variant.OwnedFields())
+	}
+	if slice != nil {
+		entry.update(before.Slice, slice, []string{"spec"})
+	}
+	return entry, releaseAll(entry.listed)
+}
+
+// update makes want part of the output. It edits old if there is one, so that people's comments and extra fields stay.
+func (e *Entry) update(old, want *krm.Object, exact []string) {
+	if old != nil {
+		if !old.SameAs(want) { // which spares parsing it
+			old.Update(want, exact...)
+		}
+		want = old
+	}
+	e.listed = append(e.listed, want)
+	e.Written = true
+	e.Changed = e.Changed || want.Changed()
+}
+
+// Finish refuses two objects with one name, which joining names with hyphens can give.
+func (out Variants) Finish(entries []*Entry) error {
+	var errs []error
+	seen := map[krm.ID]*Entry{}
+	for _, e := range entries {
+		for _, o := range e.listed {
+			if first := seen[o.ID()]; first != nil {
+				errs = append(errs, o.Errorf("is the name for both %s and %s; rename an instance", first.Dir(), e.Dir()))
+			}
+			seen[o.ID()] = e
+		}
+	}
+	if errs != nil {
+		return errors.Join(errs...)
+	}
+	return out.replace(entries, nil)
+}

@@ -1,0 +1,74 @@
+package placement
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Check reports each placement that has no blueprint, or no folder of its own.
+func (f *Fleet) Check(c *function.Context, placements []*Placement) {
+	for i, p := range placements {
+		if i > 0 && placements[i-1].Dir() == p.Dir() {
+			c.Fail(p.From.Errorf("", "puts a package %s into cluster %s, and so does %s; rename or remove one", p.Package, p.Cluster, placements[i-1].From))
+		}
+		if p.Blueprint == nil {
+			c.Fail(p.From.Errorf("", "needs the blueprint %s for %s, and %s", p.Upstream.Package, p.Package, f.layout.Blueprints.Lacks(p.Upstream.Package)))
+		} else if doubt := f.layout.Blueprints.Doubt(p.Upstream); doubt != "" {
+			c.Warn(p.From.Errorf("", "asks for the revision %s of the blueprint %s, %s", p.Upstream.Workspace, p.Upstream.Package, doubt))
+		}
+	}
+}
+
+// CheckTargets catches a variant that would put one cluster's addresses into another's folder, and a cluster that gets
+// nothing. handKept is the packages that people maintain.
+func (f *Fleet) CheckTargets(c *function.Context, placements []*Placement, expander *variant.Expander, handKept []*krm.Package) {
+	served := map[string]bool{}
+	for _, p := range placements {
+		served[p.Cluster] = true
+		if p.Topology != "" {
+			continue
+		}
+		injected := expander.Selected(p.Variant, nephioapi.WorkloadCluster.Type())
+		if injected == nil {
+			continue
+		}
+		served[injected.Name()] = true
+		if f.byName[p.Cluster] != nil && injected.Name() != p.Cluster {
+			c.Fail(p.From.Errorf("spec.injectors", "selects the WorkloadCluster %s, and spec.downstream.repo is cluster %s; make them the same", injected.Name(), p.Cluster))
+		}
+	}
+	for _, pkg := range handKept {
+		served[workloadcluster.SiteOf(pkg)] = true
+	}
+	var idle []string
+	for _, cluster := range f.Clusters {
+		if !served[cluster.Name] && !served[cluster.Site] {
+			idle = append(idle, cluster.Name)
+		}
+	}
+	if idle != nil {
+		c.Warnf("no instance selects the WorkloadCluster %s, so nothing is generated there; if that is not meant, check the labels", brief.Some(idle, ", "))
+	}
+}
+
+// CheckSiteSettings catches a mistyped site setting, which no function would ever read.
+func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
+	for _, cluster := range f.Clusters {
+		for _, contextKey := range slices.Sorted(maps.Keys(cluster.Settings)) {
+			name, key, _ := strings.Cut(contextKey, ".")
+			step, _ := runner.Function(name)
+			if setting, _ := step.Setting(key); !setting.Site {
+				c.Warn(cluster.From.Errorf("metadata.annotations", "has %s.specialize.krm/%s, which is no built-in function's site setting; check its spelling", name, key))
+			}
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package renderer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/inject"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Key stands for everything that goes into rendering a placement. Placements with one key give the same objects.
+type Key struct {
+	blueprint *krm.Package
+	inputs    string
+}
+
+// Keys tells which placements have equal inputs. It is not safe for concurrent use.
+type Keys struct {
+	runner pipeline.Runner
+	traits map[*krm.Package]traits
+}
+
+// traits says which parts of a placement can reach the output of a blueprint.
+type traits struct {
+	// readsSite is true if the cluster itself matters: through injection, requirements or the earlier output.
+	readsSite    bool
+	readsContext bool
+}
+
+// NewKeys returns Keys for the blueprints of one run.
+func NewKeys(runner pipeline.Runner) *Keys {
+	return &Keys{runner: runner, traits: map[*krm.Package]traits{}}
+}
+
+// Of returns the placement's key, or false if its output depends on the cluster that it is for.
+func (k *Keys) Of(p *placement.Placement) (Key, bool) {
+	t, known := k.traits[p.Blueprint]
+	if !known {
+		t = k.traitsOf(p.Blueprint)
+		k.traits[p.Blueprint] = t
+	}
+	if t.readsSite || p.HasPipeline() {
+		return Key{}, false
+	}
+	inputs := fmt.Sprintf("%q %q", p.Package, p.Provides)
+	if t.readsContext {
+		inputs += fmt.Sprintf(" %q %q", p.Context, p.RemoveKeys)
+	}
+	return Key{p.Blueprint, inputs}, true
+}
+
+func (k *Keys) traitsOf(blueprint *krm.Package) traits {
+	objects := pipeline.Clones(blueprint.Tree())
+	list := krm.NewList(blueprint.Dir, objects...)
+	plan, err := k.runner.Plan(list)
+	context := list.Packages()[0].Context()
+	return traits{
+		readsSite:    err != nil || plan.ReadsPrevious() || slices.ContainsFunc(objects, isSiteSpecific),
+		readsContext: err != nil || plan.HasSteps() || context != nil && !context.IsLocalConfig(),
+	}
+}
+
+func isSiteSpecific(o *krm.Object) bool {
+	return o.Annotation(inject.PointKey) != "" || strings.HasSuffix(o.Type().Group(), ".nephio.org") || o.Is(siteplan.Type())
+}

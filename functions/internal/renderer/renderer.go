@@ -1,0 +1,84 @@
+// Package renderer is the engine's render stage. It makes a finished package from one placement, its grants and its peers.
+// Each package is rendered alone with its slice, just as Porch would render it.
+package renderer
+
+import (
+	"errors"
+
+	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Renderer clones blueprints and runs their pipelines. Many goroutines may use it.
+type Renderer struct {
+	Runner   pipeline.Runner
+	Expander *variant.Expander
+	// Host is given to every step.
+	Host function.Host
+}
+
+// New returns a renderer for placements that all have a blueprint.
+func New(c *function.Context, runner pipeline.Runner, root *krm.Package, placements []*placement.Placement) *Renderer {
+	r := &Renderer{Runner: runner, Expander: variant.NewExpander(root), Host: function.Host{Driver: c.Host.Driver}}
+	for _, p := range placements {
+		if p.Blueprint != nil {
+			c.Fail(r.Expander.Prepare(p.Variant, p.Blueprint))
+		}
+	}
+	return r
+}
+
+// Clone returns the placement's package as it is before rendering. A slice's injection point is filled only if fillSlice is set.
+func (r *Renderer) Clone(p *placement.Placement, fillSlice bool) *krm.List {
+	return r.Expander.Expand(p.Variant, p.Blueprint, fillSlice)
+}
+
+// Begin runs the steps before `all`. before is the package's earlier output, or nil.
+func (r *Renderer) Begin(list *krm.List, before *earlier.Package) (*pipeline.Plan, krm.Results) {
+	var results krm.Results
+	plan, err := r.Runner.Plan(list)
+	results.Add(krm.Error, errors.Join(err, list.Err()))
+	if results.Failed() {
+		return nil, results
+	}
+	plan.Host = r.Host
+	plan.HasAll = true // a fleet specializes a package even if its author has left the step out
+	if before != nil && plan.ReadsPrevious() {
+		plan.Host.Previous, err = before.Objects()
+		results.Add(krm.Error, err)
+	}
+	if results.Failed() {
+		return nil, results
+	}
+	return plan, plan.Before()
+}
+
+// Render gives each package its slice, from those given by folder, and runs the pipelines.
+func (r *Renderer) Render(list *krm.List, slices map[string]*krm.Object, before *earlier.Package) krm.Results {
+	var lent []*krm.Object
+	for _, pkg := range list.Packages() {
+		slice := slices[pkg.Dir]
+		if slice == nil {
+			continue
+		}
+		if place := siteplan.Place(pkg); place != nil {
+			siteplan.Give(pkg, place, slice)
+		} else {
+			pkg.Add(slice.SetAnnotation(krm.LocalConfig, "true"))
+			lent = append(lent, slice)
+		}
+	}
+	plan, results := r.Begin(list, before)
+	if !results.Failed() {
+		results = append(results, plan.Finish()...)
+	}
+	for _, slice := range lent {
+		slice.Remove()
+	}
+	return results
+}

@@ -1,0 +1,25 @@
+// Package driver declares what the command line lends to the engine. Functions stay pure: they touch no disk and start
+// no process, and ask the driver when they need that.
+package driver
+
+import "github.com/specialize/specialize/lib/krm"
+
+// Driver is what the command line lends to one run. The zero value lends nothing, as under kpt or in a pipe.
+type Driver struct {
+	// Folder is nil unless the run is on a folder.
+	Folder Folder
+}
+
+// Folder is the files of a run's folder that are not among its objects. Paths have slashes, and are relative to the top
+// of the folder. Many goroutines may call its methods.
+type Folder interface {
+	// Generated returns the files of each generated site package, by its folder. They have not been read.
+	Generated() map[string][]string
+	// Others returns the sorted paths, below dir, of all other files that were not parsed.
+	Others(dir string) []string
+	// Read returns the bytes of a file that Generated or Others has named.
+	Read(file string) ([]byte, error)
+	// Replace says that a generated package is to hold just these files, and reports whether that is a change. With no
+	// files, the package is removed. Nothing is written until the whole run has succeeded.
+	Replace(dir string, files []krm.File) (changed bool, err error)
+}
