@@ -804,7 +804,7 @@ spec:
     storage: true
     schema:
       openAPIV3Schema:
-        description: 'Configures the function status: Say from the clusters'' dumps which network functions are up, and why the others are not.'
+        description: 'Configures the function status: Say from the clusters'' dumps which packages run as they should, and why the others do not.'
         type: object
         properties:
           apiVersion:
@@ -813,15 +813,33 @@ spec:
             type: string
           metadata:
             type: object
+          complete:
+            description: A function is not ready while its cluster's dump lacks a kind that it is judged by.
+            type: boolean
+          clusters:
+            description: 'Report on these clusters only, and let only them shut the gate: a label selector such as ring=1, or names.'
+            type: string
+          commands:
+            description: Judge nothing, and print the command that dumps each cluster.
+            type: boolean
           strict:
-            description: Judge by Nephio's five condition types alone, with no regard to what an operator really writes or to its Deployments.
+            description: Judge an NFDeployment by Nephio's five condition types alone, with no regard to what its operator really writes.
             type: boolean
           spec:
             description: The settings, which may also stand at the top level.
             type: object
             properties:
+              complete:
+                description: A function is not ready while its cluster's dump lacks a kind that it is judged by.
+                type: boolean
+              clusters:
+                description: 'Report on these clusters only, and let only them shut the gate: a label selector such as ring=1, or names.'
+                type: string
+              commands:
+                description: Judge nothing, and print the command that dumps each cluster.
+                type: boolean
               strict:
-                description: Judge by Nephio's five condition types alone, with no regard to what an operator really writes or to its Deployments.
+                description: Judge an NFDeployment by Nephio's five condition types alone, with no regard to what its operator really writes.
                 type: boolean
 ---
 apiVersion: apiextensions.k8s.io/v1

@@ -141,7 +141,7 @@ func TestAChangeThatHasNotArrivedIsNotReady(t *testing.T) {
 	krmtest.Has(t, results, krm.Warning, "smf--regional is outdated", "spec.parametersRefs has 3 entries in the cluster, and 4 in the package")
 }
 
-func TestADumpThatIsCutOffAnywhereIsNotReady(t *testing.T) {
+func TestADumpThatIsCutOffAnywhereIsAnError(t *testing.T) {
 	yaml := upAndRunning(t, files{})["observed/edge01.yaml"]
 	var items []string
 	for _, o := range krmtest.Objects(t, yaml) {
@@ -151,16 +151,18 @@ func TestADumpThatIsCutOffAnywhereIsNotReady(t *testing.T) {
 		"observed/edge01.yaml": strings.TrimSpace(yaml),
 		"observed/edge01.json": `{"apiVersion": "v1", "items": [` + strings.Join(items, ",\n") + `], "kind": "List"}`,
 	} {
-		for end := range len(whole) + 1 {
-			in := files{"tracker.yaml": trackerOf("edge01"), name: whole[:end]}
-			counts, results := countsOf(t, in)
-			if end == len(whole) {
-				assert.Equal(t, counts, "1 1 1 0 [Ready]")
-			} else {
-				assert.Equal(t, counts, "1 0 0 0 []", "%s", whole[:end])
-				krmtest.Has(t, results, krm.Warning, "upf--edge01 is unknown: "+name)
-			}
+		in := files{"tracker.yaml": trackerOf("edge01"), name: whole}
+		counts, _ := countsOf(t, in)
+		assert.Equal(t, counts, "1 1 1 0 [Ready]")
+		for end := 1; end < len(whole); end++ {
+			refused(t, in.With("", files{name: whole[:end]}), "status", name+" is cut off", "dump the cluster with `kubectl --context edge01 get")
 		}
+	}
+}
+
+func TestWhatIsNoDumpIsAnError(t *testing.T) {
+	for _, text := range []string{"error: You must be logged in to the server (Unauthorized)\n", "NAMESPACE    NAME         AGE\nuser-plane   upf-edge01   3d\n"} {
+		refused(t, files{"tracker.yaml": trackerOf("edge01"), "observed/edge01.yaml": text}, "status", "observed/edge01.yaml is cut off, or is no dump")
 	}
 }
 
@@ -170,9 +172,7 @@ func TestADumpThatCannotBeTrustedCostsOnlyItsCluster(t *testing.T) {
 	for says, in := range map[string]files{
 		"there is no dump of cluster edge01":   up.Without(file),
 		"is empty":                             up.With("", files{file: "\n# nothing\n"}),
-		"edge01.yaml is empty":                 up.With("", files{file: kubectlList()}),
-		"is cut off, or is no dump":            up.With("", files{file: "error: You must be logged in to the server (Unauthorized)\n"}),
-		"dump the cluster again":               up.With("", files{file: "NAMESPACE    NAME         AGE\nuser-plane   upf-edge01   3d\n"}),
+		"upf--edge01 is missing":               up.With("", files{file: kubectlList()}),
 		"is dumped twice":                      up.With("", files{"observed/edge01.yml": up[file]}),
 		"is not in the dump of cluster edge01": up.With("", files{file: up["observed/edge02.yaml"]}),
 		"status.availableReplicas":             up.Replace(t, file, "availableReplicas: 1", "availableReplicas: many"),

@@ -12,6 +12,7 @@ import (
 // NF is what a finished NFDeployment says about its networks, as plain values.
 type NF struct {
 	From       origin.Origin
+	Name       string
 	Provider   string
 	Interfaces []Interface
 	Pools      []Pool
@@ -33,7 +34,7 @@ type Pool struct {
 // Read reads an NFDeployment, or the copy of one that a Config holds.
 func Read(nf krm.Field) NF {
 	spec := nf.Get("spec")
-	read := NF{From: origin.Of(nf.Object()), Provider: spec.Get("provider").Text()}
+	read := NF{From: origin.Of(nf.Object()), Name: nf.Get("metadata", "name").Text(), Provider: spec.Get("provider").Text()}
 	networkOf := map[string]string{}
 	for _, instance := range spec.Get("networkInstances").Items() {
 		network := instance.Get("name").Text()

@@ -101,7 +101,7 @@ func Strict(conditions []Condition) Verdict {
 
 // Worst returns the verdict on a function from those on its parts, of which there must be one.
 func Worst(parts []Verdict) Verdict {
-	order := []State{Stalled, Missing, Unknown, Outdated, Progressing, Ready}
+	order := []State{Stalled, Outdated, Missing, Unknown, Progressing, Ready}
 	worst := slices.MinFunc(parts, func(a, b Verdict) int { return cmp.Compare(slices.Index(order, a.State), slices.Index(order, b.State)) })
 	worst.Available = !slices.ContainsFunc(parts, func(v Verdict) bool { return !v.Available })
 	return worst

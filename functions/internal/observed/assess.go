@@ -6,234 +6,185 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/health"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/kubectl"
 	"github.com/specialize/specialize/functions/internal/roster"
-	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
 )
+
+// Options says how functions are judged.
+type Options struct {
+	// Strict lets only Nephio's own condition types count for an NFDeployment.
+	Strict bool
+	// Complete keeps a function from being ready while a part of it could not be checked.
+	Complete bool
+}
 
 // Assessment is how a fleet's functions are doing.
 type Assessment struct {
-	// Verdicts has each function that a tracker lists, and each other package that deploys a workload to a known cluster.
+	// Verdicts has each function that a tracker lists, and each other package that deploys something to a known cluster.
 	Verdicts map[*roster.Function]health.Verdict
 	// Dumps is the number of clusters that there is a dump of, usable or not.
 	Dumps int
-	// Warnings joins what is in the dumps and was not counted.
-	Warnings error
+	// Clusters is those that have a function or a dump, sorted by name.
+	Clusters []*Cluster
+
+	strays []error
 }
 
-// Assess judges the roster's functions by the list's dumps. With strict, only Nephio's own condition types count.
-func Assess(list *krm.List, r *roster.Roster, strict bool) (Assessment, error) {
+// Cluster is what there is to say of one cluster, beside the verdicts on its functions.
+type Cluster struct {
+	Name string
+	// Needs is the types that its dump should hold.
+	Needs []krm.Type
+	// Unchecked is the kinds that were not checked, since its dump wholly lacks them. It is sorted.
+	Unchecked []string
+	// Damage says that its dump is cut off.
+	Damage error
+	// Leftovers names what belongs to no function, and runs on an address that the plan has retired.
+	Leftovers []error
+
+	warnings []error
+	// onlyOnTrust is true if a function counts as ready from a dump that has no Deployments at all.
+	onlyOnTrust bool
+}
+
+// Command returns the command that dumps the cluster, when it is run in the fleet's folder.
+func (c *Cluster) Command() string {
+	return kubectl.Save(kubectl.Get(c.Name, c.Needs), Dir+"/"+c.Name+".yaml")
+}
+
+// Assess judges the roster's functions by the list's dumps.
+func Assess(list *krm.List, r *roster.Roster, options Options) (Assessment, error) {
+	plans := plansByCluster(r.Packages[0])
+	dumps, err := readDumps(list, knownNames(r, plans))
+	if err != nil {
+		return Assessment{}, err
+	}
+	isFunction, functions := map[*krm.Package]bool{}, map[string][]*roster.Function{}
+	for _, f := range r.Functions {
+		isFunction[f.Package], functions[f.Cluster] = true, append(functions[f.Cluster], f)
+	}
+	names := slices.Concat(slices.Collect(maps.Keys(functions)), slices.Collect(maps.Keys(dumps.of)), slices.Collect(maps.Keys(plans)))
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+
+	a := Assessment{Verdicts: map[*roster.Function]health.Verdict{}, Dumps: len(dumps.of), strays: dumps.strays}
+	judges := make([]*judge, len(names))
+	if err := parallel.Each(len(names), func(i int) error {
+		judges[i] = newJudge(names[i], dumps.of[names[i]], options)
+		judges[i].assess(functions[names[i]], isFunction, plans[names[i]])
+		return nil
+	}); err != nil {
+		return Assessment{}, err
+	}
+	for _, j := range judges {
+		maps.Copy(a.Verdicts, j.verdicts)
+		if len(j.Needs) > 0 || dumps.of[j.Name] != nil {
+			a.Clusters = append(a.Clusters, j.Cluster)
+		}
+	}
+	return a, nil
+}
+
+// knownNames returns the site for each name that a dump's file may have. A cluster that is gone still has its plan.
+func knownNames(r *roster.Roster, plans map[string][]*krm.Object) map[string]string {
 	known := map[string]string{}
+	for site := range plans {
+		known[site] = site
+	}
 	for site, o := range r.Clusters {
 		known[o.Name()] = site
 	}
 	for _, site := range r.Sites() {
 		known[site] = site
 	}
-	dumps, err := readDumps(list, known)
-	if err != nil {
-		return Assessment{}, err
-	}
-	a := Assessment{Verdicts: make(map[*roster.Function]health.Verdict, len(r.Functions)), Dumps: len(dumps.of)}
-	byCluster := map[string][]*expectation{}
-	for _, f := range r.Functions {
-		if e := expect(f); f.Tracker != nil || f.Cluster != "" && len(e.workloads)+len(e.uses) > 0 {
-			byCluster[f.Cluster] = append(byCluster[f.Cluster], e)
+	return known
+}
+
+// Warnings joins what is in the dumps of the assessment's clusters, and was not counted.
+func (a Assessment) Warnings() error {
+	warnings := slices.Clone(a.strays)
+	var onTrust []string
+	for _, c := range a.Clusters {
+		warnings = append(warnings, c.warnings...)
+		if c.onlyOnTrust {
+			onTrust = append(onTrust, c.Name)
 		}
 	}
-	warnings := dumps.warnings
-	var unchecked []string
-	for _, cluster := range slices.Sorted(maps.Keys(byCluster)) {
-		j := judge{dump: dumps.of[cluster], strict: strict}
-		if j.dump == nil {
-			j.dump = &dump{unusable: fmt.Sprintf("there is no dump of cluster %s; save the output of %s as %s/%[1]s.yaml", cluster, howToDump, Dir)}
-		}
-		j.join(byCluster[cluster])
-		for _, e := range byCluster[cluster] {
-			a.Verdicts[e.Function] = j.verdict(e)
-		}
-		warnings = append(warnings, j.warnings...)
-		if j.unchecked {
-			unchecked = append(unchecked, cluster)
-		}
-	}
-	if len(unchecked) > 0 {
+	if len(onTrust) > 0 {
 		warnings = append(warnings, fmt.Errorf("there is no Deployment in the dump of %s, where functions count as ready only on their operator's word; "+
-			"save the whole output of %s", brief.Some(unchecked, ", "), howToDump))
+			"dump their Deployments too", brief.Some(onTrust, ", ")))
 	}
-	for _, cluster := range slices.Sorted(maps.Keys(dumps.of)) {
-		for _, w := range dumps.of[cluster].workloads {
-			if w.isNF && !w.matched && dumps.of[cluster].unusable == "" {
-				warnings = append(warnings, w.from.Errorf("", "runs on cluster %s, which is not meant to have it, and is not counted; "+
-					"add it to the topology, or remove it from the cluster", cluster))
-			}
-		}
-	}
-	a.Warnings = errors.Join(warnings...)
-	return a, nil
-}
-
-// expectation is what a function should look like in its cluster's dump.
-type expectation struct {
-	*roster.Function
-	// workloads is its package's NFDeployments, or else its Deployments. Without a package, uses is its slice's values.
-	workloads []*workload
-	uses      []survey.Use
-	// found has the counterpart of each workload, or of the function as a whole. An entry is nil if there is none.
-	found []*workload
-}
-
-func expect(f *roster.Function) *expectation {
-	e := &expectation{Function: f}
-	if f.Package != nil {
-		for _, t := range []krm.Type{nephioapi.NFDeployment.Type(), deploymentType()} {
-			for _, o := range f.Package.Of(t) {
-				if !o.IsLocalConfig() && !IsDump(o) {
-					e.workloads = append(e.workloads, readWorkload(o))
-				}
-			}
-			if e.workloads != nil {
-				break
-			}
-		}
-	} else if f.Slice != nil {
-		e.uses = survey.OfSlice(f.Slice).Uses
-	}
-	e.found = make([]*workload, max(1, len(e.workloads)))
-	return e
+	return errors.Join(warnings...)
 }
 
 // judge works on one cluster.
 type judge struct {
+	*Cluster
 	*dump
-	strict   bool
-	warnings []error
-	// unchecked is true if a function counts as ready from a dump that has no Deployments at all.
-	unchecked bool
+	Options
+	verdicts map[*roster.Function]health.Verdict
 }
 
-// join finds each expectation's counterparts. The surer ways go first, and a way that fits two objects picks neither.
-func (j *judge) join(expected []*expectation) {
-	ofType := map[string]int{}
-	for _, e := range expected {
-		ofType[plain(e.Type)]++
+func newJudge(cluster string, d *dump, options Options) *judge {
+	j := &judge{Cluster: &Cluster{Name: cluster}, dump: cmp.Or(d, newDump()), Options: options, verdicts: map[*roster.Function]health.Verdict{}}
+	if d == nil {
+		j.unusable = "there is no dump of cluster " + cluster
 	}
-	whole := func(test func(*expectation, *workload) bool) func(*expectation, int, *workload) bool {
-		return func(e *expectation, _ int, w *workload) bool {
-			return e.Package == nil && w.isNF && w.siteID == "" && test(e, w)
+	return j
+}
+
+func (j *judge) assess(functions []*roster.Function, isFunction map[*krm.Package]bool, plans []*krm.Object) {
+	var expected []*expectation
+	for _, f := range functions {
+		if e := expect(f, isFunction); e.counts() {
+			expected, j.Needs = append(expected, e), append(j.Needs, e.types()...)
 		}
 	}
-	for _, fits := range []func(e *expectation, i int, w *workload) bool{
-		func(e *expectation, _ int, w *workload) bool { return w.siteID == e.ID && len(e.found) == 1 },
-		func(e *expectation, i int, w *workload) bool {
-			return i < len(e.workloads) && e.workloads[i].isNF == w.isNF && e.workloads[i].from.ID.Name == w.from.ID.Name &&
-				cmp.Or(e.workloads[i].from.ID.Namespace, w.from.ID.Namespace) == w.from.ID.Namespace
-		},
-		whole(func(e *expectation, w *workload) bool {
-			return slices.Contains([]string{e.ID, e.Name, e.Name + "-" + e.Cluster}, w.from.ID.Name)
-		}),
-		whole(func(e *expectation, w *workload) bool {
-			return slices.ContainsFunc(e.uses, func(u survey.Use) bool { return u.VLAN == 0 && has(w.uses, u) })
-		}),
-		whole(func(e *expectation, w *workload) bool {
-			return e.Type != "" && ofType[plain(e.Type)] == 1 && plain(e.Type) == plain(roster.TypeOf(w.provider))
-		}),
-	} {
-		for _, e := range expected {
-			for i := range e.found {
-				candidates := slices.DeleteFunc(slices.Clone(j.workloads), func(w *workload) bool { return e.found[i] != nil || w.matched || !fits(e, i, w) })
-				if len(candidates) == 1 {
-					e.found[i], candidates[0].matched = candidates[0], true
-				}
-			}
-		}
+	retired := retiredIn(plans)
+	if len(retired.prefixes) > 0 || len(j.Needs) == 0 && len(expected) > 0 {
+		j.Needs = append(j.Needs, leftoverTypes()...)
 	}
-}
-
-func plain(nfType string) string {
-	return strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(nfType))
-}
-
-func has(uses []survey.Use, u survey.Use) bool {
-	return slices.ContainsFunc(uses, func(other survey.Use) bool {
-		return other.Network == u.Network && other.Value == u.Value && other.VLAN == u.VLAN
+	slices.SortFunc(j.Needs, func(a, b krm.Type) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.APIVersion, b.APIVersion))
 	})
+	j.Needs = slices.Clone(slices.CompactFunc(j.Needs, krm.Type.Is))
+
+	if j.unusable != "" {
+		reason := j.unusable
+		if len(j.Needs) > 0 {
+			reason += "; dump the cluster with `" + j.Command() + "`"
+		}
+		for _, e := range expected {
+			j.verdicts[e.Function] = health.Verdict{State: health.Unknown, Reason: reason}
+		}
+		if j.damaged {
+			j.Damage = errors.New(reason)
+		}
+		return
+	}
+	j.join(expected)
+	for _, e := range expected {
+		j.verdicts[e.Function] = j.verdict(e)
+	}
+	slices.Sort(j.Unchecked)
+	j.Unchecked = slices.Compact(j.Unchecked)
+	j.findLeftovers(retired)
+	j.warnOfStrays()
 }
 
-func (j *judge) verdict(e *expectation) health.Verdict {
-	switch {
-	case j.unusable != "":
-		return health.Verdict{State: health.Unknown, Reason: j.unusable}
-	case e.Package != nil && e.workloads == nil:
-		return health.Verdict{State: health.Unknown, Reason: "its package has no NFDeployment or Deployment to judge it by"}
-	}
-	var parts []health.Verdict
-	for i, w := range e.found {
-		switch {
-		case w == nil && e.Package == nil:
-			parts = append(parts, health.Verdict{State: health.Missing, Reason: fmt.Sprintf(
-				"no NFDeployment in the dump of cluster %s can be told to be it; if one is, label that %s=%s", e.Cluster, roster.SiteIDLabel, e.ID)})
-		case w == nil:
-			parts = append(parts, health.Verdict{State: health.Missing, Reason: fmt.Sprintf(
-				"%s is not in the dump of cluster %s; check the cluster's GitOps agent", e.workloads[i].from.ID, e.Cluster)})
-		case e.Package == nil:
-			parts = append(parts, awaiting(j.running(w), lackedValue(e.uses, w)))
-		default:
-			parts = append(parts, awaiting(j.running(w), difference(e.workloads[i], w)))
+func (j *judge) warnOfStrays() {
+	for _, o := range j.objects {
+		if o.isNF() && !o.matched {
+			j.warnings = append(j.warnings, o.from.Errorf("", "runs on cluster %s, which is not meant to have it, and is not counted; "+
+				"add it to the topology, or remove it from the cluster", j.Name))
 		}
 	}
-	return health.Worst(parts)
-}
-
-// awaiting amends a verdict for a change that has not arrived. What runs now may well be available, or stalled.
-func awaiting(v health.Verdict, change string) health.Verdict {
-	const lead = "the change has not arrived: "
-	switch {
-	case change == "":
-	case v.State == health.Stalled:
-		v.Reason += "; and " + lead + change
-	default:
-		v.State, v.Reason = health.Outdated, lead+change
+	if i := slices.IndexFunc(j.objects, func(o *object) bool { return isSecret(o.id().Type) }); i >= 0 {
+		j.warnings = append(j.warnings, j.objects[i].from.Errorf("", "is in a dump, though no Secret is ever checked; dump cluster %s again without Secrets", j.Name))
 	}
-	return v
-}
-
-// running judges a workload as it is in the cluster.
-func (j *judge) running(w *workload) health.Verdict {
-	parts := []*workload{w}
-	if w.isNF && !j.strict {
-		parts = append(parts, j.deploymentsOf(w)...)
-	}
-	var rollouts []health.Deployment
-	for _, part := range parts {
-		switch {
-		case part.fault != nil:
-			first, _, _ := strings.Cut(part.fault.Error(), "\n")
-			return health.Verdict{State: health.Unknown, Reason: first}
-		case part.deleting:
-			return health.Verdict{State: health.Missing, Reason: part.from.ID.String() + " is being deleted"}
-		case !part.isNF:
-			rollouts = append(rollouts, part.rollout)
-		}
-	}
-	switch {
-	case !w.isNF:
-		return w.rollout.Verdict()
-	case j.strict:
-		return health.Strict(w.conditions)
-	}
-	v := health.Translated(w.provider, w.conditions, rollouts)
-	switch {
-	case v.State != health.Ready || rollouts != nil || !health.HasDeployment(w.provider):
-	case !slices.ContainsFunc(j.workloads, func(w *workload) bool { return !w.isNF }):
-		j.unchecked = true
-	default:
-		j.warnings = append(j.warnings, w.from.Errorf("", "has no Deployment in the dump, and counts as ready only on its operator's word; check that it has pods"))
-	}
-	return v
 }

@@ -52,7 +52,7 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 		s.book.Networks.Add(networks.Read(pkg))
 	}
 	if len(list.Attachments) > 0 {
-		if s.assessment, err = observed.Assess(list, s.Roster, false); err != nil {
+		if s.assessment, err = observed.Assess(list, s.Roster, observed.Options{}); err != nil {
 			return nil, err
 		}
 	}
@@ -70,7 +70,7 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 	if len(s.Functions) == 0 && len(nephioapi.NFTopology.In(root)) > 0 {
 		warnings.Add(krm.Warning, errors.New("the fleet has no site packages yet; run `specialize fleet` on it"))
 	}
-	warnings.Add(krm.Warning, errors.Join(s.book.Check(), survey.Check(s.values, s.book.Plans()), s.assessment.Warnings))
+	warnings.Add(krm.Warning, errors.Join(s.book.Check(), survey.Check(s.values, s.book.Plans()), s.assessment.Warnings()))
 	for _, w := range warnings.Unique() {
 		o.Warnings = append(o.Warnings, w.Message)
 	}

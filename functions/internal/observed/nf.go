@@ -1,0 +1,195 @@
+package observed
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/health"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/operators"
+	"github.com/specialize/specialize/functions/internal/survey"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// checkNF judges an NFDeployment as it is in the cluster, and what its operator has made of it.
+func (j *judge) checkNF(f *findings, e *expectation, nf *object) {
+	deployments := j.deploymentsOf(nf)
+	for _, d := range deployments {
+		d.matched = true
+	}
+	if j.Strict {
+		deployments = nil
+	}
+	var rollouts []health.Deployment
+	for _, o := range append([]*object{nf}, deployments...) {
+		if v, isUnsound := unsound(o); isUnsound {
+			f.parts = append(f.parts, v)
+			return
+		}
+		if o != nf {
+			rollouts = append(rollouts, o.rollout)
+		}
+	}
+	if j.Strict {
+		f.parts = append(f.parts, health.Strict(nf.conditions))
+		return
+	}
+	v := health.Translated(nf.nf.Provider, nf.conditions, rollouts)
+	f.parts = append(f.parts, v)
+	if v.State == health.Ready && rollouts == nil && health.HasDeployment(nf.nf.Provider) {
+		j.doubtOperator(f, nf)
+	}
+	op := operators.Of(nf.nf.Provider)
+	if op.Config != nil {
+		j.checkConfig(f, e, nf, deployments)
+	}
+	for _, d := range deployments {
+		if d.attachments != nil {
+			j.addIgnored(f, nf, d, op.ComparePod(*nf.nf, d.attachments))
+		}
+	}
+}
+
+// doubtOperator is for a function that is ready by its conditions, and has no Deployment to show for it.
+func (j *judge) doubtOperator(f *findings, nf *object) {
+	if !j.has(operators.DeploymentType()) {
+		j.onlyOnTrust, f.unchecked = true, append(f.unchecked, operators.DeploymentType().Kind)
+		return
+	}
+	f.doubt = nf.id().String() + " has no Deployment in the dump; check that its operator runs"
+	j.warnings = append(j.warnings, nf.from.Errorf("", "has no Deployment in the dump, and counts as ready only on its operator's word; check that it has pods"))
+}
+
+// checkConfig holds the operator's ConfigMap against what the operator would write now.
+func (j *judge) checkConfig(f *findings, e *expectation, nf *object, deployments []*object) {
+	id := krm.ID{Type: krm.ConfigMap(), Namespace: nf.id().Namespace, Name: nf.id().Name}
+	configMap := j.get(id)
+	switch {
+	case !j.has(id.Type):
+		f.unchecked = append(f.unchecked, id.Kind)
+		return
+	case configMap == nil && deployments != nil:
+		f.add(health.Missing, "its operator has not written %s; check that the operator runs", id)
+		return
+	case configMap == nil:
+		return
+	}
+	data := map[string]string{}
+	entries, _ := at(configMap.content(), "data").(map[string]any)
+	for key, value := range entries {
+		data[key], _ = value.(string)
+	}
+	config := operators.Of(nf.nf.Provider).Config
+	have, err := config.Read(data)
+	if err != nil {
+		f.doubt = fmt.Sprintf("%s cannot be read, since %v", id, err)
+		j.warnings = append(j.warnings, configMap.from.Errorf("", "was not checked, since %v; compare its addresses with the NFDeployment's yourself", err))
+		return
+	}
+	if peers, known := j.peersOf(e, nf); known {
+		j.addIgnored(f, nf, configMap, config.Want(*nf.nf, peers).Compare(have))
+	}
+	for _, d := range deployments {
+		if d.configVersion != "" && configMap.configVersion != "" && d.configVersion != configMap.configVersion {
+			f.parts = append(f.parts, health.Verdict{
+				State: health.Progressing, Reason: fmt.Sprintf("the pods of %s started with an earlier %s", d.id(), id), Available: true, Reconciling: true,
+			})
+		}
+	}
+}
+
+// peersOf returns the peers that an NFDeployment's operator finds. The function's own stand in where the dump has no
+// Configs. They are not known while one of the Configs is missing, for which the operator waits too.
+func (j *judge) peersOf(e *expectation, nf *object) (peers []deployment.NF, known bool) {
+	if !j.has(nephioapi.Config.Type()) && e.Package == nil {
+		return e.peers, e.Slice != nil || len(nf.configs) == 0
+	}
+	own := map[string]*object{}
+	for _, o := range e.others {
+		if o.id().Is(nephioapi.Config.Type()) && !j.has(o.id().Type) {
+			own[o.id().Name] = o
+		}
+	}
+	known = true
+	for _, name := range nf.configs {
+		config := cmp.Or(own[name], j.get(krm.ID{Type: nephioapi.Config.Type(), Namespace: nf.id().Namespace, Name: name}))
+		if config == nil {
+			known = false
+		} else if config.nf != nil {
+			peers = append(peers, *config.nf)
+		}
+	}
+	return peers, known
+}
+
+// addIgnored records where an object that the operator wrote differs from the NFDeployment.
+func (j *judge) addIgnored(f *findings, nf, written *object, differences []operators.Difference) {
+	if len(differences) == 0 || f.ignored != "" {
+		return
+	}
+	d := differences[0]
+	f.ignored = fmt.Sprintf("its operator has not followed the change: %s is %s in %s, and should be %s",
+		d.Subject, cmp.Or(d.Have, "absent"), written.id(), cmp.Or(d.Want, "absent"))
+	if more := len(differences) - 1; more > 0 {
+		f.ignored += fmt.Sprintf(" (and %d more)", more)
+	}
+	if cure := operators.Of(nf.nf.Provider).Cure(j.Name, nf.id()); cure != "" {
+		f.ignored += "; run `" + cure + "`, which restarts it"
+	} else {
+		f.ignored += "; check the operator's log"
+	}
+}
+
+// lackedValue names the first address, pool or VLAN of a slice that an NFDeployment should have and has not, or returns "".
+// A slice also holds the values of plain claims, so only those for a name or a network that the NFDeployment has count.
+func lackedValue(slice []survey.Use, nf *object) string {
+	for _, u := range slice {
+		requirement, _, _ := strings.Cut(u.Label, "/")
+		concerned := slices.ContainsFunc(nf.uses, func(other survey.Use) bool {
+			return u.VLAN == 0 && other.Label == requirement || u.VLAN != 0 && other.VLAN != 0 && other.Network == u.Network
+		})
+		if (concerned || nf.uses == nil) && !has(nf.uses, u) {
+			return fmt.Sprintf("the plan gives %s %s, and the cluster does not have that", u.Label, u)
+		}
+	}
+	return ""
+}
+
+// lackedPeer names the first peer on which a slice and an NFDeployment's Configs in the cluster disagree, or returns "".
+func (j *judge) lackedPeer(f *findings, e *expectation, nf *object) string {
+	slice := e.peers
+	if len(slice) == 0 {
+		return ""
+	}
+	if len(nf.configs) < len(slice) {
+		return fmt.Sprintf("the plan gives it %d peers, and it has %d in the cluster", len(slice), len(nf.configs))
+	}
+	if !j.has(nephioapi.Config.Type()) {
+		f.unchecked = append(f.unchecked, nephioapi.Config.Type().Kind)
+		return ""
+	}
+	peers, _ := j.peersOf(e, nf)
+	running := map[string]deployment.NF{}
+	for _, peer := range peers {
+		running[peer.Name] = peer
+	}
+	sameInterface := func(a, b deployment.Interface) bool {
+		return a.Name == b.Name && slices.Equal(a.Addresses, b.Addresses)
+	}
+	for _, want := range slice {
+		have, exists := running[want.Name]
+		if !exists || !slices.EqualFunc(want.Interfaces, have.Interfaces, sameInterface) || !slices.Equal(want.Pools, have.Pools) {
+			return fmt.Sprintf("the cluster has no Config of the peer %s with the addresses that the plan gives it", want.Name)
+		}
+		delete(running, want.Name)
+	}
+	for _, peer := range peers {
+		if _, isExtra := running[peer.Name]; isExtra {
+			return fmt.Sprintf("it has the peer %s in the cluster, and not in the plan", peer.Name)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,137 @@
+package operators
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/specialize/specialize/functions/internal/deployment"
+)
+
+func ipv4Of(nf deployment.NF, name string) string {
+	return textOf(valueOf(nf, name, false).Prefix.Addr())
+}
+
+func poolOf(dataNetwork string) string { return "the pool of " + dataNetwork }
+
+// firstPools returns the first pool of each data network behind n6, since the operator uses no other.
+func firstPools(nf deployment.NF) map[string]string {
+	pools := map[string]string{}
+	for _, pool := range nf.Pools {
+		behindN6 := slices.ContainsFunc(nf.Interfaces, func(i deployment.Interface) bool { return i.Name == "n6" && i.Network == pool.Network })
+		if behindN6 && pools[pool.DataNetwork] == "" {
+			pools[pool.DataNetwork] = pool.Prefix.String()
+		}
+	}
+	return pools
+}
+
+func decode[T any](data map[string]string, file string) (config T, err error) {
+	if data[file] == "" {
+		return config, fmt.Errorf("it has no %s", file)
+	}
+	if yaml.Unmarshal([]byte(data[file]), &config) != nil {
+		return config, fmt.Errorf("its %s is not in the operator's format", file)
+	}
+	return config, nil
+}
+
+func wantAMF(nf deployment.NF, _ []deployment.NF) Facts {
+	return Facts{addressOf("n2"): ipv4Of(nf, "n2")}
+}
+
+func readAMF(data map[string]string) (Facts, error) {
+	file, err := decode[struct {
+		Configuration struct {
+			Addresses []string `yaml:"ngapIpList"`
+		}
+	}](data, "amfcfg.yaml")
+	return Facts{addressOf("n2"): strings.Join(file.Configuration.Addresses, ", ")}, err
+}
+
+func wantUPF(nf deployment.NF, _ []deployment.NF) Facts {
+	facts := Facts{addressOf("n3"): ipv4Of(nf, "n3"), addressOf("n4"): ipv4Of(nf, "n4")}
+	for dataNetwork, pool := range firstPools(nf) {
+		facts[poolOf(dataNetwork)] = pool
+		facts[gatewayOf("n6")] = textOf(valueOf(nf, "n6", false).Gateway) // only a pool gets a route
+	}
+	return facts
+}
+
+func readUPF(data map[string]string) (Facts, error) {
+	type endpoint struct{ Addr string }
+	file, err := decode[struct {
+		PFCP endpoint
+		GTPU struct {
+			Interfaces []endpoint `yaml:"ifList"`
+		}
+		DataNetworks []struct{ DNN, CIDR string } `yaml:"dnnList"`
+	}](data, "upfcfg.yaml")
+	facts := Facts{addressOf("n4"): file.PFCP.Addr}
+	for _, i := range file.GTPU.Interfaces {
+		facts[addressOf("n3")] = i.Addr
+	}
+	for _, dataNetwork := range file.DataNetworks {
+		facts[poolOf(dataNetwork.DNN)] = dataNetwork.CIDR
+	}
+	if route := regexp.MustCompile(`default via (\S+)`).FindStringSubmatch(data["wrapper.sh"]); route != nil {
+		facts[gatewayOf("n6")] = route[1]
+	}
+	return facts, err
+}
+
+func ofPeer(peer, subject string) string { return subject + " of the peer " + peer }
+
+func wantSMF(nf deployment.NF, peers []deployment.NF) Facts {
+	facts := Facts{addressOf("n4"): ipv4Of(nf, "n4")}
+	for _, upf := range peers {
+		for _, name := range []string{"n3", "n4"} {
+			facts[ofPeer(upf.Name, addressOf(name))] = ipv4Of(upf, name)
+		}
+		for dataNetwork, pool := range firstPools(upf) {
+			facts[ofPeer(upf.Name, poolOf(dataNetwork))] = pool
+		}
+	}
+	return facts
+}
+
+// upNode is a UPF, or a gNB, in an SMF's config.
+type upNode struct {
+	NodeID     string `yaml:"nodeID"`
+	Interfaces []struct{ Endpoints []string }
+	Slices     []struct {
+		DataNetworks []struct {
+			DNN   string
+			Pools []struct{ CIDR string }
+		} `yaml:"dnnUpfInfoList"`
+	} `yaml:"sNssaiUpfInfos"`
+}
+
+func readSMF(data map[string]string) (Facts, error) {
+	file, err := decode[struct {
+		Configuration struct {
+			PFCP      struct{ Addr string }
+			UserPlane struct {
+				Nodes map[string]upNode `yaml:"upNodes"`
+			} `yaml:"userplaneInformation"`
+		}
+	}](data, "smfcfg.yaml")
+	facts := Facts{addressOf("n4"): file.Configuration.PFCP.Addr}
+	for name, node := range file.Configuration.UserPlane.Nodes {
+		facts[ofPeer(name, addressOf("n4"))] = node.NodeID
+		for _, i := range node.Interfaces {
+			facts[ofPeer(name, addressOf("n3"))] = strings.Join(i.Endpoints, ", ")
+		}
+		for _, slice := range node.Slices {
+			for _, dataNetwork := range slice.DataNetworks {
+				for _, pool := range dataNetwork.Pools {
+					facts[ofPeer(name, poolOf(dataNetwork.DNN))] = pool.CIDR
+				}
+			}
+		}
+	}
+	return facts, err
+}
