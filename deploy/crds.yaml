@@ -1434,6 +1434,322 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: applysettersconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: ApplySetters
+    singular: applysettersconfig
+    plural: applysettersconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function apply-setters: Set the fields that are marked with a kpt-set comment.'
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: genconfigmapconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: GenConfigmap
+    singular: genconfigmapconfig
+    plural: genconfigmapconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function gen-configmap: Write a ConfigMap from literals and templates.'
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: searchreplaceconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: SearchReplace
+    singular: searchreplaceconfig
+    plural: searchreplaceconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function search-replace: Find fields by value or path, and give them a value or a comment.'
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          by-value:
+            description: Match fields that have this value.
+            type: string
+          by-value-regex:
+            description: Match fields whose value holds a match of this regular expression.
+            type: string
+          by-path:
+            description: Match fields at this path, in which * is any key, ** any keys and [*] any item.
+            type: string
+          by-file-path:
+            description: Search only the files that match this pattern, such as **/*.yaml.
+            type: string
+          put-value:
+            description: The new value, in which ${1} is the expression's first group.
+            type: string
+          put-comment:
+            description: The comment to put at the end of the line, with groups as in put-value.
+            type: string
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            properties:
+              by-value:
+                description: Match fields that have this value.
+                type: string
+              by-value-regex:
+                description: Match fields whose value holds a match of this regular expression.
+                type: string
+              by-path:
+                description: Match fields at this path, in which * is any key, ** any keys and [*] any item.
+                type: string
+              by-file-path:
+                description: Search only the files that match this pattern, such as **/*.yaml.
+                type: string
+              put-value:
+                description: The new value, in which ${1} is the expression's first group.
+                type: string
+              put-comment:
+                description: The comment to put at the end of the line, with groups as in put-value.
+                type: string
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: setannotationsconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: SetAnnotations
+    singular: setannotationsconfig
+    plural: setannotationsconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function set-annotations: Add annotations to objects, and to the templates of their pods.'
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: setimageconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: SetImage
+    singular: setimageconfig
+    plural: setimageconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function set-image: Change an image''s name, tag or digest wherever it is used.'
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          name:
+            description: The image to change, without its tag or digest.
+            type: string
+          newName:
+            description: Its new name.
+            type: string
+          newTag:
+            description: Its new tag.
+            type: string
+          digest:
+            description: Its new digest, such as sha256:3cbb….
+            type: string
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+            properties:
+              name:
+                description: The image to change, without its tag or digest.
+                type: string
+              newName:
+                description: Its new name.
+                type: string
+              newTag:
+                description: Its new tag.
+                type: string
+              digest:
+                description: Its new digest, such as sha256:3cbb….
+                type: string
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: setlabelsconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: SetLabels
+    singular: setlabelsconfig
+    plural: setlabelsconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function set-labels: Add labels to objects, and keep their selectors in step.'
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: starlarkconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: Starlark
+    singular: starlarkconfig
+    plural: starlarkconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function starlark: Edit or check objects with a Starlark script.'
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: upsertresourceconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: UpsertResource
+    singular: upsertresourceconfig
+    plural: upsertresourceconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function upsert-resource: Add an object to a package, or replace the one of its name.'
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: renderconfigs.specialize.krm
 spec:
   group: specialize.krm

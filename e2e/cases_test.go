@@ -25,8 +25,12 @@ type goldenCase struct {
 
 // functionSummaries returns the summary of each function by its name, as the binary's help lists them.
 func functionSummaries(t *testing.T) map[string]string {
-	_, listing, _ := strings.Cut(product.Run(t, "", "--help").Must(t), "\nFunctions:\n")
-	listing, _, _ = strings.Cut(listing, "\n\n")
+	help, listing := product.Run(t, "", "--help").Must(t), ""
+	for _, title := range []string{"Functions", "Steps that blueprints use"} {
+		_, group, _ := strings.Cut(help, "\n"+title+":\n")
+		group, _, _ = strings.Cut(group, "\n\n")
+		listing += group + "\n"
+	}
 	summaries := map[string]string{}
 	for line := range strings.Lines(listing) {
 		function, summary, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -15,6 +15,7 @@ import (
 	"github.com/specialize/specialize/functions/fleet"
 	"github.com/specialize/specialize/functions/hypernode"
 	"github.com/specialize/specialize/functions/iface"
+	catalog "github.com/specialize/specialize/functions/internal/steps"
 	"github.com/specialize/specialize/functions/ipam"
 	"github.com/specialize/specialize/functions/kubeversion"
 	"github.com/specialize/specialize/functions/mnnvl"
@@ -32,7 +33,8 @@ import (
 
 // Extras is what another program adds to the built-in functions.
 type Extras struct {
-	// Functions become subcommands, and steps that render and fleet can run.
+	// Functions become subcommands, and steps that render and fleet can run. One that has the name of a built-in
+	// function or command takes its place.
 	Functions []function.Function
 	// Providers become sources of the hypernode function.
 	Providers []topology.Source
@@ -61,6 +63,11 @@ func List(extras Extras) []function.Function {
 		hypernode.Function(extras.Providers...),
 		nodetemplate.Function(),
 	}
+	steps = append(steps, catalog.List()...)
+	// A program may have had a function of its own before one of that name was built in.
+	steps = slices.DeleteFunc(steps, func(builtIn function.Function) bool {
+		return slices.ContainsFunc(extras.Functions, func(own function.Function) bool { return own.Name == builtIn.Name })
+	})
 	steps = append(steps, extras.Functions...)
 	// These three work on pipelines, in which any of the others may be a step.
 	return append(slices.Clip(steps), render.Function(steps), fleet.Function(steps), adopt.Function(steps))

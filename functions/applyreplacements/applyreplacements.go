@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/readable"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -17,7 +18,10 @@ var doc string
 
 // Function returns apply-replacements.
 func Function() function.Function {
-	info := function.Info{Name: "apply-replacements", Summary: "Copy a field of one object into fields of others", Doc: doc, ReadsConfig: true, Stateless: true}
+	info := function.Info{
+		Name: "apply-replacements", Summary: "Copy a field of one object into fields of others", Doc: doc,
+		ReadsConfig: true, Stateless: true, Replaces: "apply-replacements",
+	}
 	return function.New(info, run)
 }
 
@@ -71,7 +75,8 @@ func sourceIn(pkg *krm.Package, replacement krm.Field) (krm.Field, error) {
 		return krm.Field{}, source.Errorf("selects %d objects, such as %s; narrow it to one", len(matches), strings.Join(names, " and "))
 	}
 	path := fieldPath(source.Get("fieldPath"))
-	fields := path.find(matches[0].Root(), false)
+	var fields []krm.Field
+	walk(matches[0].Root(), path.steps, false, func(f krm.Field) { fields = append(fields, f) })
 	if len(fields) != 1 || !fields[0].Exists() {
 		return krm.Field{}, matches[0].Errorf("%s is missing, and %s takes its value from there; set it", path.text, replacement.Object())
 	}
@@ -122,13 +127,11 @@ func applyTargets(pkg *krm.Package, replacement, value krm.Field, renamed map[st
 			if !selected.matches(o) || slices.ContainsFunc(rejected, func(s selector) bool { return s.rejects(o) }) {
 				continue
 			}
-			id, wasSound := o.ID(), flawIn(o) == ""
+			id, wasSound := o.ID(), readable.Flaw(o) == ""
 			for _, p := range paths {
-				for _, field := range p.find(o.Root(), options.create) {
-					replace(field, value, options, renamed)
-				}
+				walk(o.Root(), p.steps, options.create, func(field krm.Field) { replace(field, value, options, renamed) })
 			}
-			if flaw := flawIn(o); wasSound && flaw != "" {
+			if flaw := readable.Flaw(o); wasSound && flaw != "" {
 				target.Failf("would break %s, whose %s; correct the source or the fieldPaths", id, flaw)
 			}
 		}

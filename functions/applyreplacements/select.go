@@ -73,17 +73,18 @@ func fieldPath(f krm.Field) path {
 	return path{text, utils.SmarterPathSplitter(text, ".")}
 }
 
-// find returns the fields at the path. Those that are absent are left out, unless they are to be created.
-func (p path) find(root krm.Field, create bool) []krm.Field {
-	fields := []krm.Field{root}
-	for _, step := range p.steps {
-		var next []krm.Field
-		for _, f := range fields {
-			next = append(next, follow(f, step, create)...)
+// walk calls visit for each field at the end of the steps. Those that are absent are left out, unless they are to be created.
+func walk(f krm.Field, steps []string, create bool, visit func(krm.Field)) {
+	switch {
+	case len(steps) == 0:
+		visit(f)
+	case f.IsString():
+		inString(f, steps, create, visit)
+	default:
+		for _, next := range follow(f, steps[0], create) {
+			walk(next, steps[1:], create, visit)
 		}
-		fields = next
 	}
-	return fields
 }
 
 func follow(f krm.Field, step string, create bool) []krm.Field {

@@ -27,7 +27,8 @@ type settings struct {
 // Function returns set-namespace.
 func Function() function.Function {
 	return function.New(function.Info{
-		Name: "set-namespace", Summary: "Put a package's objects into one namespace", Doc: doc, ReadsConfig: true, Stateless: true,
+		Name: "set-namespace", Summary: "Put a package's objects into one namespace", Doc: doc,
+		ReadsConfig: true, Stateless: true, Replaces: "set-namespace",
 	}, run)
 }
 

@@ -89,13 +89,22 @@ func benchFilters(b *bench) error {
 	args := map[string][]string{
 		"set-namespace":      {"--", "namespace=shops"},
 		"apply-replacements": {"--fn-config", "label.yaml"},
+		"apply-setters":      {"--", "replicas=3"},
+		"set-labels":         {"--", "tier=edge"},
+		"set-annotations":    {"--", "owner=shops"},
+		"set-image":          {"--", "name=.*", "newTag=v2"},
+		"search-replace":     {"--", "by-path=spec.replicas", "by-value-regex=.", "put-value=3"},
+		"starlark":           {"--", "source=for r in ctx.resource_list['items']: r['metadata']['annotations']['owner'] = 'shops'"},
+		"upsert-resource":    {"--fn-config", "label.yaml"},
+		"gen-configmap":      {"--fn-config", "generator.yaml"},
 		"kube-version":       {"--", "target=1.34"},
 		"mnnvl":              {"--", "enabled=true", "dialect=group"},
 		"hypernode":          {"--", "source=slurm", "data=SwitchName=leaf Nodes=gpu[01-16]"},
 		"fleet":              {"--", "prune=true"},
 		"bootstrap":          {"--", "gitURL=https://git.example.com/fleet.git"},
 	}
-	err := errors.Join(os.CopyFS(b.path("fleet"), os.DirFS("examples/fleet")), b.write("label.yaml", labelEverything))
+	err := errors.Join(os.CopyFS(b.path("fleet"), os.DirFS("examples/fleet")), b.write("label.yaml", labelEverything),
+		b.write("generator.yaml", "{apiVersion: fn.kpt.dev/v1alpha1, kind: GenConfigMap, metadata: {name: shops}, data: [{key: a, value: b}]}"))
 	for i := range 10_000 / strings.Count(application, "\nkind:") {
 		err = errors.Join(err, b.write(fmt.Sprintf("fleet/shops/%d.yaml", i), fmt.Sprintf(application, i)))
 	}

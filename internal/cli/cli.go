@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -48,11 +49,15 @@ Each function edits the package tree DIR in place, or without DIR filters standa
 ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an error, 2 wrong usage.`,
 		Version: currentVersion(), SilenceErrors: true, SilenceUsage: true,
 	}
-	root.AddGroup(&cobra.Group{ID: functionGroup, Title: "Functions:"})
+	root.AddGroup(&cobra.Group{ID: functionGroup, Title: "Functions:"}, &cobra.Group{ID: stepGroup, Title: "Steps that blueprints use:"})
 	for _, f := range functions {
 		root.AddCommand(functionCommand(f, streams))
 	}
-	root.AddCommand(otherCommands(functions, streams)...)
+	for _, other := range otherCommands(functions, streams) {
+		if !slices.ContainsFunc(functions, func(f function.Function) bool { return f.Name == other.Name() }) {
+			root.AddCommand(other)
+		}
+	}
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)

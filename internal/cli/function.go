@@ -14,7 +14,11 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-const functionGroup = "functions"
+// The groups of the help.
+const (
+	functionGroup = "functions"
+	stepGroup     = "steps"
+)
 
 // invocation is one function with what the command line says about its run.
 type invocation struct {
@@ -54,6 +58,9 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 			}
 			return failure{err}
 		},
+	}
+	if f.Replaces != "" {
+		command.GroupID = stepGroup
 	}
 	command.SetHelpFunc(func(command *cobra.Command, _ []string) {
 		command.Print(f.Summary, ".\n\n", strings.TrimSpace(f.Doc), "\n\n", settingsHelp(f), command.UsageString())
@@ -166,10 +173,13 @@ func (r *invocation) load() error {
 		if err != nil {
 			return err
 		}
+		r.input.Config = objects[0]
 		if len(objects) > 1 {
+			r.input.Config = r.listIn(r.configFile)
+		}
+		if r.input.Config == nil {
 			return fmt.Errorf("--fn-config: %s holds %d objects; leave one", r.configFile, len(objects))
 		}
-		r.input.Config = objects[0]
 	}
 	for _, name := range r.injectFiles {
 		objects, err := readObjects("--inject", name)
@@ -179,6 +189,20 @@ func (r *invocation) load() error {
 		r.sources = append(r.sources, objects...)
 	}
 	return nil
+}
+
+// listIn returns the List that a file holds, if the function can take a config of any kind. Otherwise it returns nil.
+func (r *invocation) listIn(name string) *krm.Object {
+	data, err := tree.ReadFile(name)
+	if err != nil || !r.function.ReadsConfig {
+		return nil
+	}
+	list, err := krm.ParseData(data)
+	if err != nil || list.Type().Kind != "List" {
+		return nil
+	}
+	list.Path = name
+	return list
 }
 
 func readObjects(flag, name string) ([]*krm.Object, error) {

@@ -28,6 +28,9 @@ func page(f function.Function) string {
 	fmt.Fprintf(&b, "| Command | Image | Config kind |\n|---|---|---|\n| `specialize %s` | `<registry>/%s:<tag>` | `%s` of `%s` |\n\n",
 		f.Name, f.Image(), f.Kind(), function.APIVersion)
 	fmt.Fprintf(&b, "%s\n\n## Settings\n\n", strings.TrimSpace(f.Doc))
+	if f.AnyKey {
+		return b.String() + "It takes `key=value` with any key, as the `data` of a ConfigMap.\n"
+	}
 	if len(f.Settings) == 0 {
 		return b.String() + "It has no `key=value` settings.\n"
 	}

@@ -42,6 +42,10 @@ type Info struct {
 	Stateless bool
 	// ReadsConfig lets the functionConfig be of any kind, and have any keys: the function reads [Call.Config] itself.
 	ReadsConfig bool
+	// AnyKey lets key=value arguments have any key. They reach the function as the data of a ConfigMap in [Call.Config].
+	AnyKey bool
+	// Replaces is the last part of the name of another project's image that the function stands in for, if any.
+	Replaces string
 	// Resources is the kinds that the function defines for a cluster to hold.
 	Resources []Resource
 }
@@ -112,6 +116,9 @@ type Host struct {
 
 // Run applies the function to the list. If the results have Failed, the list may be half edited and must be dropped.
 func (f Function) Run(list *krm.List, in Input) krm.Results {
+	if f.AnyKey {
+		in = argsAsData(in)
+	}
 	c := &Context{Config: in.Config, Host: in.Host, name: f.Name, settings: f.Settings}
 	isBlueprint := func(o *krm.Object) bool { return strings.HasPrefix(o.Path, BlueprintsDir+"/") }
 	items := list.Items()

@@ -100,7 +100,7 @@ func (f Function) Given(in Input) (map[string]string, error) {
 	maps.Copy(given, in.Args)
 	var errs []error
 	for _, key := range slices.Sorted(maps.Keys(given)) {
-		if s, known := f.Setting(key); !known {
+		if s, known := f.Setting(key); !known && !f.AnyKey {
 			errs = append(errs, fmt.Errorf("%s has no setting %q; %s", f.Name, key, keyList(f.Settings)))
 		} else if s.Once && in.Host.Pipeline && given[key] != "" && given[key] != "false" {
 			errs = append(errs, fmt.Errorf("%s is a one-off repair, and would repeat on every render from a Kptfile; take it out, "+
@@ -108,6 +108,23 @@ func (f Function) Given(in Input) (map[string]string, error) {
 		}
 	}
 	return given, errors.Join(errs...)
+}
+
+// argsAsData moves the arguments into the data of a copy of the functionConfig.
+func argsAsData(in Input) Input {
+	if len(in.Args) == 0 {
+		return in
+	}
+	if in.Config == nil {
+		in.Config = krm.New(krm.ConfigMap(), "function-input")
+	}
+	in.Config = in.Config.Clone()
+	if !in.Config.Is(krm.ConfigMap()) {
+		in.Config.Root().Failf("cannot be combined with key=value arguments; put them into it")
+	}
+	in.Config.Get("data").Merge(krm.StrMap(in.Args))
+	in.Args = nil
+	return in
 }
 
 func (f Function) configured(config *krm.Object) (map[string]string, error) {

@@ -223,7 +223,7 @@ func (o *Object) StripUpstream() *Object {
 
 // Changed reports whether the object is new, or differs in more than comments and style from what was read.
 func (o *Object) Changed() bool {
-	return o.source.sum == 0 || o.sum() != o.source.sum
+	return o.source.sum == 0 || o.source.commented || o.sum() != o.source.sum
 }
 
 // SameAs reports whether both have the same content in the same order. It parses neither if it was released.

@@ -30,6 +30,7 @@ type source struct {
 	implied   *Type      // the type that such a List gave an item without one
 	form      form
 	wide      bool // its lists are indented below their key
+	commented bool // a line comment was set, which the fingerprint does not show
 	rewritten bool // text is an encoding of edits, not the input's own
 }
 

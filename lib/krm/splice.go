@@ -18,7 +18,7 @@ func splice(src source, edited *yaml.Node) []byte {
 			return nil
 		}
 	}
-	s := splicer{lines: slices.Collect(bytes.Lines(src.text)), wide: src.wide}
+	s := splicer{lines: slices.Collect(bytes.Lines(src.text)), wide: src.wide, comments: src.commented}
 	if last := len(s.lines) - 1; !bytes.HasSuffix(s.lines[last], []byte("\n")) {
 		s.lines[last] = append(slices.Clone(s.lines[last]), '\n')
 	}
@@ -34,8 +34,9 @@ func splice(src source, edited *yaml.Node) []byte {
 }
 
 type splicer struct {
-	lines [][]byte
-	wide  bool
+	lines    [][]byte
+	wide     bool
+	comments bool // line comments count as content
 }
 
 // part is the lines of one map entry or list item: comments from head, the thing itself from first, and whatever
@@ -169,11 +170,13 @@ func (s *splicer) part(p *part, nodes []*yaml.Node, column int) ([][]byte, bool)
 		return s.encode(nodes, column)
 	}
 	old, edited := p.nodes[len(nodes)-1], nodes[len(nodes)-1]
-	if equal(old, edited) {
+	if equal(old, edited) && (!s.comments || slices.EqualFunc(p.nodes, nodes, sameLineComments)) {
 		return s.lines[p.head:p.tail:p.tail], true
 	}
-	if lines, ok := s.block(old, edited, p.head, p.tail); ok {
-		return lines, true
+	if !s.comments || p.nodes[0].LineComment == nodes[0].LineComment {
+		if lines, ok := s.block(old, edited, p.head, p.tail); ok {
+			return lines, true
+		}
 	}
 	// The comments around it stay as lines, so the encoder must not write them again.
 	bare := make([]*yaml.Node, len(nodes))

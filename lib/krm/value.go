@@ -45,6 +45,11 @@ func Bool(b bool) Value {
 	return Value{&yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagBool, Value: strconv.FormatBool(b)}}
 }
 
+// Null returns an explicit null, which unlike the zero Value is written out.
+func Null() Value {
+	return Value{&yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagNull, Value: "null"}}
+}
+
 // Map returns an empty map, to be filled by With.
 func Map() Value { return Value{&yaml.Node{Kind: yaml.MappingNode, Tag: yaml.NodeTagMap}} }
 

@@ -25,6 +25,9 @@ func identifyImage(image string) Call {
 	if slices.Contains(nephioImages, name) {
 		return Call{Function: All, Nephio: true}
 	}
+	if name == "gen-configmap-fn" {
+		return Call{Function: "gen-configmap"}
+	}
 	return Call{Function: strings.TrimPrefix(name, function.ImagePrefix), Bare: slices.Contains(ownNames, name)}
 }
 
