@@ -22,6 +22,7 @@ import (
 	"github.com/specialize/specialize/functions/nad"
 	"github.com/specialize/specialize/functions/nfdeploy"
 	"github.com/specialize/specialize/functions/nftopology"
+	"github.com/specialize/specialize/functions/nodenetwork"
 	"github.com/specialize/specialize/functions/nodetemplate"
 	"github.com/specialize/specialize/functions/render"
 	"github.com/specialize/specialize/functions/setnamespace"
@@ -48,6 +49,7 @@ func List(extras Extras) []function.Function {
 		ipam.Function(),
 		vlan.Function(),
 		nad.Function(),
+		nodenetwork.Function(),
 		dependency.Function(),
 		nfdeploy.Function(),
 		all.Function(),

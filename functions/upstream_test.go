@@ -23,6 +23,7 @@ type difference struct{ defect, fields string }
 // TestAgainstNephio compares every field of our output with Nephio's own expected files. Conditions are compared by
 // type, status and reason; nothing parses their messages, and ours say more.
 func TestAgainstNephio(t *testing.T) {
+	sriov := difference{"sriov-cni takes a vlan, and no master or mode", `NetworkAttachmentDefinition \S+ .spec.config`}
 	cases := []struct {
 		dir, function string
 		differences   []difference
@@ -42,15 +43,17 @@ func TestAgainstNephio(t *testing.T) {
 		{"interface-fn/set_status", "interface", nil},
 		{"nad-fn/empty_cni", "nad", nil},
 		{"nad-fn/golden/create_full_resources", "nad", nil},
-		{"nad-fn/golden/create_full_resources_dual_stack", "nad", nil},
+		{"nad-fn/golden/create_full_resources_dual_stack", "nad", []difference{sriov}},
 		{"nad-fn/golden/default_network", "nad", nil},
 		{"nad-fn/golden/ipclaim_notReady", "nad", nil},
 		{"nad-fn/golden/only_ipclaim_ipvlanType", "nad", nil},
-		{"nad-fn/golden/only_ipclaim_sriovType", "nad", nil},
+		{"nad-fn/golden/only_ipclaim_sriovType", "nad", []difference{sriov}},
 		{"nad-fn/golden/only_vlanclaim", "nad", []difference{{"B5", `NetworkAttachmentDefinition \S+ .spec.config`}}},
 		{"nad-fn/missing_interface", "nad", []difference{{"B3", "condition v1.NetworkAttachmentDefinition.n[46]"}}},
 		{"nad-fn/workloadcluster_with_mismatch_cni", "nad", nil},
-		{"nfdeploy-fn/failure/missingcapacity", "nfdeploy", nil},
+		{"nfdeploy-fn/failure/missingcapacity", "nfdeploy", []difference{
+			{"the free5GC operator fails without a capacity", "condition nephio.org.Specializer.specialize"},
+		}},
 		{"nfdeploy-fn/failure/missingipclaimstatus", "nfdeploy", nil},
 		{"nfdeploy-fn/golden/nfdeployment_stage1", "nfdeploy", nil},
 		{"nfdeploy-fn/golden/nfdeployment_withexistingconfig", "nfdeploy", nil},
@@ -60,6 +63,7 @@ func TestAgainstNephio(t *testing.T) {
 			{"B1", `(IPClaim|VLANClaim|Interface|DataNetwork) \S+ .status.*(prefix|gateway|vlanID)$`},
 			{"B1", `NFDeployment \S+ .spec.*(address|gateway|vlanID|prefix)$`},
 			{"B1", `NetworkAttachmentDefinition \S+ .spec.config`},
+			{"SR-IOV gets no device without a resource", "condition nephio.org.Specializer.specialize"},
 			{"B1: real values need a ledger", `SitePlan |Kptfile pkg-upf .metadata.annotations.specialize.krm/plan-root`},
 		}},
 	}

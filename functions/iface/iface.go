@@ -54,15 +54,14 @@ func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bo
 	cluster, unusable := workloadcluster.Of(pkg)
 	keep := map[nephioapi.Ref]bool{}
 	claims := requirements.Children{Parent: nephioapi.Interface, Kinds: []nephioapi.Kind{nephioapi.IPClaim, nephioapi.VLANClaim}, Keep: keep}
-	var attachments []requirements.Attachment
-	for _, o := range requirements.Of(pkg, nephioapi.Interface) {
-		a := requirements.ReadInterface(o)
-		if requirements.EnsureStatus(o); a.Obstacle(cluster, unusable) != "" {
-			keep[nephioapi.RefOf(o)] = true
+	attachments := requirements.Attachments(pkg)
+	for _, a := range attachments {
+		requirements.EnsureStatus(a.Object)
+		if a.Obstacle(cluster, unusable) != "" {
+			keep[nephioapi.RefOf(a.Object)] = true
 		} else if makeClaims && !a.OnPodNetwork() {
 			claims.Want = append(claims.Want, claimsOf(a, cluster.Name)...)
 		}
-		attachments = append(attachments, a)
 	}
 	for _, a := range attachments { // so that new conditions stand in a readable order
 		if ref := nephioapi.RefOf(a.Object); conditions.Cause(ref) != "" {

@@ -70,7 +70,11 @@ func (f finisher) finish(kinds []nephioapi.Kind) {
 		allWritten, cause = allWritten && waiting == "", cmp.Or(cause, waiting)
 	}
 	f.forget(subjects, gone, allWritten, kinds)
-	f.conditions.Set(gate(cmp.Or(cause, f.conditions.Cause(requirements.Refs(subjects)...)), unusable))
+	cause = cmp.Or(cause, f.conditions.Cause(requirements.Refs(subjects)...))
+	if cause == "" {
+		cause = f.checkRunnable()
+	}
+	f.conditions.Set(gate(cause, unusable))
 }
 
 func gate(cause string, unusable error) krm.Condition {

@@ -22,12 +22,12 @@ func SiteSettings(cluster *krm.Object) map[string]krm.Field {
 	return settings
 }
 
-// SettingsFor returns the settings for one package. The function's own config wins; then comes the package's context,
-// then the annotations of its one WorkloadCluster, then the same in the packages above it, and last the defaults.
-func (c *Call[S]) SettingsFor(pkg *krm.Package) (S, error) {
+// SiteSettingsOf returns, by key, what a package's site says for the function of the given name. The package's context
+// wins; then come the annotations of its one WorkloadCluster, and then the same in the packages above it.
+func SiteSettingsOf(pkg *krm.Package, function string) map[string]krm.Field {
 	found := map[string]krm.Field{}
 	keep := func(contextKey string, value krm.Field) {
-		if name, key, ok := strings.Cut(contextKey, "."); ok && name == c.name {
+		if name, key, ok := strings.Cut(contextKey, "."); ok && name == function {
 			if _, nearer := found[key]; !nearer {
 				found[key] = value
 			}
@@ -48,7 +48,13 @@ func (c *Call[S]) SettingsFor(pkg *krm.Package) (S, error) {
 			}
 		}
 	}
+	return found
+}
 
+// SettingsFor returns the settings for one package. The function's own config wins; then comes [SiteSettingsOf], and
+// last the defaults.
+func (c *Call[S]) SettingsFor(pkg *krm.Package) (S, error) {
+	found := SiteSettingsOf(pkg, c.name)
 	settings := c.Settings
 	var errs []error
 	for _, key := range slices.Sorted(maps.Keys(found)) {

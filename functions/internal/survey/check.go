@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nodelinks"
 )
 
 // held is a use together with its package.
@@ -33,8 +34,12 @@ func (h held) clash(other held, format string, args ...any) error {
 func Check(packages []*Package, plans []*ledger.Plan) error {
 	var errs []error
 	var prefixes, vlans []held
+	attachments := map[string][]nodelinks.Use{}
 	for _, p := range packages {
 		errs = append(errs, p.Faults...)
+		if p.Cluster != "" {
+			attachments[p.Cluster] = append(attachments[p.Cluster], p.Attachments...)
+		}
 		for i := range p.Uses {
 			if h := (held{&p.Uses[i], p}); h.VLAN == 0 {
 				prefixes = append(prefixes, h)
@@ -43,6 +48,7 @@ func Check(packages []*Package, plans []*ledger.Plan) error {
 			}
 		}
 	}
+	errs = append(errs, nodelinks.CheckClusters(attachments))
 	return errors.Join(slices.Concat(errs, checkPrefixes(prefixes), checkVLANs(vlans), checkPlans(slices.Concat(prefixes, vlans), plans))...)
 }
 

@@ -2,16 +2,17 @@
 package survey
 
 import (
-	"encoding/json"
 	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/cni"
 	"github.com/specialize/specialize/functions/internal/deployment"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/nodelinks"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/functions/internal/siteplan"
@@ -24,6 +25,8 @@ type Package struct {
 	// Cluster is empty if the package does not say.
 	Name, Cluster string
 	Uses          []Use
+	// Attachments is what its NADs do with the nodes' network.
+	Attachments []nodelinks.Use
 	// Faults is where the package disagrees with itself.
 	Faults []error
 
@@ -53,7 +56,7 @@ func (u Use) String() string {
 
 // Of reads a package's NFDeployments, NADs and claims.
 func Of(pkg *krm.Package) *Package {
-	p := &Package{Name: pkg.Name(), Cluster: workloadcluster.SiteOf(pkg)}
+	p := &Package{Name: pkg.Name(), Cluster: workloadcluster.SiteOf(pkg), Attachments: nodelinks.UsesIn(pkg)}
 	nads := map[string]*krm.Object{}
 	for _, o := range nephioapi.NAD.In(pkg) {
 		nads[o.Name()] = o
@@ -134,26 +137,17 @@ func (p *Package) addClaims(requests claims.Requests, ready bool) {
 
 // checkNAD holds a NAD against the interface that it is for.
 func (p *Package) checkNAD(nad *krm.Object, nf origin.Origin, i deployment.Interface) {
-	var config struct {
-		Plugins []struct {
-			Master, Bridge string
-			VLANID         int
-			IPAM           struct {
-				Addresses []struct{ Address, Gateway string }
-			}
-		}
-	}
 	field := nad.Get("spec", "config")
-	if err := json.Unmarshal([]byte(field.Text()), &config); err != nil {
+	definition, err := cni.Read(nad)
+	if err != nil {
 		p.Faults = append(p.Faults, field.Errorf("is not a CNI configuration: %v; render the package", err))
 		return
 	}
-	if len(config.Plugins) == 0 {
+	if !nephioapi.OwnerOf(nad).Is(nephioapi.Interface) && len(definition.Addresses) == 0 || definition.Plugin == "" {
 		return
 	}
-	plugin := config.Plugins[0]
 	var have, want []string
-	for _, a := range plugin.IPAM.Addresses {
+	for _, a := range definition.Addresses {
 		address, _ := parse.Prefix(a.Address)
 		have = append(have, address.String())
 		gateway, _ := parse.Address(a.Gateway)
@@ -168,11 +162,10 @@ func (p *Package) checkNAD(nad *krm.Object, nf origin.Origin, i deployment.Inter
 	}
 	slices.Sort(have)
 	slices.Sort(want)
-	id := strconv.Itoa(i.VLAN)
 	if !slices.Equal(have, want) {
 		p.Faults = append(p.Faults, field.Errorf("has the addresses %v, and %s has %v on %s; render the package", have, nf, want, i.Name))
-	} else if i.VLAN != 0 && plugin.VLANID != i.VLAN && plugin.Bridge != "cni"+id && !strings.HasSuffix(plugin.Master, "."+id) {
-		p.Faults = append(p.Faults, field.Errorf("is on %q, and %s has VLAN %d on %s; render the package", plugin.Master+plugin.Bridge, nf, i.VLAN, i.Name))
+	} else if i.VLAN != 0 && definition.VLAN != i.VLAN && definition.Plugin != cni.IBSRIOV {
+		p.Faults = append(p.Faults, field.Errorf("has VLAN %d, and %s has VLAN %d on %s; render the package", definition.VLAN, nf, i.VLAN, i.Name))
 	}
 }
 

@@ -43,11 +43,7 @@ func Name(o *krm.Object) string {
 // and no reason to fail a run.
 func Read(o *krm.Object) (Cluster, error) {
 	spec := o.Get("spec")
-	c := Cluster{Name: Name(o), CNIs: spec.Get("cnis").Strings(), Master: spec.Get("masterInterface").Text()}
-	// These are the characters that Linux refuses in an interface's name.
-	if strings.ContainsFunc(c.Master, func(r rune) bool { return r == '/' || r == ':' || unicode.IsSpace(r) }) {
-		spec.Get("masterInterface").Failf("%q cannot be the name of a network interface; write one without spaces, slashes and colons, such as eth1", c.Master)
-	}
+	c := Cluster{Name: Name(o), CNIs: spec.Get("cnis").Strings(), Master: ReadMaster(spec.Get("masterInterface"))}
 	switch {
 	case c.Name == "" && spec.Get("clusterName").Text() == placeholder:
 		return c, spec.Get("clusterName").Errorf("is still the placeholder %q; inject the site's WorkloadCluster, "+
@@ -90,4 +86,14 @@ func SiteOf(pkg *krm.Package) string {
 		return Name(clusters[0])
 	}
 	return ""
+}
+
+// ReadMaster reads the name of an interface of the nodes.
+func ReadMaster(field krm.Field) string {
+	name := field.Text()
+	// These are the characters that Linux refuses in an interface's name.
+	if strings.ContainsFunc(name, func(r rune) bool { return r == '/' || r == ':' || unicode.IsSpace(r) }) {
+		field.Failf("%q cannot be the name of a network interface; write one without spaces, slashes and colons, such as eth1", name)
+	}
+	return name
 }

@@ -1,0 +1,61 @@
+package cni
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Definition is what a NetworkAttachmentDefinition says.
+type Definition struct {
+	Attachment
+	Addresses []Address
+}
+
+// writtenPlugin is the part of a plugin's configuration that is read. It leaves out the fields that other plugins use
+// for values of other types.
+type writtenPlugin struct {
+	Type                   Plugin
+	Master, Device, Bridge string
+	VLANID, VLAN, MTU      int
+	IPAM                   struct{ Addresses []Address }
+}
+
+// Read reads a NetworkAttachmentDefinition, whose configuration is a list of plugins or a single one.
+func Read(nad *krm.Object) (Definition, error) {
+	var written struct {
+		writtenPlugin
+		Plugins []writtenPlugin
+	}
+	if err := json.Unmarshal([]byte(nad.Get("spec", "config").Text()), &written); err != nil {
+		return Definition{}, err
+	}
+	main := written.writtenPlugin
+	if len(written.Plugins) > 0 {
+		main = written.Plugins[0]
+	}
+	a := Attachment{Plugin: main.Type, MTU: main.MTU, Resource: nad.Annotation(ResourceKey)}
+	for _, p := range written.Plugins {
+		if p.Type == tuning {
+			a.MTU = cmp.Or(p.MTU, a.MTU)
+		}
+	}
+	master := nad.Annotation(MasterKey)
+	switch link := cmp.Or(main.Master, main.Device); {
+	case a.Plugin == VLAN:
+		a.Master, a.VLAN = main.Master, main.VLANID
+	case a.Plugin == Bridge:
+		a.Master, a.VLAN = master, VLANOfBridge(main.Bridge)
+	case a.Plugin.NeedsResource():
+		// Nephio's NAD has the VLAN in a master, which the plugin ignores.
+		_, inMaster := SplitVLANName(link)
+		a.VLAN = cmp.Or(main.VLAN, inMaster)
+	case link == master:
+		a.Master = master
+	default:
+		a.Master, a.VLAN = SplitVLANName(link)
+		a.Master = cmp.Or(master, a.Master)
+	}
+	return Definition{Attachment: a, Addresses: main.IPAM.Addresses}, nil
+}

@@ -1,0 +1,38 @@
+// Package nodelinks works out which interfaces a cluster's nodes need for its NetworkAttachmentDefinitions, and finds
+// the attachments that cannot share a node.
+package nodelinks
+
+import (
+	"github.com/specialize/specialize/functions/internal/cni"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Use is what one NetworkAttachmentDefinition does with the nodes' network.
+type Use struct {
+	cni.Attachment
+	From origin.Origin
+	// Interface is the Interface that it was generated for. It is empty for one that a person wrote.
+	Interface string
+}
+
+// UsesIn reads a package's NetworkAttachmentDefinitions. It passes over those whose configuration it cannot read,
+// which are for other plugins or lie in a file on the nodes.
+func UsesIn(pkg *krm.Package) []Use {
+	var uses []Use
+	for _, nad := range nephioapi.NAD.In(pkg) {
+		definition, err := cni.Read(nad)
+		if err != nil || nad.IsLocalConfig() {
+			continue
+		}
+		use := Use{Attachment: definition.Attachment, From: origin.Of(nad)}
+		if owner := nephioapi.OwnerOf(nad); owner.Is(nephioapi.Interface) {
+			use.Interface = owner.Name()
+		}
+		uses = append(uses, use)
+	}
+	return uses
+}
+
+func (u Use) isGenerated() bool { return u.Interface != "" }

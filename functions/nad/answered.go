@@ -1,0 +1,97 @@
+package nad
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/cni"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/nodelinks"
+	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/functions/internal/requirements"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// answered is an Interface together with what its claims have got.
+type answered struct {
+	requirements.Attachment
+	link      cni.Attachment
+	addresses []cni.Address
+	hops      []hop
+	routes    []cni.Route
+}
+
+// readAnswers reads the claims of an Interface. master is the cluster's.
+func readAnswers(a requirements.Attachment, master string, claims []*krm.Object) *answered {
+	i := &answered{Attachment: a}
+	i.link = cni.Attachment{Plugin: a.CNI, Master: cmp.Or(a.Master, master), MTU: a.MTU, Resource: a.Resource}
+	for _, claim := range claims {
+		if nephioapi.IPClaim.Is(claim) {
+			i.readAddress(claim.Get("status"))
+			continue
+		}
+		id := claim.Get("status", "vlanID")
+		i.link.VLAN = id.Int()
+		if i.link.VLAN == 0 {
+			id.Failf("is missing although the claim's condition is True; run `specialize vlan`")
+		}
+	}
+	slices.SortFunc(i.addresses, func(a, b cni.Address) int { return strings.Compare(a.Address, b.Address) })
+	i.addresses = slices.Compact(i.addresses)
+	if a.UsesDevicePlugin() {
+		i.link.Master = ""
+	}
+	if a.CNI == cni.IBSRIOV {
+		i.link.VLAN = 0
+	}
+	return i
+}
+
+func (i *answered) readAddress(status krm.Field) {
+	address := cni.Address{Address: status.Get("prefix").Text(), Gateway: status.Get("gateway").Text()}
+	if address.Address == "" {
+		status.Get("prefix").Failf("is missing although the claim's condition is True; run `specialize ipam`")
+	}
+	i.addresses = append(i.addresses, address)
+	own := parse.Field(status.Get("prefix"), parse.Prefix)
+	if address.Gateway != "" {
+		i.hops = append(i.hops, hop{i, own.Addr(), address.Gateway})
+	}
+}
+
+// warning says where the NAD may not do what the Interface asks for.
+func (i *answered) warning() error {
+	switch {
+	case !slices.Contains(cni.Plugins(), i.CNI):
+		return i.Errorf("has the CNI %q, whose configuration is not known, so its NAD is a guess in the form of macvlan's; "+
+			"check it against the plugin's documentation, and patch it if need be. The known ones are %v", i.CNI, cni.Plugins())
+	case i.CNI == cni.IBSRIOV && i.Tagged:
+		return i.Get("spec", "attachmentType").Errorf("is vlan, and InfiniBand has no VLANs, so the NAD has none; set it to none")
+	}
+	return nil
+}
+
+// checkName refuses a link whose name Linux cannot have, unless node-network makes a shorter one.
+func (i *answered) checkName(cluster string, nodeNetwork bool) error {
+	switch {
+	case len(i.link.Master) > cni.LongestName:
+		return i.Errorf("is on the master %s in cluster %s, and Linux allows an interface's name %d characters; write the name that `ip link` shows",
+			i.link.Master, cluster, cni.LongestName)
+	case i.link.IsShortened() && !nodeNetwork:
+		return i.Errorf("needs the interface %s.%d in cluster %s, and Linux allows a name %d characters; give the cluster the site setting "+
+			"%s.output: nmstate (or external), which names it %s, or use a master with a shorter name",
+			i.link.Master, i.link.VLAN, cluster, cni.LongestName, nodelinks.Name, i.link.Link())
+	}
+	return nil
+}
+
+// hiddenMaster returns the master if node-network could not tell it from the configuration, and otherwise "".
+func (i *answered) hiddenMaster(nodeNetwork bool) string {
+	_, id := cni.SplitVLANName(i.link.Master)
+	looksTagged := nodeNetwork && id != 0 && i.link.VLAN == 0
+	if i.CNI == cni.Bridge || i.link.IsShortened() || looksTagged {
+		return i.link.Master
+	}
+	return ""
+}

@@ -1,0 +1,65 @@
+package nfdeploy
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/cni"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// checkRunnable returns why a finished package would not run in its cluster, or "". A fault that the generated package
+// had already does not stop the run, unless readiness is required.
+func (f finisher) checkRunnable() (cause string) {
+	faults := faultsIn(f.pkg.Items())
+	if len(faults) == 0 {
+		return ""
+	}
+	earlier := faultsIn(f.Host.Previous)
+	for _, fault := range faults {
+		if slices.ContainsFunc(earlier, func(old error) bool { return samePlace(old, fault) }) {
+			f.NotReady(fault)
+		} else {
+			cause = cmp.Or(cause, readiness.CauseOf(fault))
+		}
+	}
+	return cause
+}
+
+func samePlace(a, b error) bool {
+	x, okX := errors.AsType[*krm.Problem](a)
+	y, okY := errors.AsType[*krm.Problem](b)
+	return okX && okY && x.Object == y.Object && x.Field == y.Field
+}
+
+// faultsIn finds what keeps a package's objects from running, in an order that does not depend on theirs.
+func faultsIn(objects []*krm.Object) []error {
+	var faults []error
+	for _, o := range objects {
+		switch {
+		case nephioapi.NFDeployment.Is(o):
+			faults = append(faults, free5GCFaults(o, objects)...)
+		case nephioapi.NAD.Is(o):
+			faults = append(faults, resourceFaults(o)...)
+		}
+	}
+	slices.SortFunc(faults, func(a, b error) int { return cmp.Compare(readiness.CauseOf(a), readiness.CauseOf(b)) })
+	return faults
+}
+
+// resourceFaults finds an SR-IOV NAD for which Multus would choose no device.
+func resourceFaults(nad *krm.Object) []error {
+	owner := nephioapi.OwnerOf(nad)
+	if !owner.Is(nephioapi.Interface) {
+		return nil
+	}
+	definition, err := cni.Read(nad)
+	if err != nil || !definition.Plugin.NeedsResource() || definition.Resource != "" {
+		return nil
+	}
+	return []error{nad.Errorf("is for %s and names no resource, so the pod would get no device; set resourceName, such as intel.com/ran, "+
+		"in an Override's networks or in the spec of Interface %s", definition.Plugin, owner.Name())}
+}
