@@ -453,6 +453,57 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: nodenetworkconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: NodeNetwork
+    singular: nodenetworkconfig
+    plural: nodenetworkconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function node-network: Write the VLAN interfaces, bridges and MTUs that the NADs need on the nodes.'
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          output:
+            description: Write a NodeNetworkConfigurationPolicy, or write nothing. With external, you make the interfaces that show lists. The default is nmstate.
+            type: string
+            enum: [nmstate, external, none]
+          nodeSelector:
+            description: The labels of the nodes that get the interfaces, as in node-role.kubernetes.io/worker=,nic=x710. Without it, all nodes do.
+            type: string
+          reclaim:
+            description: Stop listing the interfaces that are absent already.
+            type: boolean
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            properties:
+              output:
+                description: Write a NodeNetworkConfigurationPolicy, or write nothing. With external, you make the interfaces that show lists. The default is nmstate.
+                type: string
+                enum: [nmstate, external, none]
+              nodeSelector:
+                description: The labels of the nodes that get the interfaces, as in node-role.kubernetes.io/worker=,nic=x710. Without it, all nodes do.
+                type: string
+              reclaim:
+                description: Stop listing the interfaces that are absent already.
+                type: boolean
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: dependencyconfigs.specialize.krm
 spec:
   group: specialize.krm

@@ -141,6 +141,7 @@ func core() files {
 		return f
 	}
 	smf := lab().Without("dnn.yaml", "n6.yaml").With("", files{"Kptfile": kptfile("smf"), "needs.yaml": dependency("upf")})
+	smf["capacity.yaml"] = requirement("Capacity", "sessions", "maxSessions: 500")
 	smf["upf.yaml"] = strings.Replace(smf["upf.yaml"], "upf.example.org", "smf.free5gc.io", 1) + "  parametersRefs:\n  - {name: typed, apiVersion: ref.nephio.org/v1alpha1, kind: Config}\n"
 	for file, text := range smf {
 		smf[file] = strings.ReplaceAll(text, "upf-lab", "smf-lab")

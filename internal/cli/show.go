@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -20,14 +21,15 @@ func showCommand(streams Streams) *cobra.Command {
 	for _, f := range formats {
 		names = append(names, f.Name)
 	}
-	var chosen string
+	var chosen, template, site string
 	command := &cobra.Command{
-		Use:   "show DIR [--format " + strings.Join(names, "|") + "]",
+		Use:   "show DIR [--format " + strings.Join(names, "|") + " | --template frr|netplan|FILE] [--site NAME]",
 		Short: "Print the sites, functions, addresses and VLANs of a fleet or a package",
 		Long: `Prints what a fleet or a single package holds: its sites and functions, their subnets, gateways, VLANs and addresses,
 how full each network is, its HyperNodes, and why a function is not ready. Dumps under observed/ give the live states.
 
 csv has a row for each address, pool and VLAN, to configure switches from. html is one page that loads nothing.
+--template runs a Go template in place of a format: frr for a site's router, netplan for its nodes, or a file of your own.
 It changes no file, and exits 0 whatever is not ready: audit and status --require-ready are the gates.`,
 		DisableFlagsInUseLine: true,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -37,12 +39,19 @@ It changes no file, and exits 0 whatever is not ready: audit and status --requir
 			return nil
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			i := slices.Index(names, chosen)
 			if i < 0 {
 				return fmt.Errorf("--format is %q; use one of %s", chosen, strings.Join(names, ", "))
 			}
-			if err := show(args[0], formats[i], streams); err != nil {
+			format := formats[i]
+			if command.Flags().Changed("template") {
+				var err error
+				if format, err = readTemplate(template); err != nil {
+					return failure{err}
+				}
+			}
+			if err := show(args[0], site, format, streams); err != nil {
 				return failure{err}
 			}
 			return nil
@@ -50,10 +59,35 @@ It changes no file, and exits 0 whatever is not ready: audit and status --requir
 	}
 	command.Flags().StringVar(&chosen, "format", names[0], "one of "+strings.Join(names, ", "))
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	command.Flags().StringVar(&template, "template", "", "a Go template's file, or one of "+strings.Join(report.BuiltInTemplates(), ", "))
+	command.Flags().StringVar(&site, "site", "", "show only this site")
+	command.MarkFlagsMutuallyExclusive("format", "template")
 	return command
 }
 
-func show(name string, format report.Format, streams Streams) error {
+func readTemplate(name string) (report.Format, error) {
+	read := os.ReadFile
+	if slices.Contains(report.BuiltInTemplates(), name) {
+		read = report.BuiltInTemplate
+	}
+	text, err := read(name)
+	if err != nil {
+		return report.Format{}, fmt.Errorf("--template: %w; name a file, or one of %s", err, strings.Join(report.BuiltInTemplates(), ", "))
+	}
+	return report.Template(name, krm.Text(text))
+}
+
+// keepSite drops all the sites but one.
+func keepSite(overview *host.Overview, name string) error {
+	i := slices.IndexFunc(overview.Sites, func(s host.Site) bool { return s.Name == name })
+	if i < 0 {
+		return fmt.Errorf("--site is %q, and the folder has no such site; `specialize show` lists its sites", name)
+	}
+	overview.Sites = overview.Sites[i : i+1]
+	return nil
+}
+
+func show(name, site string, format report.Format, streams Streams) error {
 	dir, err := folder(name)
 	if err != nil {
 		return err
@@ -72,6 +106,11 @@ func show(name string, format report.Format, streams Streams) error {
 	}
 	if len(overview.Sites)+len(overview.Networks)+len(overview.Fabrics) == 0 {
 		return fmt.Errorf("%s holds no sites, network functions, Networks or HyperNodes; name a fleet or a site's package", name)
+	}
+	if site != "" {
+		if err := keepSite(overview, site); err != nil {
+			return err
+		}
 	}
 	for _, link := range files.LinkedFolders() {
 		overview.Warnings = append(overview.Warnings, unreadLink(link).Error())

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -45,6 +46,8 @@ func writeTables(w *bufio.Writer, o *host.Overview) error {
 	}
 	writeTable(w, functions, "SITE", "FUNCTION", "TYPE", "VERSION", "STATE", "PEERS")
 	writeTable(w, allocations, "SITE", "NETWORK", "VLAN", "SUBNET", "GATEWAY", "ADDRESS", "HOLDER", "NOTE")
+	writeTable(w, numberRows(o), "SITE", "POOL", "NUMBER", "HOLDER", "USE")
+	writeTable(w, nodeRows(o), "SITE", "NODE-INTERFACE", "TYPE", "ON", "MTU", "STATE")
 	writeTable(w, networks, "NETWORK", "PREFIXES", "BLOCKS", "USED", "RETIRED", "FREE", "FULL")
 	for _, f := range o.Fabrics {
 		_, _ = fmt.Fprintf(w, "\nHyperNodes of %s\n", oneLine(fabricName(f)))
@@ -52,6 +55,35 @@ func writeTables(w *bufio.Writer, o *host.Overview) error {
 	}
 	writeTable(w, causes, "SITE", "FUNCTION", "WHY IT IS NOT READY")
 	return nil
+}
+
+func numberRows(o *host.Overview) (rows [][]string) {
+	for _, s := range o.Sites {
+		for _, n := range s.Numbers {
+			value := fmt.Sprint(n.Value)
+			if n.Last != 0 {
+				value = fmt.Sprintf("%d-%d", n.Value, n.Last)
+			}
+			rows = append(rows, []string{siteName(s), n.Pool, value, strings.Trim(n.Function+"/"+n.Name, "/"), string(n.Use)})
+		}
+	}
+	return rows
+}
+
+func nodeRows(o *host.Overview) (rows [][]string) {
+	for _, s := range o.Sites {
+		for _, l := range s.NodeInterfaces {
+			mtu, state := "", "up"
+			if l.MTU != 0 {
+				mtu = strconv.Itoa(l.MTU)
+			}
+			if l.Absent {
+				state = "absent"
+			}
+			rows = append(rows, []string{siteName(s), l.Name, string(l.Type), l.Base, mtu, state})
+		}
+	}
+	return rows
 }
 
 func headline(o *host.Overview, members []member) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/cni"
+	"github.com/specialize/specialize/functions/internal/ledger"
 )
 
 // Type is the sort of a link.
@@ -97,11 +98,12 @@ func Since(earlier, needed []Link) []Link {
 }
 
 // WithRetired adds, as absent, the VLANs that the plan has retired and no link has.
-func WithRetired(links []Link, master string, retired []int) []Link {
-	for _, id := range retired {
+func WithRetired(links []Link, master string, plan *ledger.Plan) []Link {
+	for _, v := range plan.VLANs {
+		id := v.IDs.First
 		name := cni.VLANName(master, id)
 		listed := slices.ContainsFunc(links, func(l Link) bool { return l.VLAN == id || l.Name == name })
-		if !listed && master != "" {
+		if v.Retired && v.Network != "" && !listed && master != "" {
 			links = append(links, Link{Name: name, Type: VLAN, Base: master, VLAN: id, Absent: true})
 		}
 	}

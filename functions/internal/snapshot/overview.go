@@ -30,6 +30,10 @@ type Site struct {
 	State       State        `json:"state,omitempty"`
 	Functions   []Function   `json:"functions"`
 	Allocations []Allocation `json:"allocations"`
+	Numbers     []Number     `json:"numbers,omitempty"`
+	// Attachments is how its pods reach their networks, and NodeInterfaces is what that needs on its nodes.
+	Attachments    []Attachment    `json:"attachments,omitempty"`
+	NodeInterfaces []NodeInterface `json:"nodeInterfaces,omitempty"`
 }
 
 // Function is one package on one site.

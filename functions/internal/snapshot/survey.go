@@ -120,9 +120,12 @@ func (s *surveyor) sites() []Site {
 		site(p.Cluster) // a plan alone makes a site
 		plans[p.Cluster] = append(plans[p.Cluster], p)
 	}
+	policies := s.policies()
 	sorted := make([]Site, 0, len(sites))
 	for _, name := range slices.Sorted(maps.Keys(sites)) {
 		sites[name].Allocations = allocations(plans[name], values[name])
+		sites[name].Numbers = numbersOf(plans[name])
+		sites[name].describeNodes(plans[name], values[name], policies[name])
 		sorted = append(sorted, *sites[name])
 	}
 	return sorted

@@ -41,7 +41,7 @@ metadata:
   annotations:
     specializer.nephio.org/owner: req.nephio.org/v1alpha1.Interface.vlan
 spec: {}
-status: {vlanID: 7}
+status: {vlanID: 8}
 ---
 apiVersion: vlan.resource.nephio.org/v1alpha1
 kind: VLANClaim
@@ -50,4 +50,4 @@ metadata:
   annotations:
     specializer.nephio.org/owner: req.nephio.org/v1alpha1.Interface.bridge
 spec: {}
-status: {vlanID: 7}
+status: {vlanID: 9}
