@@ -14,19 +14,25 @@ import (
 // checkRunnable returns why a finished package would not run in its cluster, or "". A fault that the generated package
 // had already does not stop the run, unless readiness is required.
 func (f finisher) checkRunnable() (cause string) {
-	faults := faultsIn(f.pkg.Items())
-	if len(faults) == 0 {
-		return ""
-	}
-	earlier := faultsIn(f.Host.Previous)
-	for _, fault := range faults {
-		if slices.ContainsFunc(earlier, func(old error) bool { return samePlace(old, fault) }) {
+	for _, fault := range faultsIn(f.pkg.Items()) {
+		if f.isHeld(fault) {
 			f.NotReady(fault)
 		} else {
 			cause = cmp.Or(cause, readiness.CauseOf(fault))
 		}
 	}
 	return cause
+}
+
+// isHeld reports whether the fleet holds the package already, and with this fault. A variant does not show its faults.
+func (f finisher) isHeld(fault error) bool {
+	earlier := f.Host.Driver.Earlier
+	if earlier == nil {
+		return false
+	}
+	objects, err := earlier.Objects()
+	f.Fail(err)
+	return !earlier.HasFiles() || slices.ContainsFunc(faultsIn(objects), func(old error) bool { return samePlace(old, fault) })
 }
 
 func samePlace(a, b error) bool {

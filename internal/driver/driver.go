@@ -6,6 +6,8 @@ import "github.com/specialize/specialize/lib/krm"
 
 // Driver is what the command line lends to one run. The zero value lends nothing, as under kpt or in a pipe.
 type Driver struct {
+	// Earlier is what the fleet holds already of the package that is being rendered, or nil.
+	Earlier Earlier
 	// Folder is nil unless the run is on a folder.
 	Folder Folder
 }
@@ -22,4 +24,11 @@ type Folder interface {
 	// Replace says that a generated package is to hold just these files, and reports whether that is a change. With no
 	// files, the package is removed. Nothing is written until the whole run has succeeded.
 	Replace(dir string, files []krm.File) (changed bool, err error)
+}
+
+// Earlier is an earlier run's output for one package. It is read only when a function asks.
+type Earlier interface {
+	// HasFiles is false for a package that the fleet holds as a variant, which has no objects here.
+	HasFiles() bool
+	Objects() ([]*krm.Object, error)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
@@ -66,7 +67,7 @@ func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
 		for _, contextKey := range slices.Sorted(maps.Keys(cluster.Settings)) {
 			name, key, _ := strings.Cut(contextKey, ".")
 			step, _ := runner.Function(name)
-			if setting, _ := step.Setting(key); !setting.Site {
+			if setting, _ := step.Setting(key); !setting.Site && name != requirements.NetworksPrefix {
 				c.Warn(cluster.From.Errorf("metadata.annotations", "has %s.specialize.krm/%s, which is no built-in function's site setting; check its spelling", name, key))
 			}
 		}

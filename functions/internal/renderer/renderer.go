@@ -24,7 +24,7 @@ type Renderer struct {
 
 // New returns a renderer for placements that all have a blueprint.
 func New(c *function.Context, runner pipeline.Runner, root *krm.Package, placements []*placement.Placement) *Renderer {
-	r := &Renderer{Runner: runner, Expander: variant.NewExpander(root), Host: function.Host{Driver: c.Host.Driver}}
+	r := &Renderer{Runner: runner, Expander: variant.NewExpander(root), Host: function.Host{Driver: c.Host.Driver, RequireReady: c.Host.RequireReady}}
 	for _, p := range placements {
 		if p.Blueprint != nil {
 			c.Fail(r.Expander.Prepare(p.Variant, p.Blueprint))
@@ -48,6 +48,9 @@ func (r *Renderer) Begin(list *krm.List, before *earlier.Package) (*pipeline.Pla
 	}
 	plan.Host = r.Host
 	plan.HasAll = true // a fleet specializes a package even if its author has left the step out
+	if before != nil {
+		plan.Host.Driver.Earlier = before
+	}
 	if before != nil && plan.ReadsPrevious() {
 		plan.Host.Previous, err = before.Objects()
 		results.Add(krm.Error, err)
