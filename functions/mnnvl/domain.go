@@ -6,25 +6,16 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/specialize/specialize/functions/internal/gpus"
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // The annotations of a generated ComputeDomain. They are the only trace of what was added to its workload.
 const (
-	ownerKey  = "specialize.krm/mnnvl-for"
+	ownerKey  = gpus.DomainOwnerKey
 	rackedKey = "specialize.krm/mnnvl-same-rack"
 )
-
-func domainType() krm.Type {
-	return krm.Type{APIVersion: "resource.nvidia.com/v1beta1", Kind: domainKind}
-}
-
-func isOurDomain(o *krm.Object) bool { return o.Is(domainType()) && o.Annotation(ownerKey) != "" }
-
-// channelOf returns the name of the ResourceClaimTemplate that the driver makes for a ComputeDomain.
-func channelOf(domain *krm.Object) krm.Field {
-	return domain.Get("spec", "channel", "resourceClaimTemplate", "name")
-}
 
 // ownerRef is the value of ownerKey, such as Job.batch/train.
 func ownerRef(o *krm.Object) string { return o.Type().Kind + "." + o.Type().Group() + "/" + o.Name() }
@@ -57,13 +48,13 @@ func newDomains(pkg *krm.Package, workloads []*krm.Object) *domains {
 	for _, o := range workloads {
 		present[scoped{o.Namespace(), ownerRef(o)}] = true
 	}
-	for _, o := range pkg.Of(domainType()) {
+	for _, o := range pkg.Of(gpus.DomainType()) {
 		switch owner := (scoped{o.Namespace(), o.Annotation(ownerKey)}); {
 		case owner.name == "":
 		case present[owner]:
 			d.byOwner[owner] = o
 		default:
-			d.orphans[channelOf(o).Text()], d.moved[owner.name] = o, true
+			d.orphans[gpus.ChannelOf(o).Text()], d.moved[owner.name] = o, true
 		}
 	}
 	return d
@@ -80,17 +71,17 @@ func (d *domains) mayServe(w *workload) bool {
 
 // madeFor returns the domain behind a channel template, if an earlier run generated it for this workload.
 func (d *domains) madeFor(w *workload, template string) *krm.Object {
-	if o := d.current(w); o != nil && channelOf(o).Text() == template {
+	if o := d.current(w); o != nil && gpus.ChannelOf(o).Text() == template {
 		return o
 	}
-	if o := d.orphans[template]; o != nil && (w.optedIn || o.Annotation(ownerKey) == ownerRef(w.object)) {
+	if o := d.orphans[template]; o != nil && (w.wish != podspec.No || o.Annotation(ownerKey) == ownerRef(w.object)) {
 		return o
 	}
 	return nil
 }
 
 // want asks for a workload's ComputeDomain, and returns the name of its channel template.
-func (d *domains) want(w *workload, known devices, racked bool) (string, error) {
+func (d *domains) want(w *workload, known gpus.Devices, racked bool) (string, error) {
 	id, field := w.object.ID(), w.object.Get("metadata", "name")
 	at, template := scoped{id.Namespace, id.Name}, id.Name+"-channel"
 	if len(content.IsDNS1123Subdomain(template)) > 0 {
@@ -98,12 +89,12 @@ func (d *domains) want(w *workload, known devices, racked bool) (string, error) 
 			id.Name, content.DNS1123SubdomainMaxLength-len("-channel"))
 	}
 	theirs := func(kind, name string) *krm.Object {
-		if o := known.find(kind, id.Namespace, name); o != nil && !isOurDomain(o) {
+		if o := known.Find(kind, id.Namespace, name); o != nil && !gpus.IsGeneratedDomain(o) {
 			return o
 		}
 		return nil
 	}
-	if taker := cmp.Or(d.takers[at], theirs(domainKind, id.Name), theirs(templateKind, template)); taker != nil {
+	if taker := cmp.Or(d.takers[at], theirs(gpus.DomainKind, id.Name), theirs(gpus.TemplateKind, template)); taker != nil {
 		return "", field.Errorf("gives the ComputeDomain %s with the channel template %s, but the name is taken by %s; rename one of them",
 			id.Name, template, taker)
 	}
@@ -112,18 +103,18 @@ func (d *domains) want(w *workload, known devices, racked bool) (string, error) 
 	if old := d.current(w); old != nil {
 		nodes = old.Get("spec", "numNodes").Int() // an older driver needs the real count, which only a person knows
 	}
-	domain := krm.New(domainType(), id.Name).SetNamespace(id.Namespace).SetAnnotation(ownerKey, ownerRef(w.object))
+	domain := krm.New(gpus.DomainType(), id.Name).SetNamespace(id.Namespace).SetAnnotation(ownerKey, ownerRef(w.object))
 	if racked {
 		domain.SetAnnotation(rackedKey, "true")
 	}
 	domain.Get("spec", "numNodes").Set(krm.Int(nodes))
-	channelOf(domain).Set(krm.Str(template))
+	gpus.ChannelOf(domain).Set(krm.Str(template))
 	d.wanted, d.takers[at] = append(d.wanted, domain), w.object
 	return template, nil
 }
 
 func (d *domains) sync() error {
-	have, err := d.pkg.Sync(krm.Generated{Want: d.wanted, Owns: isOurDomain})
+	have, err := d.pkg.Sync(krm.Generated{Want: d.wanted, Owns: gpus.IsGeneratedDomain})
 	for i, o := range have { // Sync keeps what is no longer wanted of these
 		o.SetNamespace(d.wanted[i].Namespace()).SetAnnotation(rackedKey, d.wanted[i].Annotation(rackedKey))
 	}

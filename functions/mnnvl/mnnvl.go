@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/specialize/specialize/functions/internal/gpus"
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -23,9 +25,10 @@ type settings struct {
 	GPUsPerNode   gpuCount  `key:"gpusPerNode" site:"true" help:"The GPUs in one node, to warn about pods that strand some"`
 	DeviceClasses []string  `key:"deviceClasses" site:"true" help:"The site's own DeviceClasses that give whole GPUs, beside gpu.nvidia.com"`
 	SameRack      bool      `key:"sameRack" site:"true" help:"Keep the pods of a workload that is not Grove's in one NVLink partition, by pod affinity"`
-	Previous      *string   `key:"previous" site:"true" help:"The sets as last published, or a dump from the cluster: previous=@FILE"`
+	Previous      *string   `key:"previous" site:"true" file:"true" help:"The sets as last published, or a dump from the cluster: previous=@FILE"`
 	Record        *bool     `key:"record" site:"true" help:"Keep a record of each set's annotations in the package; unstated, only if it has one"`
 	Recreate      []string  `key:"recreate" site:"true" help:"The sets, as NAME or NAMESPACE/NAME, that will be deleted and created again"`
+	podspec.Settings
 }
 
 // Function returns mnnvl.
@@ -57,16 +60,17 @@ func run(c *function.Call[settings]) error {
 type job struct {
 	*function.Context
 	site    site
-	devices devices
+	devices gpus.Devices
 	domains *domains
 }
 
 func specialize(c *function.Context, pkg *krm.Package, given settings, past *past) {
-	sets, others := deployed(pkg, podCliqueSetType()), deployed(pkg, workloadTypes()...)
-	warnOfStrayOptIns(c, pkg)
+	sets, others := deployed(pkg, podCliqueSetType()), otherWorkloads(pkg, given.Kinds)
+	given.Kinds.CheckTypes(pkg.Items())
+	warnOfStrayOptIns(c, pkg, given.Kinds)
 	j := job{Context: c, domains: newDomains(pkg, slices.Concat(sets, others))}
 	if len(sets)+len(others) > 0 {
-		j.site, j.devices = readSite(c, pkg, given), indexDevices(pkg, given.DeviceClasses)
+		j.site, j.devices = readSite(c, pkg, given), gpus.Index(pkg, given.DeviceClasses)
 	}
 	if len(sets) > 0 {
 		j.site.warnOfDialect(c, pkg, sets)

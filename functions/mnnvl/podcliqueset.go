@@ -3,6 +3,7 @@ package mnnvl
 import (
 	"slices"
 
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -61,7 +62,7 @@ func writeMarks(holder krm.Field, old, now marks) {
 func (j job) podCliqueSet(o *krm.Object, before *earlier) []spot {
 	spots, holders := readSpots(o)
 	a := admission{site: j.site, before: before, set: set{name: o.Name(), replicas: o.Get("spec", "replicas").Int(), spots: slices.Clone(spots)}}
-	w := newWorkload(o)
+	w := j.newWorkload(o)
 	sharing := newSharing(j.devices, o)
 	scalingGroupOf := map[string]int{}
 	for i, s := range spots {
@@ -73,14 +74,14 @@ func (j job) podCliqueSet(o *krm.Object, before *earlier) []spot {
 		case cliqueList:
 			group := scalingGroupOf[s.name]
 			shared := sharing.claimsOf(holders[i], holders[group], group > 0)
-			w.pods = append(w.pods, j.readPod(w, holders[i].Get("spec", "podSpec"), shared))
+			w.pods = append(w.pods, j.readPod(w, podspec.OfClique(holders[i]), shared))
 			a.cliques = append(a.cliques, clique{own: i, scalingGroup: group})
 		}
 	}
 
 	wired := j.connect(w, j.wantsWiring(w, a.replicas))
 	for i, p := range w.pods {
-		a.cliques[i].injectable, a.cliques[i].hasChannel = p.injectable, p.own != nil || wired && p.hasGPUs()
+		a.cliques[i].injectable, a.cliques[i].hasChannel = p.Plain, p.own != nil || wired && p.hasGPUs()
 	}
 	a.admit()
 	for i, s := range spots {
@@ -92,9 +93,9 @@ func (j job) podCliqueSet(o *krm.Object, before *earlier) []spot {
 	for i, c := range a.cliques {
 		if p := w.pods[i]; j.site.enabled && !c.hasChannel && !a.optedOut(c) {
 			j.warnOfPod(p, c.injectable && a.enrolled(c))
-			if p.hasGPUs() && !p.injectable {
+			if p.hasGPUs() && !p.Plain {
 				j.Warn(p.spec.Errorf("gets its GPUs only through DRA, so Grove would inject nothing whatever the annotation says; "+
-					"ask for %s, or with spec.replicas: 1 annotate the set %s: \"true\"", gpuResource, optInKey))
+					"ask for %s, or with spec.replicas: 1 annotate the set %s: \"true\"", podspec.GPUResource, optInKey))
 			}
 		}
 	}
@@ -106,11 +107,11 @@ func (j job) podCliqueSet(o *krm.Object, before *earlier) []spot {
 func (j job) wantsWiring(w *workload, replicas int) bool {
 	switch {
 	case !j.granted(w):
-	case !slices.ContainsFunc(w.pods, func(p pod) bool { return p.hasGPUs() && !p.injectable }):
+	case !slices.ContainsFunc(w.pods, func(p pod) bool { return p.hasGPUs() && !p.Plain }):
 		j.Note(w.optIn().Errorf("is not needed: no clique gets its GPUs only through DRA, so Grove's own annotation decides"))
 	case replicas != 1:
 		j.Fail(w.object.Get("spec", "replicas").Errorf("is %d, but %s gives one ComputeDomain where each replica needs its own; "+
-			"make it 1, or ask for the GPUs as %s", replicas, optInKey, gpuResource))
+			"make it 1, or ask for the GPUs as %s", replicas, optInKey, podspec.GPUResource))
 	default:
 		return true
 	}

@@ -12,7 +12,7 @@ const rackLabel = "nvidia.com/gpu.clique"
 // keepInRack adds or removes the pod affinity that keeps a workload's GPU pods together, and reports whether they
 // have ours. A rule of the author's on the same label stands in for it.
 func (w *workload) keepInRack(wanted bool) bool {
-	if w.kind == nil {
+	if w.object.Is(podCliqueSetType()) {
 		return false // Grove has topologyConstraint for this
 	}
 	path := []string{"affinity", "podAffinity", "requiredDuringSchedulingIgnoredDuringExecution"}
@@ -38,15 +38,18 @@ func (w *workload) keepInRack(wanted bool) bool {
 
 func (w *workload) rackTerm(name string) krm.Value {
 	term := krm.Map()
-	if w.kind.nameLabel != "" {
-		term.With("labelSelector", krm.Map().With("matchLabels", krm.Map().With(w.kind.nameLabel, krm.Str(name))))
+	if w.kind.NameLabel != "" {
+		term.With("labelSelector", krm.Map().With("matchLabels", krm.Map().With(w.kind.NameLabel, krm.Str(name))))
+	} else if w.kind.GroupLabel != "" {
+		labelled := krm.Map().With("key", krm.Str(w.kind.GroupLabel)).With("operator", krm.Str("Exists"))
+		term.With("labelSelector", krm.Map().With("matchExpressions", krm.Seq(labelled)))
 	} else if selector := w.object.Get("spec", "selector"); selector.Exists() {
 		term.With("labelSelector", selector.Copy())
 	} else {
 		selector.Failf("is missing, so sameRack cannot tell which pods belong together; add it")
 	}
-	if w.kind.groupLabel != "" {
-		term.With("matchLabelKeys", krm.Seq(krm.Str(w.kind.groupLabel)))
+	if w.kind.GroupLabel != "" {
+		term.With("matchLabelKeys", krm.Seq(krm.Str(w.kind.GroupLabel)))
 	}
 	return term.With("topologyKey", krm.Str(rackLabel))
 }

@@ -4,18 +4,19 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/specialize/specialize/functions/internal/gpus"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // sharing resolves a set's resourceSharing: claims that Grove gives to every container, and that no podSpec shows.
 type sharing struct {
-	devices   devices
+	devices   gpus.Devices
 	namespace string
 	template  krm.Field
 	inline    map[string]krm.Field
 }
 
-func newSharing(d devices, set *krm.Object) sharing {
+func newSharing(d gpus.Devices, set *krm.Object) sharing {
 	s := sharing{devices: d, namespace: set.Namespace(), template: set.Get("spec", "template"), inline: map[string]krm.Field{}}
 	for _, inline := range s.template.Get("resourceClaimTemplates").Items() {
 		s.inline[inline.Get("name").Text()] = inline.Get("templateSpec", "spec")
@@ -24,12 +25,12 @@ func newSharing(d devices, set *krm.Object) sharing {
 }
 
 // claimsOf returns the claims that reach a clique from the set, from its scaling group if it has one, and from itself.
-func (s sharing) claimsOf(clique, scalingGroup krm.Field, grouped bool) []claim {
+func (s sharing) claimsOf(clique, scalingGroup krm.Field, grouped bool) []gpus.Claim {
 	entries := slices.Concat(s.template.Get("resourceSharing").Items(), clique.Get("resourceSharing").Items())
 	if grouped {
 		entries = append(entries, scalingGroup.Get("resourceSharing").Items()...)
 	}
-	var claims []claim
+	var claims []gpus.Claim
 	for _, entry := range entries {
 		filter := entry.Get("filter")
 		lists := func(key string, child krm.Field) bool {
@@ -40,9 +41,9 @@ func (s sharing) claimsOf(clique, scalingGroup krm.Field, grouped bool) []claim 
 		}
 		name := entry.Get("name")
 		if spec, inline := s.inline[name.Text()]; inline {
-			claims = append(claims, s.devices.claimFrom(name, spec))
+			claims = append(claims, s.devices.ClaimFrom(name, spec))
 		} else {
-			claims = append(claims, s.devices.resolve(templateKind, cmp.Or(entry.Get("namespace").Text(), s.namespace), name))
+			claims = append(claims, s.devices.Resolve(gpus.TemplateKind, cmp.Or(entry.Get("namespace").Text(), s.namespace), name))
 		}
 	}
 	return claims

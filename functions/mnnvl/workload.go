@@ -2,7 +2,6 @@ package mnnvl
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/function"
@@ -16,60 +15,64 @@ const (
 
 // workload is an object whose pods may be connected to a ComputeDomain of ours.
 type workload struct {
-	object  *krm.Object
-	kind    *kind // nil for a PodCliqueSet
-	optedIn bool
-	pods    []pod
+	object *krm.Object
+	kind   *podspec.Kind
+	wish   podspec.OptIn
+	pods   []pod
 }
 
 func (w *workload) optIn() krm.Field { return w.object.Get("metadata", "annotations", optInKey) }
 
-func newWorkload(o *krm.Object) *workload {
-	w := &workload{object: o, kind: kindOf(o)}
-	switch field := w.optIn(); {
-	case !field.Exists():
-	case field.Text() != "true" && field.Text() != "false":
-		field.Failf(`is %q; use "true" or "false"`, field.Text())
-	case !field.IsString():
-		field.Failf("is not a string, as an annotation must be; write %q with the quotes", field.Text())
-	default:
-		w.optedIn = field.Text() == "true"
-	}
+func (j job) newWorkload(o *krm.Object) *workload {
+	w := &workload{object: o, kind: j.site.Kinds.Find(o.Type())}
+	w.wish = podspec.ReadOptIn(w.optIn())
 	return w
 }
 
-func warnOfStrayOptIns(c *function.Context, pkg *krm.Package) {
-	var strays []krm.Field
+// otherWorkloads returns the deployed objects, other than Grove's sets, that can have a ComputeDomain.
+func otherWorkloads(pkg *krm.Package, kinds podspec.Table) []*krm.Object {
+	var others []*krm.Object
 	for _, o := range pkg.Items() {
-		if o.Annotation(optInKey) == "true" && kindOf(o) == nil && !o.Is(podCliqueSetType()) {
-			strays = append(strays, o.Get("metadata", "annotations", optInKey))
+		if k := kinds.Find(o.Type()); k != nil && k.MultiNode && !o.Is(podCliqueSetType()) && !o.IsLocalConfig() {
+			others = append(others, o)
 		}
 	}
-	slices.SortFunc(strays, func(a, b krm.Field) int { return strings.Compare(a.Object().String(), b.Object().String()) })
-	for _, field := range strays {
-		c.Warn(field.Errorf("has no effect on this kind; write its ComputeDomain and channel claims by hand"))
+	slices.SortFunc(others, podspec.ByName)
+	return others
+}
+
+func warnOfStrayOptIns(c *function.Context, pkg *krm.Package, kinds podspec.Table) {
+	for _, o := range podspec.Annotated(pkg.Items(), optInKey) {
+		field := o.Get("metadata", "annotations", optInKey)
+		switch k := kinds.Find(o.Type()); {
+		case field.Text() == "false":
+		case k == nil:
+			c.Warn(field.Errorf("has no effect on this kind; say where its pods are in the setting kinds, or write its ComputeDomain and channel claims by hand"))
+		case !k.MultiNode:
+			c.Warn(field.Errorf("has no effect on this kind; write its ComputeDomain and channel claims by hand"))
+		}
 	}
 }
 
 // workload handles an object of one of the kinds that are not Grove's.
 func (j job) workload(o *krm.Object) {
-	w := newWorkload(o)
-	if !w.optedIn && !j.domains.mayServe(w) {
+	w := j.newWorkload(o)
+	if w.wish == podspec.No && !j.domains.mayServe(w) {
 		return
 	}
-	for _, spec := range podspec.In(o) {
-		w.pods = append(w.pods, j.readPod(w, spec, nil))
+	for _, template := range w.kind.Pods(o) {
+		w.pods = append(w.pods, j.readPod(w, template, nil))
 	}
 	j.connect(w, j.granted(w))
 }
 
 // granted reports whether a workload has opted in on a site that has the feature.
 func (j job) granted(w *workload) bool {
-	if w.optedIn && !j.site.enabled {
-		severity, text := j.site.refusal("remove the annotation")
+	if w.wish == podspec.Required && !j.site.enabled {
+		severity, text := j.site.refusal("make the annotation auto, or remove it")
 		j.report(severity, w.optIn().Errorf("%s", text))
 	}
-	return w.optedIn && j.site.enabled
+	return w.wish != podspec.No && j.site.enabled
 }
 
 // connect gives a workload's GPU pods a ComputeDomain if one is wanted and can be had, and reports whether it did.
@@ -98,13 +101,13 @@ func (j job) connect(w *workload, wanted bool) bool {
 func (j job) needsDomain(w *workload) bool {
 	if i := slices.IndexFunc(w.pods, func(p pod) bool { return p.own != nil }); i >= 0 {
 		switch own := w.pods[i].own; {
-		case own.channel:
-			j.Note(own.source.Errorf("is a channel claim of the workload's own, so no ComputeDomain is added"))
-		case own.missing != "":
-			j.Warn(own.source.Errorf("%q is taken for a channel claim of the workload's own, but no ComputeDomain in the package makes it; "+
-				"unless one elsewhere does, remove %s to have both generated", own.source.Text(), claimName))
+		case own.Channel:
+			j.Note(own.Source.Errorf("is a channel claim of the workload's own, so no ComputeDomain is added"))
+		case own.Missing != "":
+			j.Warn(own.Source.Errorf("%q is taken for a channel claim of the workload's own, but no ComputeDomain in the package makes it; "+
+				"unless one elsewhere does, remove %s to have both generated", own.Source.Text(), claimName))
 		default:
-			j.Fail(own.source.Errorf("%q is not a channel, but its claim has the name %s, which the channel needs; rename the claim", own.source.Text(), claimName))
+			j.Fail(own.Source.Errorf("%q is not a channel, but its claim has the name %s, which the channel needs; rename the claim", own.Source.Text(), claimName))
 		}
 		return false
 	}
@@ -114,7 +117,7 @@ func (j job) needsDomain(w *workload) bool {
 	hasGPUs := slices.ContainsFunc(w.pods, pod.hasGPUs)
 	if !hasGPUs {
 		j.Warn(w.optIn().Errorf("has no effect: no container asks for a whole GPU, as %s or through DRA; "+
-			"if the site has its own DeviceClass for them, name it in deviceClasses", gpuResource))
+			"if the site has its own DeviceClass for them, name it in deviceClasses", podspec.GPUResource))
 	}
 	return hasGPUs
 }
@@ -124,8 +127,8 @@ func isOurClaim(item krm.Field) bool { return item.Get("name").Text() == claimNa
 func (p pod) claimChannel(template string) {
 	entry := krm.Map().With("name", krm.Str(claimName)).With("resourceClaimTemplateName", krm.Str(template))
 	ensure(p.spec.Get("resourceClaims"), isOurClaim, entry)
-	for _, c := range p.containers {
-		if c.hasGPUs {
+	for _, c := range p.Containers {
+		if c.HasGPUs {
 			ensure(c.Get("resources", "claims"), isOurClaim, krm.Map().With("name", krm.Str(claimName)))
 		} else {
 			prune(c.Field, isOurClaim, "resources", "claims")
@@ -135,7 +138,7 @@ func (p pod) claimChannel(template string) {
 
 func (p pod) dropChannel() {
 	prune(p.spec, isOurClaim, "resourceClaims")
-	for _, c := range p.containers {
+	for _, c := range p.Containers {
 		prune(c.Field, isOurClaim, "resources", "claims")
 	}
 }

@@ -44,6 +44,11 @@ func TestRows33And36EveryKind(t *testing.T) {
 		{"leaderworkerset.x-k8s.io/v1", "LeaderWorkerSet", "{leaderWorkerTemplate: {workerTemplate: {spec: GPU}}}", `"leaderworkerset.sigs.k8s.io/name":"train"`},
 		{"batch.volcano.sh/v1alpha1", "Job", "{tasks: [{template: {spec: GPU}}, {template: {spec: GPU}}]}", `"volcano.sh/job-name":"train"`},
 		{"kubeflow.org/v2beta1", "MPIJob", "{mpiReplicaSpecs: {Launcher: {template: {spec: CPU}}, Worker: {template: {spec: GPU}}}}", `"training.kubeflow.org/job-name":"train"`},
+		{"kubeflow.org/v1", "PyTorchJob", "{pytorchReplicaSpecs: {Master: {template: {spec: GPU}}, Worker: {template: {spec: GPU}}}}", `"training.kubeflow.org/job-name":"train"`},
+		{"trainer.kubeflow.org/v1alpha1", "TrainingRuntime", "{template: {spec: {replicatedJobs: [{template: {spec: {template: {spec: GPU}}}}]}}}", `"matchLabelKeys":["jobset.sigs.k8s.io/jobset-name"]`},
+		{"ray.io/v1", "RayCluster", "{headGroupSpec: {template: {spec: CPU}}, workerGroupSpecs: [{template: {spec: GPU}}]}", `"ray.io/cluster":"train"`},
+		{"ray.io/v1", "RayJob", "{rayClusterSpec: {headGroupSpec: {template: {spec: GPU}}, workerGroupSpecs: [{template: {spec: GPU}}]}}", `{"key":"ray.io/cluster","operator":"Exists"}`},
+		{"nvidia.com/v1beta1", "DynamoGraphDeployment", "{components: [{name: front}, {podTemplate: {spec: GPU}}]}", `"nvidia.com/dynamo-graph-deployment-name":"train"`},
 		{"batch/v1", "Job", "{template: {spec: GPU}}", `"batch.kubernetes.io/job-name":"train"`},
 		{"apps/v1", "StatefulSet", "{selector: {matchLabels: {app: t}}, template: {spec: GPU}}", `"labelSelector":{"matchLabels":{"app":"t"}}`},
 	} {

@@ -86,7 +86,7 @@ func (j *job) annotate(o *krm.Object, t *template) error {
 	if allocatable.Cpu().IsZero() || allocatable.Memory().IsZero() {
 		return t.group.source.object.Get("status", "allocatable").Errorf("lacks cpu or memory, and the autoscaler needs both; dump the Node with its status")
 	}
-	hints, unwritten := capiHints(t)
+	hints, unwritten := capiHints(t, j.hintLabels(t))
 	if len(j.csiNodes) == 0 { // what the dump cannot tell stays as it was typed
 		delete(hints, "csi-driver")
 	}
@@ -108,7 +108,7 @@ func (j *job) annotate(o *krm.Object, t *template) error {
 }
 
 // capiHints returns every annotation's value, which is empty for one that must not be there, and what none can express.
-func capiHints(t *template) (hints map[string]string, unwritten []string) {
+func capiHints(t *template, promised map[string]string) (hints map[string]string, unwritten []string) {
 	node := t.room.node
 	amount := func(name corev1.ResourceName) string {
 		if amount := node.Status.Allocatable[name]; !amount.IsZero() {
@@ -155,7 +155,6 @@ func capiHints(t *template) (hints map[string]string, unwritten []string) {
 		return append(list, text)
 	}
 	var labels, taints, volumes []string
-	promised := t.hintLabels()
 	for _, key := range slices.Sorted(maps.Keys(promised)) {
 		labels = entry(labels, "label", key, promised[key], key+"="+promised[key])
 	}

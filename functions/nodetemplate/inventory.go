@@ -24,19 +24,20 @@ type inventory struct {
 	daemonSets     []*krm.Object
 	workloads      []*krm.Object
 	runtimeClasses map[string]*runtimeClass
+	autoscalers    autoscalers
 	scalables      []*krm.Object // Cluster API's node groups
 	tagSets        []*krm.Object
 	// generated is the earlier output, each object with the name of the Node that it belongs to.
 	generated map[*krm.Object]string
 }
 
-func takeInventory(pkg *krm.Package) (*inventory, error) {
+func takeInventory(objects []*krm.Object, kinds podspec.Table) (*inventory, error) {
 	inv := &inventory{
 		byName: map[string]*machine{}, pods: map[string][]*krm.Object{}, slices: map[string][]*krm.Object{},
 		csiNodes: map[string][]*krm.Object{}, runtimeClasses: map[string]*runtimeClass{}, generated: map[*krm.Object]string{},
 	}
-	var nodes, classes []*krm.Object
-	for _, o := range pkg.Items() {
+	var nodes, classes, scalers []*krm.Object
+	for _, o := range objects {
 		switch t := o.Type(); kindOf(t) {
 		case "/Node":
 			nodes = append(nodes, o)
@@ -50,6 +51,8 @@ func takeInventory(pkg *krm.Package) (*inventory, error) {
 			inv.csiNodes[o.Name()] = append(inv.csiNodes[o.Name()], o)
 		case "node.k8s.io/RuntimeClass":
 			classes = append(classes, o)
+		case "autoscaling.k8s.io/VerticalPodAutoscaler":
+			scalers = append(scalers, o)
 		case "apps/DaemonSet", "extensions/DaemonSet":
 			inv.daemonSets = append(inv.daemonSets, o)
 		case "cluster.x-k8s.io/MachineDeployment", "cluster.x-k8s.io/MachineSet", "cluster.x-k8s.io/MachinePool":
@@ -59,7 +62,7 @@ func takeInventory(pkg *krm.Package) (*inventory, error) {
 		case kindOf(tagSetType()):
 			inv.tagSets = append(inv.tagSets, o)
 		default:
-			if podspec.Known(t) {
+			if kinds.Find(t) != nil && t.Kind != "PodTemplate" {
 				inv.workloads = append(inv.workloads, o)
 			}
 		}
@@ -68,6 +71,7 @@ func takeInventory(pkg *krm.Package) (*inventory, error) {
 	for _, o := range preferManifests(classes) {
 		inv.runtimeClasses[o.Name()] = readRuntimeClass(o)
 	}
+	inv.autoscalers = readAutoscalers(scalers)
 	inv.daemonSets = preferManifests(inv.daemonSets)
 
 	nodes, err := distinct(nodes)
@@ -251,7 +255,8 @@ func (j *job) removeDump() {
 		switch kindOf(o.Type()) {
 		case "/Node", "storage.k8s.io/CSINode":
 			dumped = j.isReal(o.Name())
-		case "/Pod", "resource.k8s.io/ResourceSlice", "resource.k8s.io/ResourceClaim", "apps/DaemonSet", "extensions/DaemonSet", "node.k8s.io/RuntimeClass":
+		case "/Pod", "resource.k8s.io/ResourceSlice", "resource.k8s.io/ResourceClaim", "apps/DaemonSet", "extensions/DaemonSet", "node.k8s.io/RuntimeClass",
+			"autoscaling.k8s.io/VerticalPodAutoscaler":
 			dumped = j.isReal(o.NodeName()) || readBack(o)
 			j.Fail(o.Release())
 		}

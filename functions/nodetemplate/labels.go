@@ -26,6 +26,17 @@ var knownMachineLabels = [...]string{
 	"nvidia.com/gfd.timestamp",
 }
 
+// placePrefixes begin the labels that say under which switch or in which NVLink domain a machine is. A cloud can put the
+// next node elsewhere, even if all of today's agree.
+var placePrefixes = [...]string{
+	"topology.k8s.aws/network-node-layer-", "topology.k8s.aws/ultraserver-id", "cloud.google.com/gce-topology-", "oci.oraclecloud.com/rdma.",
+	"nvidia.com/gpu.clique", "network.topology.nvidia.com/", "fabric.topograph.run/", "accelerator.topograph.run/",
+}
+
+func isPlaceLabel(key string) bool {
+	return slices.ContainsFunc(placePrefixes[:], func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
+
 // modelLabels describe a kind of machine or a place, even where a node happens to be named after them.
 var modelLabels = [...]string{
 	corev1.LabelOSStable, corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelInstanceType,

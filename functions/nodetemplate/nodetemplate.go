@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -22,18 +23,23 @@ var doc string
 const maxCopies = 1000
 
 type settings struct {
-	Output                 string   `key:"output" enum:"template|capi|aws|azure" default:"template" site:"true" help:"What to write: templates, Cluster API annotations, or a cloud's tags"`
-	From                   string   `key:"from" enum:"node|template" default:"node" help:"Whether the Nodes are real ones, or their groups' own templates"`
-	Copies                 int      `key:"copies" default:"0" help:"How many fresh copies of each template to write beside it"`
-	GroupLabel             string   `key:"groupLabel" site:"true" help:"The label that names a node's group; by default, the first known one that the node carries"`
-	MachineLabels          []string `key:"machineLabels" site:"true" help:"Keys of further labels that name one machine, to leave out of templates"`
-	StatusTaints           []string `key:"statusTaints" site:"true" help:"Keys of taints to drop, which leave a node ready"`
-	StartupTaints          []string `key:"startupTaints" site:"true" help:"Keys of taints to drop, which mark a node as still starting"`
-	StartupTaintPrefixes   []string `key:"startupTaintPrefixes" site:"true" help:"The same, by how the key begins"`
-	ForceDaemonSets        bool     `key:"forceDaemonSets" default:"false" site:"true" help:"Add a pod for every matching DaemonSet that has none on the example node"`
-	ScaleFromUnschedulable bool     `key:"scaleFromUnschedulable" default:"false" site:"true" help:"Clear spec.unschedulable, where the example node is cordoned"`
-	KeepEmptyGroups        bool     `key:"keepEmptyGroups" default:"false" site:"true" help:"Keep what was written for a group that has no node in the dump any more"`
-	KeepDump               bool     `key:"keepDump" default:"true" help:"Pass the dump on; false removes it"`
+	Data                   *function.File `key:"data" site:"true" file:"true" help:"The dump, as data=@FILE, where it is not among the package's objects"`
+	Output                 string         `key:"output" enum:"template|capi|aws|azure" default:"template" site:"true" help:"What to write: templates, Cluster API annotations, or a cloud's tags"`
+	Only                   string         `key:"only" enum:"workloads" help:"Write nothing, and only hold the workloads against the groups"`
+	From                   string         `key:"from" enum:"node|template" default:"node" help:"Whether the Nodes are real ones, or their groups' own templates"`
+	Copies                 int            `key:"copies" default:"0" help:"How many fresh copies of each template to write beside it"`
+	GroupLabel             string         `key:"groupLabel" site:"true" help:"The label that names a node's group; by default, the first known one that the node carries"`
+	MachineLabels          []string       `key:"machineLabels" site:"true" help:"Keys of further labels that name one machine, to leave out of templates"`
+	StatusTaints           []string       `key:"statusTaints" site:"true" help:"Keys of taints to drop, which leave a node ready"`
+	StartupTaints          []string       `key:"startupTaints" site:"true" help:"Keys of taints to drop, which mark a node as still starting"`
+	StartupTaintPrefixes   []string       `key:"startupTaintPrefixes" site:"true" help:"The same, by how the key begins"`
+	ForceDaemonSets        bool           `key:"forceDaemonSets" default:"false" site:"true" help:"Add a pod for every matching DaemonSet that has none on the example node"`
+	ScaleFromUnschedulable bool           `key:"scaleFromUnschedulable" default:"false" site:"true" help:"Clear spec.unschedulable, where the example node is cordoned"`
+	KeepEmptyGroups        bool           `key:"keepEmptyGroups" default:"false" site:"true" help:"Keep what was written for a group that has no node in the dump any more"`
+	MaxTags                int            `key:"maxTags" default:"50" site:"true" help:"The most tags to write for a group; lower it by the number of tags that the group has for other reasons"`
+	TagLabels              []string       `key:"tagLabels" site:"true" help:"Keys of labels that workloads elsewhere select on, which get their tags first"`
+	KeepDump               bool           `key:"keepDump" default:"true" help:"Pass the dump on; false removes it"`
+	podspec.Settings
 }
 
 func (s settings) check() error {
@@ -43,6 +49,9 @@ func (s settings) check() error {
 	}
 	if s.Copies > 0 && s.Output != "template" {
 		errs = append(errs, fmt.Errorf("the setting copies has no meaning with output=%s; leave one of them out", s.Output))
+	}
+	if s.MaxTags < 1 {
+		errs = append(errs, fmt.Errorf("the setting maxTags is %d; use 1 or more", s.MaxTags))
 	}
 	if s.GroupLabel == corev1.LabelHostname {
 		errs = append(errs, fmt.Errorf("the setting groupLabel is %s, which names one machine; use a label that a group's nodes share", s.GroupLabel))
@@ -76,6 +85,10 @@ type job struct {
 	settings
 	pkg *krm.Package
 	*inventory
+	// given is the objects of the setting data, which are in no package.
+	given []*krm.Object
+	// selected is what selectedLabels has found.
+	selected map[string]bool
 }
 
 func run(c *function.Call[settings]) error {
@@ -92,7 +105,10 @@ func run(c *function.Call[settings]) error {
 		}
 		j := &job{Context: c.Context, settings: s, pkg: pkg}
 		clusters[pkg] = clusters[pkg.Parent]
-		if j.inventory, err = takeInventory(pkg); err != nil {
+		if clusters[pkg] != nil {
+			j.Data = nil // the package above has read it
+		}
+		if j.inventory, err = j.takeInput(); err != nil {
 			c.Fail(err)
 			continue
 		}
@@ -105,7 +121,11 @@ func run(c *function.Call[settings]) error {
 		if target := clusters[pkg]; target != nil {
 			c.Fail(j.checkWorkloads(target))
 		}
-		if len(j.machines) > 0 && !j.KeepDump {
+		for _, o := range j.given {
+			c.Fail(o.Err())
+		}
+		// All that a fleet's package holds is deployed, and a dump must not be.
+		if len(j.machines) > 0 && (!j.KeepDump || c.Host.Facts != nil) {
 			j.removeDump()
 		}
 	}
@@ -127,7 +147,7 @@ func (j *job) describe() (*cluster, error) {
 	}
 	j.warnOfStrangers("Pods", j.pods)
 	j.warnOfStrangers("ResourceSlices", j.slices)
-	target := &cluster{runtimeClasses: j.runtimeClasses}
+	target := &cluster{runtimeClasses: j.runtimeClasses, autoscalers: j.autoscalers}
 	var errs []error
 	for _, g := range groups {
 		t, err := j.templateFor(g)
@@ -135,8 +155,11 @@ func (j *job) describe() (*cluster, error) {
 			target.templates = append(target.templates, t)
 		}
 	}
-	if err := errors.Join(errs...); err != nil || slices.ContainsFunc(j.pkg.Items(), isFaulty) {
+	if err := errors.Join(errs...); err != nil || slices.ContainsFunc(j.pkg.Items(), isFaulty) || slices.ContainsFunc(j.given, isFaulty) {
 		return nil, err
+	}
+	if j.Only != "" {
+		return target, nil
 	}
 	for _, t := range target.templates {
 		j.reportRoom(t)

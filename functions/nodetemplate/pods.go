@@ -177,6 +177,9 @@ func (s *sanitizer) daemonPod(set *krm.Object, read *corev1.Pod) *krm.Object {
 			}
 		}
 	}
+	for _, c := range spec.Get("containers").Items() {
+		s.autoscalers.of(set).rewrite(c)
+	}
 	for _, resource := range offered(read.Spec.Overhead) {
 		spec.Get("overhead", string(resource)).Set(krm.Str(amountText(resource, read.Spec.Overhead[resource])))
 	}

@@ -9,6 +9,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -61,6 +62,16 @@ func readPod(spec krm.Field, classes map[string]*runtimeClass) *corev1.Pod {
 	return pod
 }
 
+// readTemplate is readPod for a workload's template. It also counts a container that a kind describes outside its pod's spec.
+func readTemplate(template podspec.Pod, classes map[string]*runtimeClass) *corev1.Pod {
+	pod := readPod(template.Spec, classes)
+	for _, c := range template.Containers()[len(pod.Spec.InitContainers)+len(pod.Spec.Containers):] {
+		asked := overlay(readAmounts(c.Amounts("limits")), readAmounts(c.Amounts("requests")))
+		pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Resources: corev1.ResourceRequirements{Requests: asked}})
+	}
+	return pod
+}
+
 // overlay returns the entries of both maps, with those of the second winning.
 func overlay[M ~map[K]V, K comparable, V any](under, over M) M {
 	if len(under) == 0 {
@@ -72,7 +83,7 @@ func overlay[M ~map[K]V, K comparable, V any](under, over M) M {
 }
 
 func readContainers(list krm.Field, hostNetwork bool) []corev1.Container {
-	containers := make([]corev1.Container, list.Len())
+	containers := make([]corev1.Container, len(list.Items()))
 	for i, f := range list.Items() {
 		c := &containers[i]
 		c.Name = f.Get("name").Text()

@@ -1,6 +1,7 @@
 package nodetemplate
 
 import (
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -14,9 +15,11 @@ import (
 )
 
 // readResources returns nil for an empty list.
-func readResources(f krm.Field) corev1.ResourceList {
+func readResources(f krm.Field) corev1.ResourceList { return readAmounts(f.Entries()) }
+
+func readAmounts(amounts iter.Seq2[string, krm.Field]) corev1.ResourceList {
 	var list corev1.ResourceList
-	for name, value := range f.Entries() {
+	for name, value := range amounts {
 		amount, ok := parseQuantity(value.Text())
 		if !ok && (value.IsMap() || value.IsList()) {
 			continue // Text has said so
@@ -25,7 +28,7 @@ func readResources(f krm.Field) corev1.ResourceList {
 			continue
 		}
 		if list == nil {
-			list = make(corev1.ResourceList, f.Len())
+			list = corev1.ResourceList{}
 		}
 		list[corev1.ResourceName(name)] = amount
 	}

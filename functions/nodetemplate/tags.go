@@ -14,9 +14,6 @@ import (
 // tagSetType holds a group's tags. A ConfigMap's keys cannot have their slashes and tildes.
 func tagSetType() krm.Type { return krm.Type{APIVersion: function.APIVersion, Kind: "NodeGroupTags"} }
 
-// maxTags is how many tags either cloud allows on a group.
-const maxTags = 50
-
 // cloud is one dialect of scale-from-zero tags.
 type cloud struct {
 	name, prefix, separator string
@@ -37,17 +34,22 @@ func azureTags() cloud {
 	}
 }
 
-// tags returns a template's tags, and what none can express.
-func (c cloud) tags(t *template) (tags map[string]string, unwritten []string) {
+// key returns a tag's key.
+func (c cloud) key(class, name string) string {
+	return c.prefix + class + c.separator + c.escape.Replace(name)
+}
+
+// tags returns the tags of a template with the given labels, and what none can express.
+func (c cloud) tags(t *template, labels map[string]string) (tags map[string]string, unwritten []string) {
 	tags = map[string]string{}
 	put := func(class, key, value string) {
-		if tag := c.prefix + class + c.separator + c.escape.Replace(key); len(tag) > c.longestKey {
+		if tag := c.key(class, key); len(tag) > c.longestKey {
 			unwritten = append(unwritten, key+" (its tag's key would be too long)")
 		} else {
 			tags[tag] = value
 		}
 	}
-	for key, value := range t.hintLabels() {
+	for key, value := range labels {
 		put("label", key, value)
 	}
 	strongest := map[string]corev1.Taint{}
@@ -82,12 +84,13 @@ func (j *job) writeTags(c cloud, templates []*template) error {
 	var want []*krm.Object
 	wanted := map[string]bool{}
 	for _, t := range templates {
-		tags, unwritten := c.tags(t)
+		labels := j.hintLabels(t)
+		tags, unwritten := c.tags(t, labels)
 		if len(unwritten) > 0 {
 			j.warnf("the %s tags of group %s leave out %s; keep one node in the group if pods depend on that", c.name, t.group.name, brief.Some(unwritten, ", "))
 		}
-		if len(tags) > maxTags {
-			j.warnf("group %s needs %d tags, and %s allows %d; set only those of the labels that pods select", t.group.name, len(tags), c.name, maxTags)
+		if err := j.limitTags(c, t.group, tags, labels); err != nil {
+			return err
 		}
 		name := c.name + "-" + strings.TrimPrefix(t.group.naming.node(), namePrefix)
 		o := krm.New(tagSetType(), name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(groupKey, t.group.name)

@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -119,11 +120,27 @@ func (j *job) warnOfRemoval(o *krm.Object) {
 	j.Warn(o.Errorf("is removed, since group %s has no node in the dump; if the group is only scaled to zero, set keepEmptyGroups=true", o.Annotation(groupKey)))
 }
 
-// hintLabels returns the labels that a hint can promise: the template's, less those that only a template has.
-func (t *template) hintLabels() map[string]string {
-	labels := maps.Clone(t.room.node.Labels)
-	maps.DeleteFunc(labels, func(key, value string) bool {
-		return key == markerLabel || key == corev1.LabelHostname || value == t.node.Name()
-	})
+// hintLabels returns the labels that a hint can promise: the template's, less those that only a template has, and those
+// in which the next node may differ from it.
+func (j *job) hintLabels(t *template) map[string]string {
+	peers := slices.DeleteFunc(slices.Clone(t.group.members), func(m *machine) bool { return j.flaw(m) != "" })
+	if len(peers) == 0 {
+		peers = t.group.members
+	}
+	labels := map[string]string{}
+	var uncertain []string
+	for key, value := range t.room.node.Labels {
+		differs := func(m *machine) bool { return m.Labels[key] != peers[0].Labels[key] }
+		switch {
+		case key == markerLabel || key == corev1.LabelHostname || value == t.node.Name():
+		case key != t.group.label && j.From == "node" && (isPlaceLabel(key) || slices.ContainsFunc(peers, differs)):
+			uncertain = append(uncertain, key)
+		default:
+			labels[key] = value
+		}
+	}
+	if len(uncertain) > 0 {
+		j.notef("group %s: the next node may differ in these labels, so the hints leave them out: %s", t.group.name, brief.List(uncertain))
+	}
 	return labels
 }

@@ -15,6 +15,7 @@ import (
 type cluster struct {
 	templates      []*template
 	runtimeClasses map[string]*runtimeClass
+	autoscalers    autoscalers
 }
 
 // checkWorkloads warns of each workload for which no group would ever add a node.
@@ -23,6 +24,7 @@ func (j *job) checkWorkloads(target *cluster) error {
 		return nil
 	}
 	classes := overlay(target.runtimeClasses, j.runtimeClasses)
+	scalers := overlay(target.autoscalers, j.autoscalers)
 	workloads := slices.Concat(j.workloads, j.pods[""], j.daemonSets)
 	type verdict struct {
 		warning error
@@ -32,7 +34,7 @@ func (j *job) checkWorkloads(target *cluster) error {
 	verdicts := make([]verdict, len(workloads))
 	err := parallel.Each(len(workloads), func(i int) error {
 		o := workloads[i]
-		if warning := target.misfit(o, classes); warning != nil {
+		if warning := target.misfit(o, j.Kinds, classes, scalers.of(o)); warning != nil {
 			verdicts[i] = verdict{warning, o.ID(), controller(o).Get("name").Text()}
 		}
 		return o.Release()
@@ -50,7 +52,7 @@ func (j *job) checkWorkloads(target *cluster) error {
 }
 
 // misfit gives a warning for each of a workload's pods that fits no group. They need not all fit the same one.
-func (c *cluster) misfit(o *krm.Object, classes map[string]*runtimeClass) error {
+func (c *cluster) misfit(o *krm.Object, kinds podspec.Table, classes map[string]*runtimeClass, scaler autoscaler) error {
 	switch kind := o.Type().Kind; {
 	case o.IsLocalConfig() || o.Get("metadata", "deletionTimestamp").Exists():
 		return nil
@@ -64,13 +66,14 @@ func (c *cluster) misfit(o *krm.Object, classes map[string]*runtimeClass) error 
 		return c.refusal(o.Errorf, func(t *template) string { return placementObstacle(pod, t.room.node) })
 	}
 	var warnings []error
-	specs := podspec.In(o)
-	for _, spec := range specs {
+	specs := kinds.Pods(o)
+	for _, each := range specs {
 		errorf := o.Errorf
 		if len(specs) > 1 {
-			errorf = spec.Errorf
+			errorf = each.Spec.Errorf
 		}
-		pod := readPod(spec, classes)
+		pod := readTemplate(each, classes)
+		scaler.admit(pod, each.Spec)
 		asked := requests(pod)
 		warnings = append(warnings, c.refusal(errorf, func(t *template) string { return t.room.obstacle(pod, asked) }))
 	}

@@ -30,6 +30,8 @@ type Setting struct {
 	Site bool
 	// Once is true for a repair, which a Kptfile may not hold, since it would repeat on every render.
 	Once bool
+	// File is true for a site setting whose value @NAME stands for the text of one of the cluster's facts: see [Host.Facts].
+	File bool
 
 	index []int
 }
@@ -44,7 +46,8 @@ func settingsOf(t reflect.Type, index []int) []Setting {
 			settings = append(settings, Setting{
 				Key: key, Help: field.Tag.Get("help"), Default: field.Tag.Get("default"), Type: typeName(field.Type),
 				Enum: strings.FieldsFunc(field.Tag.Get("enum"), func(r rune) bool { return r == '|' }),
-				Site: field.Tag.Get("site") == "true", Once: field.Tag.Get("once") == "true", index: at,
+				Site: field.Tag.Get("site") == "true", Once: field.Tag.Get("once") == "true",
+				File: field.Tag.Get("file") == "true", index: at,
 			})
 		}
 	}

@@ -64,9 +64,7 @@ func (c *Call[S]) SettingsFor(pkg *krm.Package) (S, error) {
 			site := slices.DeleteFunc(slices.Clone(c.settings), func(s Setting) bool { return !s.Site })
 			errs = append(errs, value.Errorf("is not a site setting of %s; %s", c.name, keyList(site)))
 		} else if !own {
-			if err := s.store(reflect.ValueOf(&settings).Elem(), value.Text()); err != nil {
-				errs = append(errs, value.Errorf("%v", err))
-			}
+			errs = append(errs, c.storeSiteSetting(reflect.ValueOf(&settings).Elem(), s, value))
 		}
 	}
 	return settings, errors.Join(errs...)

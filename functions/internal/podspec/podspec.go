@@ -1,70 +1,157 @@
-// Package podspec knows where each kind of workload keeps the specs of its pods.
+// Package podspec is the table of workload kinds: where each keeps its pods, and how many of them run together.
 package podspec
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/lib/krm"
 )
 
-const template = "spec.template.spec"
+// Pod is one pod template of a workload.
+type Pod struct {
+	// Spec is the pod's spec. It exists, except in a Dynamo service that adds nothing to its operator's pod.
+	Spec krm.Field
+	// Metadata holds the pod's labels and annotations, and need not exist.
+	Metadata krm.Field
 
-// places holds dotted paths, apart by spaces. A * stands for a map's values, and [] for a list's items.
-var places = [...]struct{ group, kind, paths string }{
-	{"", "Pod", "spec"},
-	{"", "ReplicationController", template},
-	{"apps", "DaemonSet", template},
-	{"apps", "Deployment", template},
-	{"apps", "ReplicaSet", template},
-	{"apps", "StatefulSet", template},
-	{"extensions", "DaemonSet", template},
-	{"extensions", "Deployment", template},
-	{"extensions", "ReplicaSet", template},
-	{"batch", "Job", template},
-	{"batch", "CronJob", "spec.jobTemplate.spec.template.spec"},
-	{"batch.volcano.sh", "Job", "spec.tasks.[].template.spec"},
-	{"grove.io", "PodCliqueSet", "spec.template.cliques.[].spec.podSpec"},
-	{"jobset.x-k8s.io", "JobSet", "spec.replicatedJobs.[].template.spec.template.spec"},
-	{"kubeflow.org", "MPIJob", "spec.mpiReplicaSpecs.*.template.spec"},
-	{"leaderworkerset.x-k8s.io", "LeaderWorkerSet", "spec.leaderWorkerTemplate.leaderTemplate.spec spec.leaderWorkerTemplate.workerTemplate.spec"},
+	role *role
+	// above is the fields on the way to the spec, from the top of the object.
+	above trail
 }
 
-func pathsOf(t krm.Type) string {
-	for _, p := range places {
-		if p.kind == t.Kind && p.group == t.Group() {
-			return p.paths
+// Count returns how many of these pods run together. Where a workload repeats a group of pods, it counts one group.
+func (p Pod) Count() int {
+	if p.role.count == nil {
+		return 1
+	}
+	const most = 1 << 24 // far above any cluster, and safe to multiply
+	return min(max(p.role.count(p.above), 0), most)
+}
+
+// Containers returns the pod's init containers, and then the others.
+func (p Pod) Containers() []Container {
+	var containers []Container
+	for _, field := range p.Spec.Get("initContainers").Items() {
+		containers = append(containers, Container{Field: field, Ends: field.Get("restartPolicy").Text() != "Always"})
+	}
+	for _, field := range p.Spec.Get("containers").Items() {
+		containers = append(containers, Container{Field: field})
+	}
+	if p.role.dynamoService {
+		main := p.Spec.Get("mainContainer")
+		if main.Get("resources").Exists() {
+			containers = append(containers, Container{Field: main})
 		}
+		containers = append(containers, Container{Field: p.above.up(0), dynamoService: true})
 	}
-	return ""
+	return containers
 }
 
-// Known reports whether a type is one that has pods.
-func Known(t krm.Type) bool { return pathsOf(t) != "" }
+// Container is what holds one container's resources.
+type Container struct {
+	krm.Field
+	// Ends is true for an init container that ends before the others start, which a sidecar does not.
+	Ends bool
 
-// In returns the pod specs that an object has.
-func In(o *krm.Object) []krm.Field {
-	var specs []krm.Field
-	for path := range strings.FieldsSeq(pathsOf(o.Type())) {
-		specs = appendAt(specs, o.Root(), path)
-	}
-	return specs
+	dynamoService bool
 }
 
-func appendAt(found []krm.Field, f krm.Field, path string) []krm.Field {
-	switch step, rest, _ := strings.Cut(path, "."); {
+// GPUResource is the extended resource of a whole NVIDIA GPU.
+const GPUResource = "nvidia.com/gpu"
+
+// Amounts iterates over the container's "limits" or "requests", by the names that Kubernetes has for the resources.
+func (c Container) Amounts(list string) iter.Seq2[string, krm.Field] {
+	amounts := c.Get("resources", list)
+	if !c.dynamoService {
+		return amounts.Entries()
+	}
+	return func(yield func(string, krm.Field) bool) {
+		for name, amount := range amounts.Entries() {
+			if name == "gpuType" || name == "custom" {
+				continue
+			}
+			if name == "gpu" {
+				name = GPUResource
+				if other := amounts.Get("gpuType").Text(); other != "" {
+					name = other
+				}
+			}
+			if !yield(name, amount) {
+				return
+			}
+		}
+		amounts.Get("custom").Entries()(yield)
+	}
+}
+
+// ExtendedLimits returns the map that holds the limits of extended resources other than GPUs.
+func (c Container) ExtendedLimits() krm.Field {
+	if c.dynamoService {
+		return c.Get("resources", "limits", "custom")
+	}
+	return c.Get("resources", "limits")
+}
+
+// Pods returns the pod templates of an object of this kind.
+func (k *Kind) Pods(o *krm.Object) []Pod {
+	var pods []Pod
+	for i := range k.roles {
+		r := &k.roles[i]
+		walk(trail{o.Root()}, r.path, func(t trail) {
+			if p, found := r.podAt(t); found {
+				pods = append(pods, p)
+			}
+		})
+	}
+	return pods
+}
+
+// OfClique returns the pod of one of a PodCliqueSet's cliques, even if the clique has no podSpec.
+func OfClique(clique krm.Field) Pod {
+	return Pod{Spec: clique.Get("spec", "podSpec"), Metadata: clique, role: &role{}}
+}
+
+func (r *role) podAt(t trail) (Pod, bool) {
+	p := Pod{role: r, above: slices.Clone(t)}
+	if r.dynamoService {
+		p.Spec, p.Metadata = t.up(0).Get("extraPodSpec"), t.up(0).Get("extraPodMetadata")
+		return p, true
+	}
+	p.Spec, p.Metadata = t.up(0), t.up(1).Get("metadata")
+	if r.metadataUp > 0 {
+		p.Metadata = t.up(r.metadataUp)
+	}
+	if r.fromSetting && !p.Spec.Get("containers").Exists() {
+		p.Spec.Failf("has no containers, so it is no pod's spec; correct its path in the setting kinds")
+		return p, false
+	}
+	return p, true
+}
+
+// trail is the fields from the top of an object to one of its fields.
+type trail []krm.Field
+
+// up returns the field that is some steps above the last.
+func (t trail) up(steps int) krm.Field { return t[len(t)-1-steps] }
+
+func walk(t trail, path string, found func(trail)) {
+	f := t.up(0)
+	step, rest, _ := strings.Cut(path, ".")
+	switch {
 	case !f.Exists():
 	case step == "":
-		found = append(found, f)
-	case step == "[]":
+		found(t)
+	case step == eachItem:
 		for _, item := range f.Items() {
-			found = appendAt(found, item, rest)
+			walk(append(t, item), rest, found)
 		}
-	case step == "*":
+	case step == eachValue:
 		for _, value := range f.Entries() {
-			found = appendAt(found, value, rest)
+			walk(append(t, value), rest, found)
 		}
 	default:
-		found = appendAt(found, f.Get(step), rest)
+		walk(append(t, f.Get(step)), rest, found)
 	}
-	return found
 }
