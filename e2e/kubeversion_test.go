@@ -55,6 +55,9 @@ func TestKubeVersion(t *testing.T) {
 		assert.DeepEqual(t, answers(fitted(t, reviews, "1.25")), answers(reviews))
 	})
 
+	t.Run("fields that are called missing are required", func(t *testing.T) {
+		assertMissingFieldsAreTheServers(t, recent, fitted(t, betas, "1.34")+"---\n"+readFile(t, "testdata/kube-version-whole.yaml"))
+	})
 	t.Run("Volcano 0.4.2 goes up to 1.34", func(t *testing.T) {
 		installer := readFile(t, product.Corpus(t, "kube-version", "volcano", "v0.4.2-installer.yaml"))
 		assertStoredWhole(t, recent, fitted(t, installer, "1.34"))
@@ -77,6 +80,7 @@ func TestKubeVersion(t *testing.T) {
 	})
 	for release, server := range map[string]*apiserver.Server{"1.21": old, "1.34": recent} {
 		t.Run("the components of "+release+" read what passes", func(t *testing.T) { assertComponentsAgree(t, release, server) })
+		t.Run("no field of "+release+" is called unknown", func(t *testing.T) { assertEveryServedFieldIsKnown(t, release, server) })
 		t.Run("labels and protocols that pass work on "+release, func(t *testing.T) { assertServerAgrees(t, release, server) })
 	}
 	t.Run("no field that 1.21 lacks gets through", func(t *testing.T) {
@@ -84,7 +88,7 @@ func TestKubeVersion(t *testing.T) {
 		assert.Assert(t, len(objects) > 100, len(objects))
 		input, err := json.Marshal(map[string]any{"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList", "items": slices.Collect(maps.Values(objects))})
 		assert.NilError(t, err)
-		output := product.Run(t, string(input), "kube-version", "--", "target=1.21", "mode=check").Stdout
+		output := product.Run(t, string(input), "kube-version", "--", "target=1.21", "mode=check", "validation=off").Stdout
 		_, report, _ := strings.Cut(output, "\nresults:")
 		for _, name := range slices.Sorted(maps.Keys(objects)) {
 			if !strings.Contains(report, "name: "+name+"\n") {

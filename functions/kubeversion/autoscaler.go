@@ -29,9 +29,20 @@ func metricSources() []metricSource {
 	}
 }
 
+const oldestAutoscaler = "autoscaling/v2beta1"
+
+// isOldMetricKey reports whether a key is one that a metric had in v2beta1, which k8s.io/api no longer describes.
+func isOldMetricKey(key string) bool {
+	for _, source := range metricSources() {
+		if key == "metricName" || key == source.selector || slices.ContainsFunc(source.goals, func(g goal) bool { return key == g.old }) {
+			return true
+		}
+	}
+	return false
+}
+
 func convertAutoscaler(f *fitting, from, to api) {
-	const oldest = "autoscaling/v2beta1"
-	if from.version != oldest && to.version != oldest {
+	if from.version != oldestAutoscaler && to.version != oldestAutoscaler {
 		return
 	}
 	if behavior := f.object.Get("metadata", "annotations", "autoscaling.alpha.kubernetes.io/behavior"); behavior.Exists() {
@@ -42,7 +53,7 @@ func convertAutoscaler(f *fitting, from, to api) {
 		for _, source := range metricSources() {
 			switch at := metric.Get(source.key); {
 			case !at.Exists():
-			case from.version == oldest:
+			case from.version == oldestAutoscaler:
 				f.raiseMetric(at, source)
 			default:
 				f.lowerMetric(at, source)

@@ -48,14 +48,14 @@ func fitConfigMaps(fittings []fitting) {
 	readers := map[string][]reader{} // by the ConfigMap's name
 	for _, f := range fittings {
 		if isBuiltIn(f.id.Group()) {
-			f.object.Visit(func() { addReaders(readers, f.object) })
+			addReaders(readers, f.object)
 		}
 	}
 	for i := range fittings {
 		f := &fittings[i]
 		for _, key := range f.configKeys {
 			own := slices.DeleteFunc(slices.Clone(readers[f.id.Name]), func(r reader) bool { return !mayBeSame(r.account.namespace, f.id.Namespace) })
-			f.object.Visit(func() { f.fitEntry(key, own) })
+			f.fitEntry(key, own)
 		}
 	}
 }

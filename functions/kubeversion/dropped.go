@@ -9,18 +9,20 @@ const enoughDrops = 5
 
 // fitFields deals with the fields that the target would drop or refuse.
 func (f *fitting) fitFields() {
-	tree := fieldTrees().below[f.id.Kind]
-	if tree == nil {
-		return
-	}
 	var hits []hit
-	tree.walk(hit{value: f.object.Root()}, func(h hit) bool {
+	take := func(h hit) bool {
 		if f.has(h.row.support()) || h.row.when != nil && !h.row.when(h) || f.target >= h.row.known && h.asksNothing() {
 			return false
 		}
 		hits = append(hits, h)
 		return true
-	})
+	}
+	if tree := fieldTrees().below[f.id.Kind]; tree != nil && isBuiltIn(f.id.Group()) {
+		tree.walk(hit{value: f.object.Root()}, take)
+	}
+	for _, pod := range f.Kinds.Pods(f.object) {
+		fieldTrees().below[podBranch].walk(hit{value: pod.Spec}, take)
+	}
 	dropped := map[*newField]int{}
 	for _, h := range hits {
 		switch {

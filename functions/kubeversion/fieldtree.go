@@ -16,7 +16,10 @@ type fieldTree struct {
 	below map[string]*fieldTree
 }
 
-// fieldTrees has a branch for each kind.
+// podBranch is the branch that starts at a pod's spec, in whatever kind.
+const podBranch = "PodSpec"
+
+// fieldTrees has a branch for each built-in kind, and podBranch.
 var fieldTrees = sync.OnceValue(func() *fieldTree {
 	top := &fieldTree{}
 	either := func(kinds string) string { return strings.ReplaceAll(kinds, " ", "|") + "." }
@@ -31,9 +34,7 @@ var fieldTrees = sync.OnceValue(func() *fieldTree {
 	top.link("StatefulSet.spec.volumeClaimTemplates[]", "spec", volume)
 	top.link("VolumeAttachment.spec.source", "inlineVolumeSpec", volume)
 	podSpec.link("volumes[].ephemeral.volumeClaimTemplate", "spec", volume)
-	for _, p := range podPaths {
-		top.link(either(p.kinds)+p.path, "spec", podSpec)
-	}
+	top.link("", podBranch, podSpec)
 	top.link("CustomResourceDefinition.spec.validation", "openAPIV3Schema", schema)
 	top.link("CustomResourceDefinition.spec.versions[].schema", "openAPIV3Schema", schema)
 	schema.link("properties", eachValue, schema)

@@ -10,6 +10,8 @@ import (
 type fitting struct {
 	*settings
 	target release
+	// patches is the files whose objects are not whole.
+	patches map[string]bool
 
 	object    *krm.Object // a copy under mode=check, and nil if the object is not deployed
 	id        krm.ID
@@ -32,6 +34,7 @@ func (f *fitting) fit(o *krm.Object) {
 		if c, ok := configurationOf(o); ok {
 			f.fitConfiguration(c)
 		}
+		f.fitFields()
 		return
 	}
 	if !f.fitVersion() {
@@ -56,6 +59,10 @@ func (f *fitting) fit(o *krm.Object) {
 		f.fitRules()
 	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
 		f.checkWebhookRules()
+	}
+	// A conversion that was refused has left the object between two versions.
+	if f.checking() || !f.results.Failed() {
+		f.checkValidity()
 	}
 }
 

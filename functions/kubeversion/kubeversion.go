@@ -1,7 +1,8 @@
 // Package kubeversion fits a package to the Kubernetes version of its cluster, and keeps its behaviour.
 //
 // The main rules are tables: apis.go (which versions each release serves), fields.go (what older servers drop), marks.go
-// (labels and annotations) and retired.go (feature gates). The other files apply them, or hold the rules for one family
+// (labels and annotations), retired.go (feature gates), and typetable.txt with required.go (every type's fields).
+// The other files apply them, or hold the rules for one family
 // of kinds.
 package kubeversion
 
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -31,6 +33,8 @@ type settings struct {
 	SideEffects  string   `key:"sideEffects" help:"The side effects of v1beta1 webhooks that do not declare theirs" enum:"None|NoneOnDryRun"`
 	EnabledAPIs  []string `key:"enabledAPIs" help:"Alpha and beta API versions that the cluster turns on, such as resource.k8s.io/v1beta1" site:"true"`
 	FeatureGates []string `key:"featureGates" help:"Feature gates that the cluster turns on, such as SidecarContainers" site:"true"`
+	Validation   string   `key:"validation" help:"Whether an unknown field or a missing required one is an error, a warning or not looked for" enum:"strict|warn|off" default:"strict" site:"true"`
+	podspec.Settings
 }
 
 // Function returns kube-version.
@@ -81,9 +85,11 @@ func fitPackage(pkg *krm.Package, s settings) krm.Results {
 	fittings := make([]fitting, len(items))
 	whole := &fitting{settings: &s, target: *s.Target}
 	whole.reportReach()
+	s.Kinds.CheckTypes(items)
+	patches := patchFiles(pkg)
 	whole.results.Add(krm.Error, parallel.Each(len(fittings), func(i int) error {
-		fittings[i] = fitting{settings: &s, target: *s.Target}
-		items[i].Visit(func() { fittings[i].fit(items[i]) })
+		fittings[i] = fitting{settings: &s, target: *s.Target, patches: patches}
+		fittings[i].fit(items[i])
 		return nil
 	}))
 	fittings = slices.DeleteFunc(fittings, func(f fitting) bool { return f.object == nil })

@@ -41,7 +41,8 @@ func jsonOf(t krmtest.T, text string) (documents []string) {
 // refuse, and changes nothing; and what has been fitted fits.
 func fit(t krmtest.T, input string, target release, settings ...string) (string, krm.Results) {
 	t.Helper()
-	settings = append(slices.Clone(settings), "target="+target.String())
+	// Most cases give only the fields that they are about.
+	settings = slices.Concat([]string{"validation=off"}, settings, []string{"target=" + target.String()})
 	check := func(text string) krm.Results {
 		list, err := krm.ReadStream([]byte(text))
 		assert.NilError(t, err)
@@ -125,7 +126,8 @@ func site(name, annotations string) krmtest.Files {
 	return krmtest.Files{
 		"Kptfile":      "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata:\n  name: " + name + "\n",
 		"cluster.yaml": object("infra.nephio.org/v1alpha1", "WorkloadCluster", "metadata: {name: c, annotations: {"+annotations+"}}"),
-		"job.yaml":     object("batch/v1beta1", "CronJob", ""),
+		"job.yaml": object("batch/v1beta1", "CronJob", "spec: {schedule: '@daily', jobTemplate: {spec: {template: {spec: "+
+			"{restartPolicy: Never, containers: [{name: c, image: i}]}}}}}"),
 	}
 }
 
@@ -170,7 +172,7 @@ func TestCorpusAtEveryTarget(t *testing.T) {
 			data, err := os.ReadFile(name)
 			assert.NilError(t, err)
 			for _, target := range []release{15, 21, 22, 25, 29, 34} {
-				output, results := fit(t, string(data), target, "sideEffects=None")
+				output, results := fit(t, string(data), target, "sideEffects=None", "validation=strict")
 				refused := target >= 25 && (strings.Contains(name, "podsecuritypolicy") || strings.Contains(name, "autoscaler"))
 				assert.Assert(t, results.Failed() == refused || target < 21, "%s: %s", target, results)
 				for line := range strings.Lines(string(data)) {
@@ -214,6 +216,6 @@ func TestDamagedInput(t *testing.T) {
 		fields[rapid.IntRange(0, len(fields)-1).Draw(t, "field")].Set(damage[rapid.IntRange(0, len(damage)-1).Draw(t, "damage")])
 		text, err := o.YAML()
 		assert.NilError(t, err)
-		fit(t, string(text), release(rapid.IntRange(9, 40).Draw(t, "target")), "sideEffects=None")
+		fit(t, string(text), release(rapid.IntRange(9, 40).Draw(t, "target")), "sideEffects=None", "validation=strict")
 	})
 }

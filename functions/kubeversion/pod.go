@@ -3,32 +3,21 @@ package kubeversion
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 )
-
-// podPaths says where each built-in kind holds a pod's metadata and spec.
-var podPaths = [...]struct{ kinds, path string }{
-	{"Pod", ""},
-	{"PodTemplate", "template"},
-	{"Deployment DaemonSet ReplicaSet StatefulSet ReplicationController Job", "spec.template"},
-	{"CronJob", "spec.jobTemplate.spec.template"},
-}
 
 // pod is a Pod or a template of one.
 type pod struct{ krm.Field }
 
+// podOf returns the pod of a built-in kind, which has at most one.
 func podOf(o *krm.Object) (pod, bool) {
-	kind := o.Type().Kind
-	for _, p := range podPaths {
-		for candidate := range strings.FieldsSeq(p.kinds) {
-			if candidate == kind {
-				return pod{o.Get(strings.FieldsFunc(p.path, func(r rune) bool { return r == '.' })...)}, true
-			}
-		}
+	kind := podspec.Table{}.Find(o.Type())
+	if kind == nil || !isBuiltIn(kind.Group) {
+		return pod{}, false
 	}
-	return pod{}, false
+	return pod{kind.Template(o)}, true
 }
 
 func (p pod) containers() []krm.Field {

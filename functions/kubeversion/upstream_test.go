@@ -148,6 +148,9 @@ func TestFieldPathsAreUpstreams(t *testing.T) {
 				versions = append(versions, goType)
 			}
 		}
+		if kind == podBranch {
+			versions = append(versions, reflect.TypeFor[corev1.PodSpec]())
+		}
 		if kind != "CustomResourceDefinition" {
 			checkPaths(t, kind, tree, versions)
 		}

@@ -79,10 +79,10 @@ func specialize(c *function.Context, pkg *krm.Package, given settings, past *pas
 	record := openRecord(c, pkg, given.Record)
 	history := past.of(pkg, given, record, sets)
 	for _, o := range sets {
-		o.Visit(func() { record.add(o, j.podCliqueSet(o, history.lookUp(o))) })
+		record.add(o, j.podCliqueSet(o, history.lookUp(o)))
 	}
 	for _, o := range others {
-		o.Visit(func() { j.workload(o) })
+		j.workload(o)
 	}
 	c.Fail(j.domains.sync())
 	c.Fail(record.sync())

@@ -98,7 +98,7 @@ func TestTagLimits(t *testing.T) {
 	}
 	got := run(t, node("n1", labels(many)), "output=aws")
 	got.warns("key would be too long")
-	got.warns("needs 54 tags, and aws allows 50")
+	assert.Equal(t, len(got.awsTags()), 50)
 }
 
 func TestTagsOfAGroupThatIsGone(t *testing.T) {

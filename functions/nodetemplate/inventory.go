@@ -81,7 +81,7 @@ func takeInventory(objects []*krm.Object, kinds podspec.Table) (*inventory, erro
 	inv.machines = make([]*machine, len(nodes))
 	err = parallel.Each(len(nodes), func(i int) error {
 		inv.machines[i] = readMachine(nodes[i])
-		return nodes[i].Release()
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -186,7 +186,6 @@ func (inv *inventory) gather(groups []*group) error {
 		owner := podID{claim.Namespace(), ownerOfKind(claim, "Pod")}
 		claims[owner] = append(claims[owner], claim)
 		inv.noteGenerated(claim)
-		errs = append(errs, claim.Release())
 	}
 	for _, slice := range inv.slices[""] {
 		if node := ownerOfKind(slice, "Node"); node != "" {
@@ -258,7 +257,6 @@ func (j *job) removeDump() {
 		case "/Pod", "resource.k8s.io/ResourceSlice", "resource.k8s.io/ResourceClaim", "apps/DaemonSet", "extensions/DaemonSet", "node.k8s.io/RuntimeClass",
 			"autoscaling.k8s.io/VerticalPodAutoscaler":
 			dumped = j.isReal(o.NodeName()) || readBack(o)
-			j.Fail(o.Release())
 		}
 		if dumped {
 			o.Remove()

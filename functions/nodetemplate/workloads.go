@@ -37,7 +37,7 @@ func (j *job) checkWorkloads(target *cluster) error {
 		if warning := target.misfit(o, j.Kinds, classes, scalers.of(o)); warning != nil {
 			verdicts[i] = verdict{warning, o.ID(), controller(o).Get("name").Text()}
 		}
-		return o.Release()
+		return nil
 	})
 	verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool { return v.warning == nil })
 	slices.SortFunc(verdicts, func(a, b verdict) int { return strings.Compare(a.warning.Error(), b.warning.Error()) })

@@ -108,6 +108,13 @@ func (k *Kind) Pods(o *krm.Object) []Pod {
 	return pods
 }
 
+// Template returns the place of the pod's metadata and spec in one of Kubernetes' own kinds, which have one such place.
+// It need not exist.
+func (k *Kind) Template(o *krm.Object) krm.Field {
+	steps := strings.Split(k.roles[0].path, ".")
+	return o.Get(steps[:len(steps)-1]...)
+}
+
 // OfClique returns the pod of one of a PodCliqueSet's cliques, even if the clique has no podSpec.
 func OfClique(clique krm.Field) Pod {
 	return Pod{Spec: clique.Get("spec", "podSpec"), Metadata: clique, role: &role{}}
