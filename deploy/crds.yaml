@@ -1053,6 +1053,13 @@ spec:
             type: array
             items:
               type: string
+          validation:
+            description: Whether an unknown field or a missing required one is an error, a warning or not looked for. The default is strict.
+            type: string
+            enum: [strict, warn, "off"]
+          kinds:
+            description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
+            type: string
           spec:
             description: The settings, which may also stand at the top level.
             type: object
@@ -1078,6 +1085,13 @@ spec:
                 type: array
                 items:
                   type: string
+              validation:
+                description: Whether an unknown field or a missing required one is an error, a warning or not looked for. The default is strict.
+                type: string
+                enum: [strict, warn, "off"]
+              kinds:
+                description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
+                type: string
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -1143,6 +1157,9 @@ spec:
             type: array
             items:
               type: string
+          kinds:
+            description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
+            type: string
           spec:
             description: The settings, which may also stand at the top level.
             type: object
@@ -1185,6 +1202,9 @@ spec:
                 type: array
                 items:
                   type: string
+              kinds:
+                description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
+                type: string
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -1385,10 +1405,17 @@ spec:
             type: string
           metadata:
             type: object
+          data:
+            description: The dump, as data=@FILE, where it is not among the package's objects.
+            type: string
           output:
             description: 'What to write: templates, Cluster API annotations, or a cloud''s tags. The default is template.'
             type: string
             enum: [template, capi, aws, azure]
+          only:
+            description: Write nothing, and only hold the workloads against the groups.
+            type: string
+            enum: [workloads]
           from:
             description: Whether the Nodes are real ones, or their groups' own templates. The default is node.
             type: string
@@ -1428,17 +1455,35 @@ spec:
           keepEmptyGroups:
             description: Keep what was written for a group that has no node in the dump any more. The default is false.
             type: boolean
+          maxTags:
+            description: The most tags to write for a group; lower it by the number of tags that the group has for other reasons. The default is 50.
+            type: integer
+          tagLabels:
+            description: Keys of labels that workloads elsewhere select on, which get their tags first.
+            type: array
+            items:
+              type: string
           keepDump:
             description: Pass the dump on; false removes it. The default is true.
             type: boolean
+          kinds:
+            description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
+            type: string
           spec:
             description: The settings, which may also stand at the top level.
             type: object
             properties:
+              data:
+                description: The dump, as data=@FILE, where it is not among the package's objects.
+                type: string
               output:
                 description: 'What to write: templates, Cluster API annotations, or a cloud''s tags. The default is template.'
                 type: string
                 enum: [template, capi, aws, azure]
+              only:
+                description: Write nothing, and only hold the workloads against the groups.
+                type: string
+                enum: [workloads]
               from:
                 description: Whether the Nodes are real ones, or their groups' own templates. The default is node.
                 type: string
@@ -1478,9 +1523,20 @@ spec:
               keepEmptyGroups:
                 description: Keep what was written for a group that has no node in the dump any more. The default is false.
                 type: boolean
+              maxTags:
+                description: The most tags to write for a group; lower it by the number of tags that the group has for other reasons. The default is 50.
+                type: integer
+              tagLabels:
+                description: Keys of labels that workloads elsewhere select on, which get their tags first.
+                type: array
+                items:
+                  type: string
               keepDump:
                 description: Pass the dump on; false removes it. The default is true.
                 type: boolean
+              kinds:
+                description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
+                type: string
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
