@@ -1,6 +1,7 @@
 package hypernode
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -57,7 +58,7 @@ func (s *site) jobs() ([]job, error) {
 		}
 		j := job{Source: source}
 		if s.Data != nil {
-			j.captures = []topology.Capture{{Origin: "data", Text: plain(*s.Data)}}
+			j.captures = []topology.Capture{{Origin: cmp.Or(s.Data.Path, "data"), Text: plain(s.Data.Text)}}
 		} else {
 			j.holders = slices.DeleteFunc(slices.Clone(marked), func(o *krm.Object) bool { return o.Annotation(sourceKey) != source.Name })
 			if chosen {
@@ -173,11 +174,11 @@ func (s *site) awaitsInjection(jobs []job) bool {
 func (s *site) readNodes() error {
 	objects := s.pkg.Of(labels.NodeType())
 	if s.Nodes != nil {
-		given, err := krm.Parse("nodes", []byte(*s.Nodes))
+		given, err := krm.Parse(cmp.Or(s.Nodes.Path, "nodes"), []byte(s.Nodes.Text))
 		if err != nil {
 			return err
 		} else if !slices.ContainsFunc(given, func(o *krm.Object) bool { return o.Is(labels.NodeType()) }) {
-			return errors.New("the setting nodes holds no Node; give the output of `kubectl get nodes -o yaml`")
+			return fmt.Errorf("%s holds no Node; give the output of `kubectl get nodes -o yaml`", cmp.Or(s.Nodes.Path, "the setting nodes"))
 		}
 		objects = append(objects, given...)
 	}

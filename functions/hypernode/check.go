@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/cycle"
+	"github.com/specialize/specialize/functions/hypernode/internal/fold"
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -19,6 +20,9 @@ type hyperNode struct {
 	tierName        string
 	nodes, children []string
 	selectors       []nodeSelector
+	// selects is true if some member picks nodes by a pattern or by labels, and selected is the known ones that it picks.
+	selects  bool
+	selected []string
 }
 
 // checker looks at all of a package's HyperNodes together, as admission never does.
@@ -45,6 +49,12 @@ func (s *site) check() error {
 		c.checkLinks()
 		c.checkTierNames()
 		c.checkNodes()
+	}
+	for _, h := range c.all {
+		if !slices.Contains(s.generated, owner(h.Object)) {
+			s.groups = append(s.groups, fold.Group{Name: h.Name(), Tier: h.tier, TierName: h.tierName, Nodes: slices.Concat(h.nodes, h.selected), Children: h.children})
+			s.open = s.open || h.selects && len(s.nodes) == 0
+		}
 	}
 	return errors.Join(c.errs...)
 }
@@ -144,7 +154,8 @@ func (c *checker) checkNodes() {
 	holder := map[string]*hyperNode{}
 	for _, h := range c.all {
 		shared := map[string][]string{}
-		for _, name := range slices.Concat(h.nodes, c.selected(h, known)) {
+		h.selected = c.selected(h, known)
+		for _, name := range slices.Concat(h.nodes, h.selected) {
 			if other := holder[name]; other == nil {
 				holder[name] = h
 			} else if other != h {

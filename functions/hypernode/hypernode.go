@@ -1,4 +1,5 @@
-// Package hypernode writes Volcano's HyperNodes from a capture of a site's network, and checks those written by hand.
+// Package hypernode describes a site's network to its scheduler, Volcano or Kueue, from a capture. It checks HyperNodes that
+// were written by hand, and tells workloads' wishes for a place in the network in that scheduler's terms.
 package hypernode
 
 import (
@@ -22,7 +23,7 @@ var doc string
 func Function(extra ...topology.Source) function.Function {
 	all := providers(settings{}, nil, extra)
 	return function.New(function.Info{
-		Name: "hypernode", Summary: "Write Volcano HyperNodes from a capture of the network",
+		Name: "hypernode", Summary: "Describe a site's network to Volcano or Kueue, and place workloads in it",
 		Doc: strings.Replace(doc, "<!-- sources -->", all.table(), 1),
 	}, func(c *function.Call[settings]) error {
 		if err := all.check(); err != nil {
@@ -38,7 +39,27 @@ type site struct {
 	call    *function.Context
 	pkg     *krm.Package
 	sources sources
-	nodes   []topology.Node
+	// isTarget is true for the package that the function's own files and the host's previous output describe.
+	isTarget bool
+	// hasData is true if the setting data describes this package, or one above it.
+	hasData bool
+	// awaited is true while a capture is still to be injected.
+	awaited bool
+	layout
+}
+
+// layout is what is known of a cluster's network.
+type layout struct {
+	nodes  []topology.Node
+	groups []fold.Group
+	// generated is the sources that gave groups in this run.
+	generated []string
+	// open is true if some HyperNode picks nodes that are not known, so that its size is not either.
+	open bool
+	// levels is the label keys of Kueue's Topologies, by tier name.
+	levels map[string]string
+	// unlabelled is the nodes that Kueue does not use.
+	unlabelled map[string]bool
 }
 
 func run(c *function.Call[settings], extra []topology.Source) error {
@@ -49,23 +70,41 @@ func run(c *function.Call[settings], extra []topology.Source) error {
 		target = target.Children[0]
 	}
 	worked := false
+	sites := map[*krm.Package]*site{}
 	for _, pkg := range packages {
 		s, err := c.SettingsFor(pkg)
 		if err = errors.Join(err, s.validate()); err != nil {
 			c.Fail(err)
 			continue
 		}
-		if pkg != target {
-			s.Data, s.Nodes = nil, nil
+		above := sites[pkg.Parent]
+		// A package inherits the settings of those above it, and must not read their files again.
+		readAbove := pkg != target && (c.Settings.Data != nil || above != nil && above.hasData)
+		hasData := s.Data != nil && (pkg == target || c.Settings.Data == nil)
+		if readAbove {
+			s.Data = nil
 		}
-		here := &site{settings: s, call: c.Context, pkg: pkg, sources: providers(s, pkg.Of(labels.TopologyType(), krm.ConfigMap()), extra)}
-		if pkg != target && c.Settings.Data != nil {
-			here.report(krm.Error, here.checkOnly())
+		if readAbove || pkg != target && c.Settings.Nodes != nil {
+			s.Nodes = nil
+		}
+		here := &site{settings: s, call: c.Context, pkg: pkg, isTarget: pkg == target, hasData: hasData}
+		here.sources = providers(s, pkg.Of(labels.TopologyType(), krm.ConfigMap()), extra)
+		sites[pkg] = here
+		if readAbove {
+			err = here.checkOnly()
+		} else {
+			var did bool
+			did, err = here.run()
+			worked = worked || did
+		}
+		if err != nil {
+			here.report(krm.Error, err)
 			continue
 		}
-		did, err := here.run()
-		here.report(krm.Error, err)
-		worked = worked || did
+		if len(here.groups) == 0 && above != nil {
+			here.layout, here.awaited = above.layout, here.awaited || above.awaited
+		}
+		worked = here.placeWorkloads() || worked || s.Only != ""
 	}
 	if worked || c.Failed() {
 		return nil
@@ -85,8 +124,12 @@ func (s *site) run() (bool, error) {
 		return true, err
 	}
 	jobs, err := s.jobs()
-	if err != nil || s.awaitsInjection(jobs) {
+	if err != nil {
 		return true, err
+	}
+	s.awaited = s.awaitsInjection(jobs)
+	if s.awaited {
+		return true, nil
 	}
 	if len(jobs) == 0 {
 		own := slices.ContainsFunc(s.pkg.Of(hyperNodeType()), func(o *krm.Object) bool { return owner(o) == s.Source })
@@ -116,30 +159,52 @@ func (s *site) checkOnly() error {
 // generate brings one source's objects in line with its captures.
 func (s *site) generate(j job) error {
 	g, err := j.Provider.Graph(topology.Input{Captures: j.captures, Nodes: s.nodes, Options: s.Options})
-	if err != nil && s.Data != nil && isFileName(*s.Data) {
-		return fmt.Errorf("data is the text %q, and no capture; to read that file, write data=@%s", *s.Data, *s.Data)
+	if err != nil && s.Data != nil && s.Data.Path == "" && isFileName(s.Data.Text) {
+		return fmt.Errorf("data is the text %q, and no capture; to read that file, write data=@%s", s.Data.Text, s.Data.Text)
 	} else if err != nil {
-		return err
+		return s.inCapture(err)
 	}
 	if s.nodes, err = labels.Merge(s.nodes, g.Nodes); err != nil {
 		return err
 	}
 	options := s.foldOptions()
-	options.Nodes, options.Previous = s.nodes, s.previous(j.Name)
+	before := s.previous(j.Name)
+	options.Nodes, options.Previous = s.nodes, fold.WithoutNVLink(before)
+	options.NVLink = s.Scheduler != ""
 	forest, err := fold.Fold(g, options)
-	for _, text := range slices.Concat(g.Warnings, forest.Warnings) {
-		s.report(krm.Warning, errors.New(text))
-	}
-	for _, text := range slices.Concat(g.Notes, forest.Notes) {
-		s.report(krm.Info, errors.New(text))
+	if s.Only == "" || err != nil { // the package that holds the objects says the rest
+		for _, text := range slices.Concat(g.Warnings, forest.Warnings) {
+			s.report(krm.Warning, s.inCapture(errors.New(text)))
+		}
+		for _, text := range slices.Concat(g.Notes, forest.Notes) {
+			s.report(krm.Info, errors.New(text))
+		}
 	}
 	if err != nil {
-		return err
+		return s.inCapture(err)
 	}
-	if err := s.compare(options.Previous, forest.Groups, g.Partial || j.partial); err != nil {
-		return err
+	s.groups, s.generated = append(s.groups, forest.Groups...), append(s.generated, j.Name)
+	if err := s.compare(before, forest.Groups, g.Partial || j.partial); err != nil {
+		return s.inCapture(err)
 	}
 	return s.write(j.Name, forest.Groups, g.Levels)
+}
+
+// inCapture names the capture's file in each error that does not.
+func (s *site) inCapture(err error) error {
+	if s.Data == nil || s.Data.Path == "" {
+		return err
+	}
+	var results krm.Results
+	results.Add(krm.Error, err)
+	errs := make([]error, len(results))
+	for i, r := range results {
+		errs[i] = errors.New(r.Message)
+		if !strings.Contains(r.Message, s.Data.Path) {
+			errs[i] = fmt.Errorf("%s: %w", s.Data.Path, errs[i])
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func isFileName(text string) bool {

@@ -39,8 +39,10 @@ func (c *checker) readMember(h *hyperNode, member krm.Field) {
 	case memberType == hyperNodeMember:
 		c.fail(selector.Errorf("picks HyperNodes by %s, a link that Volcano drops; name each with exactMatch", ways[0]))
 	case ways[0] == "regexMatch":
+		h.selects = true
 		c.readPattern(h, selector.Get("regexMatch", "pattern"))
 	default:
+		h.selects = true
 		c.readLabels(h, selector.Get("labelMatch"))
 	}
 }

@@ -1,6 +1,7 @@
 package hypernode
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,7 +32,7 @@ func providers(s settings, objects []*krm.Object, extra []topology.Source) sourc
 func labelProvider(s settings, objects []*krm.Object) labels.Provider {
 	p := labels.Provider{Levels: s.Levels, Preset: s.Preset, Topology: s.Topology}
 	if s.Discovery != nil {
-		p.Discovery = topology.Capture{Origin: "the setting discovery", Text: *s.Discovery}
+		p.Discovery = topology.Capture{Origin: cmp.Or(s.Discovery.Path, "the setting discovery"), Text: s.Discovery.Text}
 	}
 	p.Learn(slices.DeleteFunc(objects, func(o *krm.Object) bool { return o.Is(labels.TopologyType()) && owner(o) != "" }))
 	return p

@@ -10,12 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
+	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/lib/function"
 )
 
 type settings struct {
-	Source string  `key:"source" site:"true" help:"The provider that reads the captures"`
-	Data   *string `key:"data" help:"The capture, as data=@FILE; without it, captures come from local-config ConfigMaps"`
-	Nodes  *string `key:"nodes" help:"A dump of the cluster's Nodes, as nodes=@FILE; hosts that are not among them are left out"`
+	Source string         `key:"source" site:"true" help:"The provider that reads the captures"`
+	Data   *function.File `key:"data" site:"true" file:"true" help:"The capture, as data=@FILE; without it, captures come from local-config ConfigMaps"`
+	Nodes  *function.File `key:"nodes" site:"true" file:"true" help:"A dump of the cluster's Nodes, as nodes=@FILE; hosts that are not among them are left out"`
 
 	Hosts           pattern      `key:"hosts" site:"true" help:"A regular expression for the hosts to keep, matched on the name as captured"`
 	ExcludeHosts    pattern      `key:"excludeHosts" site:"true" help:"A regular expression for the hosts to leave out"`
@@ -24,17 +26,24 @@ type settings struct {
 	Switches        pattern      `key:"switches" site:"true" help:"A regular expression for the switches to keep"`
 	ExcludeSwitches pattern      `key:"excludeSwitches" site:"true" help:"A regular expression for the switches to leave out"`
 	Leaves          pattern      `key:"leaves" site:"true" help:"A regular expression for the switches that are leaves, where the cables leave doubt"`
-	HostMap         fold.HostMap `key:"hostMap" site:"true" help:"Rules HOST=NODE that give a host's Node name; HOST may be a regular expression"`
+	HostMap         fold.HostMap `key:"hostMap" site:"true" file:"true" help:"Rules HOST=NODE that give a host's Node name; HOST may be a regular expression"`
 	MatchBy         string       `key:"matchBy" site:"true" default:"name" help:"What of a Node a host is compared with: name, shortName, or a label's key"`
 
-	Levels      []string `key:"levels" site:"true" help:"labels: label keys or presets, widest first"`
-	Preset      string   `key:"preset" site:"true" help:"labels: aws, gcp, oci, clique, topograph, accelerator or kueue, in place of levels"`
-	Discovery   *string  `key:"discovery" help:"labels: Volcano's discovery config, as discovery=@FILE, in place of levels"`
-	Kueue       string   `key:"kueue" site:"true" help:"labels: also write a Kueue Topology of this name; true stands for default"`
-	Topology    string   `key:"topology" site:"true" help:"slurm, labels: which entry of topology.yaml, or which Kueue Topology, to read"`
-	Host        string   `key:"host" help:"lldp: the host whose dump data is"`
-	SwitchDumps pattern  `key:"switchDumps" site:"true" help:"lldp: a regular expression for the dumps that are switches' own"`
-	Options     options  `key:"options" site:"true" help:"Comma-separated KEY=VALUE pairs for a provider that is not built in"`
+	Levels      []string       `key:"levels" site:"true" help:"labels: label keys or presets, widest first"`
+	Preset      string         `key:"preset" site:"true" help:"labels: aws, gcp, oci, clique, topograph, accelerator or kueue, in place of levels"`
+	Discovery   *function.File `key:"discovery" site:"true" file:"true" help:"labels: Volcano's discovery config, as discovery=@FILE, in place of levels"`
+	Topology    string         `key:"topology" site:"true" help:"slurm, labels: which entry of topology.yaml, or which Kueue Topology, to read"`
+	Host        string         `key:"host" site:"true" help:"lldp: the host whose dump data is"`
+	SwitchDumps pattern        `key:"switchDumps" site:"true" help:"lldp: a regular expression for the dumps that are switches' own"`
+	Options     options        `key:"options" site:"true" help:"Comma-separated KEY=VALUE pairs for a provider that is not built in"`
+
+	Scheduler    string       `key:"scheduler" site:"true" enum:"volcano|kueue" help:"The site's scheduler, whose objects alone are written; unset, HyperNodes, and a Topology if kueue is set"`
+	Only         string       `key:"only" enum:"workloads" help:"Only place the workloads, since another of the cluster's packages holds the scheduler's objects"`
+	GPUsPerNode  int          `key:"gpusPerNode" site:"true" help:"The GPUs in a node that no dump describes, to tell whether a job fits; unset, at most 8"`
+	Kueue        string       `key:"kueue" site:"true" help:"The name of Kueue's Topology and ResourceFlavor; true stands for default"`
+	KueueVersion kueueRelease `key:"kueueVersion" site:"true" help:"The Kueue release to write for, such as v0.14; unset means v0.15 or later"`
+	FlavorLabels options      `key:"flavorLabels" site:"true" default:"kubernetes.io/os=linux" help:"Comma-separated KEY=VALUE labels by which the ResourceFlavor selects nodes"`
+	podspec.Settings
 
 	Prefix  string  `key:"prefix" site:"true" help:"A word to start the HyperNodes' names with"`
 	Volcano release `key:"volcanoVersion" site:"true" help:"The Volcano release to write for, such as v1.13; unset means v1.14 or later"`
@@ -50,10 +59,31 @@ func (s settings) validate() error {
 	if s.MaxDrop < 0 || s.MaxDrop > 100 {
 		errs = append(errs, fmt.Errorf("the setting maxDropPercent is %d; use 0 to 100", s.MaxDrop))
 	}
+	if s.GPUsPerNode < 0 {
+		errs = append(errs, fmt.Errorf("the setting gpusPerNode is %d; use a whole number, such as 4", s.GPUsPerNode))
+	}
 	if len(content.IsLabelKey(s.MatchBy)) > 0 {
 		errs = append(errs, fmt.Errorf("the setting matchBy is %q; use %s, %s or a label's key", s.MatchBy, fold.ByName, fold.ByShortName))
 	}
 	return errors.Join(errs...)
+}
+
+// The values of the setting scheduler.
+const (
+	volcano = "volcano"
+	kueue   = "kueue"
+)
+
+// kueueName returns the name of the Kueue Topology, or "" if none is written.
+func (s settings) kueueName() string {
+	unnamed := s.Kueue == "" || s.Kueue == "false"
+	switch {
+	case s.Scheduler == volcano, s.Scheduler == "" && unnamed:
+		return ""
+	case unnamed || s.Kueue == "true":
+		return "default"
+	}
+	return s.Kueue
 }
 
 func (s settings) foldOptions() fold.Options {
@@ -103,3 +133,19 @@ func (r *release) UnmarshalText(text []byte) error {
 	r.old = v.LessThan(version.MajorMinor(1, 14))
 	return nil
 }
+
+// kueueRelease is a minor release of Kueue: 14 is v0.14. The zero value stands for the newest.
+type kueueRelease uint
+
+func (r *kueueRelease) UnmarshalText(text []byte) error {
+	v, err := version.ParseGeneric(string(text))
+	if err != nil || v.LessThan(version.MajorMinor(0, 9)) {
+		return fmt.Errorf("%q is no Kueue release with topology-aware scheduling; use v0.9 or later, in quotes if it has no v", text)
+	}
+	if v.Major() == 0 {
+		*r = kueueRelease(v.Minor())
+	}
+	return nil
+}
+
+func (r kueueRelease) before(minor kueueRelease) bool { return r != 0 && r < minor }

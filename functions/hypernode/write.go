@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
-
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
 	"github.com/specialize/specialize/functions/internal/brief"
@@ -26,10 +24,22 @@ func hyperNodeType() krm.Type {
 // discoverer deletes what bears its name and it does not find.
 func owner(o *krm.Object) string { return o.Get("metadata", "labels", sourceKey).Text() }
 
-// previous returns the groups that a source wrote before.
-func (s *site) previous(source string) (groups []fold.Group) {
-	for _, o := range s.pkg.Of(hyperNodeType()) {
-		if owner(o) != source {
+// previous returns the groups that a source wrote before: into the package, or else into the host's last output.
+func (s *site) previous(source string) []fold.Group {
+	groups := groupsIn(s.pkg.Items(), source)
+	if len(groups) == 0 && s.isTarget {
+		groups = groupsIn(s.call.Host.Previous, source)
+	}
+	slices.SortFunc(groups, func(a, b fold.Group) int { return strings.Compare(a.Name, b.Name) })
+	return groups
+}
+
+func groupsIn(objects []*krm.Object, source string) (groups []fold.Group) {
+	for _, o := range objects {
+		if o.Is(nodeLabelsType()) && owner(o) == source {
+			groups = append(groups, groupsOfLabels(o)...)
+		}
+		if !o.Is(hyperNodeType()) || owner(o) != source {
 			continue
 		}
 		g := fold.Group{Name: o.Name(), Origin: o.Annotation(originKey), Tier: o.Get("spec", "tier").Int()}
@@ -68,7 +78,7 @@ func (s *site) compare(before, after []fold.Group, partial bool) error {
 		return fmt.Errorf("the capture seems cut short, and would drop %d of %s (%s); capture again, or raise maxDropPercent from %d",
 			len(lost), brief.Count(had, "node"), brief.List(slices.Collect(maps.Keys(lost))), s.MaxDrop)
 	}
-	if len(moved) > 0 {
+	if len(moved) > 0 && s.Scheduler != kueue {
 		s.report(krm.Warning, fmt.Errorf("some HyperNodes change their tier: %s; check the jobs that set highestTierAllowed", brief.List(moved)))
 	}
 	return nil
@@ -76,20 +86,28 @@ func (s *site) compare(before, after []fold.Group, partial bool) error {
 
 // write makes the package hold the source's objects, and no others of that source.
 func (s *site) write(source string, groups []fold.Group, levels map[string][]string) error {
-	want, err := s.topologies(levels)
-	if err != nil {
+	want, err := s.kueueObjects(groups, levels)
+	if err != nil || s.Only != "" {
 		return err
 	}
-	for _, g := range groups {
-		want = append(want, s.hyperNodeOf(g))
+	if s.Scheduler != kueue {
+		for _, g := range groups {
+			want = append(want, s.hyperNodeOf(g))
+		}
 	}
 	for _, o := range want {
 		o.Get("metadata").SetAfter("name", "labels", krm.Map().With(sourceKey, krm.Str(source)))
 	}
-	_, err = s.pkg.Sync(krm.Generated{Want: want, Exact: []string{"spec"}, Owns: func(o *krm.Object) bool {
-		return (o.Is(hyperNodeType()) || o.Is(labels.TopologyType())) && owner(o) == source
-	}})
-	return err
+	sync := func(exact string, types ...krm.Type) error {
+		isOther := func(o *krm.Object) bool { return !slices.ContainsFunc(types, o.Is) }
+		_, err := s.pkg.Sync(krm.Generated{
+			Want: slices.DeleteFunc(slices.Clone(want), isOther), Exact: []string{exact},
+			Owns: func(o *krm.Object) bool { return !isOther(o) && owner(o) == source },
+		})
+		return err
+	}
+	// People add taints and tolerations to a ResourceFlavor.
+	return errors.Join(sync("spec.nodeLabels", flavorType()), sync("spec", hyperNodeType(), labels.TopologyType(), nodeLabelsType()))
 }
 
 func (s *site) hyperNodeOf(g fold.Group) *krm.Object {
@@ -108,35 +126,4 @@ func (s *site) hyperNodeOf(g fold.Group) *krm.Object {
 	o := krm.New(hyperNodeType(), g.Name).SetAnnotation(originKey, g.Origin)
 	o.Get("spec").Set(krm.Map().With("tier", krm.Int(g.Tier)).With("tierName", krm.OptStr(g.TierName)).With("members", krm.Seq(members...)))
 	return o
-}
-
-// topologies returns a Kueue Topology for each hierarchy of labels, if they are asked for.
-func (s *site) topologies(levels map[string][]string) (want []*krm.Object, err error) {
-	const mostLevels = 16
-	base := s.Kueue
-	switch {
-	case base == "" || base == "false":
-		return nil, nil
-	case levels == nil && s.Source == "":
-		return nil, nil // it is meant for another of the package's sources
-	case levels == nil:
-		return nil, errors.New("the setting kueue needs label levels, since Kueue reads only labels; use source=labels, or unset it")
-	case base == "true":
-		base = "default"
-	}
-	for _, hierarchy := range slices.Sorted(maps.Keys(levels)) {
-		name := base
-		if len(levels) > 1 {
-			name += "-" + strings.ToLower(hierarchy)
-		}
-		// Kueue heeds the nodes' taints only if the last level is the hostname.
-		keys := append(slices.Clone(levels[hierarchy]), labels.Hostname)
-		if len(content.IsDNS1123Subdomain(name)) > 0 || len(keys) > mostLevels {
-			return nil, fmt.Errorf("the Kueue Topology %q cannot be written; give kueue a lower-case DNS name, and use at most %d levels", name, mostLevels-1)
-		}
-		o := krm.New(labels.TopologyType(), name)
-		o.Get("spec", "levels").Set(krm.SeqOf(keys, func(key string) krm.Value { return krm.Map().With("nodeLabel", krm.Str(key)) }))
-		want = append(want, o)
-	}
-	return want, nil
 }

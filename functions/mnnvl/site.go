@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -58,8 +57,7 @@ func readSite(c *function.Context, pkg *krm.Package, given settings) site {
 	case len(switches) > 0:
 		s.enabled = switches[0].on
 	default:
-		clusters := nephioapi.WorkloadCluster.In(pkg)
-		s.awaited = len(clusters) == 1 && workloadcluster.Name(clusters[0]) == ""
+		s.awaited = workloadcluster.IsAwaited(pkg)
 	}
 	for _, other := range switches {
 		switch {

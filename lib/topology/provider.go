@@ -46,4 +46,6 @@ type Capture struct {
 type Node struct {
 	Name   string
 	Labels map[string]string
+	// GPUs is the number of whole NVIDIA GPUs that the Node offers, or 0 if it does not say.
+	GPUs int
 }

@@ -39,7 +39,7 @@ func (o *object) readAddresses(from *krm.Object) {
 		for _, address := range staticAddresses(from.Get("spec", "config").Text()) {
 			hold(address)
 		}
-	case podspec.Known(from.Type()):
+	case (podspec.Table{}).Find(from.Type()) != nil:
 		pod := from.Get("spec", "template")
 		if from.Type().Kind == "Pod" {
 			pod = from.Root()

@@ -13,8 +13,10 @@ import (
 type Pod struct {
 	// Spec is the pod's spec. It exists, except in a Dynamo service that adds nothing to its operator's pod.
 	Spec krm.Field
-	// Metadata holds the pod's labels and annotations, and need not exist.
-	Metadata krm.Field
+
+	// The pod's labels and annotations are in holder, under metadataKey if there is one.
+	holder      krm.Field
+	metadataKey []string
 
 	role *role
 	// above is the fields on the way to the spec, from the top of the object.
@@ -28,6 +30,37 @@ func (p Pod) Count() int {
 	}
 	const most = 1 << 24 // far above any cluster, and safe to multiply
 	return min(max(p.role.count(p.above), 0), most)
+}
+
+// Annotation returns one of the pod's annotations, which need not exist.
+func (p Pod) Annotation(key string) krm.Field { return p.holder.Get(p.annotationPath(key)...) }
+
+func (p Pod) annotationPath(key string) []string {
+	return slices.Concat(p.metadataKey, []string{"annotations", key})
+}
+
+// SetAnnotation sets one of the pod's annotations. An absent value removes it, with the maps that it leaves empty.
+func (p Pod) SetAnnotation(key string, value krm.Value) {
+	if value.IsZero() {
+		Remove(p.holder, p.annotationPath(key)...)
+		return
+	}
+	hadMetadata := p.holder.Get(p.metadataKey...).Exists()
+	p.Annotation(key).Set(value)
+	if !hadMetadata && p.holder.Len() == 2 {
+		p.holder.SortEntries(strings.Compare) // people write metadata before spec
+	}
+}
+
+// Remove deletes the field at a path if it is there, and then the maps on that path that it leaves empty.
+func Remove(from krm.Field, path ...string) {
+	last := len(path) - 1
+	if !from.Get(path[:last]...).Delete(path[last]) {
+		return
+	}
+	if last > 0 && from.Get(path[:last]...).Len() == 0 {
+		Remove(from, path[:last]...)
+	}
 }
 
 // Containers returns the pod's init containers, and then the others.
@@ -117,18 +150,18 @@ func (k *Kind) Template(o *krm.Object) krm.Field {
 
 // OfClique returns the pod of one of a PodCliqueSet's cliques, even if the clique has no podSpec.
 func OfClique(clique krm.Field) Pod {
-	return Pod{Spec: clique.Get("spec", "podSpec"), Metadata: clique, role: &role{}}
+	return Pod{Spec: clique.Get("spec", "podSpec"), holder: clique, role: &role{}}
 }
 
 func (r *role) podAt(t trail) (Pod, bool) {
 	p := Pod{role: r, above: slices.Clone(t)}
 	if r.dynamoService {
-		p.Spec, p.Metadata = t.up(0).Get("extraPodSpec"), t.up(0).Get("extraPodMetadata")
+		p.Spec, p.holder, p.metadataKey = t.up(0).Get("extraPodSpec"), t.up(0), []string{"extraPodMetadata"}
 		return p, true
 	}
-	p.Spec, p.Metadata = t.up(0), t.up(1).Get("metadata")
+	p.Spec, p.holder, p.metadataKey = t.up(0), t.up(1), []string{"metadata"}
 	if r.metadataUp > 0 {
-		p.Metadata = t.up(r.metadataUp)
+		p.holder, p.metadataKey = t.up(r.metadataUp), nil
 	}
 	if r.fromSetting && !p.Spec.Get("containers").Exists() {
 		p.Spec.Failf("has no containers, so it is no pod's spec; correct its path in the setting kinds")

@@ -97,3 +97,9 @@ func ReadMaster(field krm.Field) string {
 	}
 	return name
 }
+
+// IsAwaited reports whether a package is a blueprint whose site has yet to be injected.
+func IsAwaited(pkg *krm.Package) bool {
+	clusters := nephioapi.WorkloadCluster.In(pkg)
+	return len(clusters) == 1 && Name(clusters[0]) == ""
+}

@@ -31,6 +31,8 @@ type Options struct {
 	Prefix string
 	// Previous is the groups of the last run, whose names carry over.
 	Previous []Group
+	// NVLink adds the Nodes' NVLink domains as a tier below the leaves of a cabled fabric.
+	NVLink bool
 }
 
 // Filter picks names. The zero value picks all.
@@ -110,6 +112,9 @@ func Fold(g topology.Graph, options Options) (Forest, error) {
 	}
 	if err == nil {
 		f.Groups = f.name(groups, inherit)
+	}
+	if err == nil && f.NVLink && len(g.Domains) == 0 {
+		f.addNVLink()
 	}
 	return f.Forest, err
 }

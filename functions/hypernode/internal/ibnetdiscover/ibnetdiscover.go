@@ -2,6 +2,7 @@
 package ibnetdiscover
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,12 +42,14 @@ func add(g *topology.Graph, c topology.Capture) error {
 	}
 	switches := len(g.Switches)
 	var undescribed []string
+	firstLine := 0
 	for _, d := range s.devices {
 		if d.kind == switchKind {
 			g.Switches = append(g.Switches, device.Switch(d.id, d.description))
 		}
 		if !d.described && !device.IsAggregationNode(d.description) {
 			undescribed = append(undescribed, strings.TrimSpace(d.id+" "+d.description))
+			firstLine = cmp.Or(firstLine, d.line)
 		}
 	}
 	if len(g.Switches) == switches {
@@ -78,8 +81,8 @@ func add(g *topology.Graph, c topology.Capture) error {
 	}
 	if len(undescribed) > 0 {
 		g.Partial = true
-		g.Warnf("%s seems cut short: it has links to %s that it never describes (%s); capture again",
-			c.Origin, brief.Count(len(undescribed), "device"), brief.List(undescribed))
+		g.Warnf("%s seems cut short: it has links to %s that it never describes (%s), the first on line %d; capture again",
+			c.Origin, brief.Count(len(undescribed), "device"), brief.List(undescribed), firstLine)
 	}
 	return nil
 }

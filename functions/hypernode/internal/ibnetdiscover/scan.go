@@ -18,6 +18,7 @@ type record struct {
 	id, description string
 	kind            kind
 	described       bool
+	line            int       // where it is first mentioned
 	index           int       // in the scanner's devices
 	peers           []*record // those at the other end of its cables that were met before it
 }
@@ -41,6 +42,7 @@ type scanner struct {
 	portsReport bool
 
 	byID map[string]*record
+	line int
 }
 
 // bytesPerDevice is about what an adapter and its share of the switches take in a capture.
@@ -50,9 +52,8 @@ const bytesPerDevice = 512
 func scan(text string) *scanner {
 	s := &scanner{byID: make(map[string]*record, len(text)/bytesPerDevice)}
 	var current *record
-	number := 0
 	for line := range strings.Lines(text) {
-		number++
+		s.line++
 		line = strings.TrimSpace(line)
 		switch k, isHeader := header(line); {
 		case isHeader:
@@ -61,13 +62,13 @@ func scan(text string) *scanner {
 				current = s.device(id, description)
 				current.kind, current.described = k, true
 			} else {
-				s.unread = append(s.unread, number)
+				s.unread = append(s.unread, s.line)
 			}
 		case isPort(line):
 			if id, description, ok := fields(line); ok && current != nil {
 				connect(current, s.device(id, description))
 			} else {
-				s.unread = append(s.unread, number)
+				s.unread = append(s.unread, s.line)
 			}
 		case strings.HasPrefix(line, "vendid="):
 			current = nil // if the next header is lost, its ports must not go to this device
@@ -96,7 +97,7 @@ func (s *scanner) cables(yield func(near, far *record) bool) {
 func (s *scanner) device(id, description string) *record {
 	d := s.byID[id]
 	if d == nil {
-		d = &record{id: id, index: len(s.devices)}
+		d = &record{id: id, line: s.line, index: len(s.devices)}
 		if strings.HasPrefix(id, "S-") {
 			d.kind = switchKind
 		} else if strings.HasPrefix(id, "R-") {

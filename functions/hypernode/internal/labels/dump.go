@@ -1,6 +1,7 @@
 package labels
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/gpus"
+	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/topology"
 )
@@ -29,15 +32,24 @@ func Nodes(objects []*krm.Object) ([]topology.Node, error) {
 		if o.Name() == "" {
 			errs = append(errs, o.Errorf("has no metadata.name; give it one"))
 		}
-		nodes, errs = append(nodes, topology.Node{Name: o.Name(), Labels: o.Labels()}), append(errs, o.Err())
+		nodes = append(nodes, topology.Node{Name: o.Name(), Labels: o.Labels(), GPUs: gpusOf(o)})
+		errs = append(errs, o.Err())
 	}
 	return nodes, errors.Join(errs...)
+}
+
+// gpusOf takes the most that a Node says it has, since a driver that is restarting offers none for a while.
+func gpusOf(node *krm.Object) int {
+	status := node.Get("status")
+	return max(gpus.Count(status.Get("allocatable", podspec.GPUResource)), gpus.Count(status.Get("capacity", podspec.GPUResource)))
 }
 
 // Merge sorts lists of Nodes into one. A Node may repeat, but only with the same labels.
 func Merge(lists ...[]topology.Node) ([]topology.Node, error) {
 	nodes := slices.Concat(lists...)
-	slices.SortFunc(nodes, func(a, b topology.Node) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(nodes, func(a, b topology.Node) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(b.GPUs, a.GPUs))
+	})
 	var differing []string
 	nodes = slices.CompactFunc(nodes, func(a, b topology.Node) bool {
 		if a.Name == b.Name && !maps.Equal(a.Labels, b.Labels) {

@@ -169,7 +169,7 @@ func (t *tree) report(g *topology.Graph, faults *brief.Faults) {
 		}
 		first := slices.Min(values)
 		under := brief.List(slices.Collect(maps.Keys(t.parents[label{key, first}])))
-		if isIndivisible(key) {
+		if IsNVLink(key) {
 			faults.Addf("the levels do not nest: %s=%s spans %s (such values: %s); put %s above the level that it spans, or leave it out",
 				key, first, under, brief.List(values), key)
 		} else {

@@ -8,12 +8,13 @@ import (
 const (
 	// Hostname is the label below the nearest level.
 	Hostname = "kubernetes.io/hostname"
+	// Clique is the label of a node's NVLink domain.
+	Clique = "nvidia.com/gpu.clique"
 
 	awsLayer  = "topology.k8s.aws/network-node-layer-"
 	gce       = "cloud.google.com/gce-topology-"
 	oci       = "oci.oraclecloud.com/"
 	nvidia    = "network.topology.nvidia.com/"
-	clique    = "nvidia.com/gpu.clique"
 	domain    = "accelerator.topograph.run/domain"
 	subDomain = "accelerator.topograph.run/sub-domain"
 )
@@ -35,7 +36,7 @@ func presets() []preset {
 		{name: "aws", keys: []string{awsLayer + "1", awsLayer + "2", awsLayer + "3", awsLayer + "4"}},
 		{name: "gcp", keys: []string{gce + "block", gce + "subblock", gce + "host"}},
 		{name: "oci", keys: []string{oci + "rdma.hpc_island_id", oci + "rdma.network_block_id", oci + "rdma.local_block_id"}},
-		{name: "clique", keys: []string{clique}},
+		{name: "clique", keys: []string{Clique}},
 		{name: "topograph", keys: fabric, sign: "fabric.topograph.run/tier-0"},
 		{name: "topograph", keys: []string{nvidia + "datacenter", nvidia + "spine", nvidia + "block"}, sign: nvidia + "block"},
 		{name: "topograph", keys: []string{nvidia + "core", nvidia + "spine", nvidia + "leaf"}},
@@ -47,9 +48,14 @@ func presets() []preset {
 // isOptional reports whether sound nodes may lack a label that their neighbours have.
 func isOptional(key string) bool { return key == awsLayer+"4" || key == subDomain }
 
-// isIndivisible reports whether a label's value names one physical domain, wherever it is seen.
-func isIndivisible(key string) bool {
-	return slices.Contains([]string{clique, domain, nvidia + "accelerator", oci + "host.gpu_memory_fabric_id"}, key)
+// IsSwitch reports whether a level can stand for a tier of switches, and not for a machine, a place or NVLink.
+func IsSwitch(key string) bool {
+	return !IsNVLink(key) && !slices.Contains([]string{subDomain, gce + "host", "topology.kubernetes.io/zone", "topology.kubernetes.io/region"}, key)
+}
+
+// IsNVLink reports whether a label's value names an NVLink domain, which is one physical domain wherever it is seen.
+func IsNVLink(key string) bool {
+	return slices.Contains([]string{Clique, domain, nvidia + "accelerator", oci + "host.gpu_memory_fabric_id"}, key)
 }
 
 // isUnknown reports whether a value only stands in for a real one.
