@@ -1223,7 +1223,7 @@ spec:
     storage: true
     schema:
       openAPIV3Schema:
-        description: 'Configures the function hypernode: Write Volcano HyperNodes from a capture of the network.'
+        description: 'Configures the function hypernode: Describe a site''s network to Volcano or Kueue, and place workloads in it.'
         type: object
         properties:
           apiVersion:
@@ -1279,9 +1279,6 @@ spec:
           discovery:
             description: 'labels: Volcano''s discovery config, as discovery=@FILE, in place of levels.'
             type: string
-          kueue:
-            description: 'labels: also write a Kueue Topology of this name; true stands for default.'
-            type: string
           topology:
             description: 'slurm, labels: which entry of topology.yaml, or which Kueue Topology, to read.'
             type: string
@@ -1293,6 +1290,29 @@ spec:
             type: string
           options:
             description: Comma-separated KEY=VALUE pairs for a provider that is not built in.
+            type: string
+          scheduler:
+            description: The site's scheduler, whose objects alone are written; unset, HyperNodes, and a Topology if kueue is set.
+            type: string
+            enum: [volcano, kueue]
+          only:
+            description: Only place the workloads, since another of the cluster's packages holds the scheduler's objects.
+            type: string
+            enum: [workloads]
+          gpusPerNode:
+            description: The GPUs in a node that no dump describes, to tell whether a job fits; unset, at most 8.
+            type: integer
+          kueue:
+            description: The name of Kueue's Topology and ResourceFlavor; true stands for default.
+            type: string
+          kueueVersion:
+            description: The Kueue release to write for, such as v0.14; unset means v0.15 or later.
+            type: string
+          flavorLabels:
+            description: Comma-separated KEY=VALUE labels by which the ResourceFlavor selects nodes. The default is kubernetes.io/os=linux.
+            type: string
+          kinds:
+            description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
             type: string
           prefix:
             description: A word to start the HyperNodes' names with.
@@ -1354,9 +1374,6 @@ spec:
               discovery:
                 description: 'labels: Volcano''s discovery config, as discovery=@FILE, in place of levels.'
                 type: string
-              kueue:
-                description: 'labels: also write a Kueue Topology of this name; true stands for default.'
-                type: string
               topology:
                 description: 'slurm, labels: which entry of topology.yaml, or which Kueue Topology, to read.'
                 type: string
@@ -1368,6 +1385,29 @@ spec:
                 type: string
               options:
                 description: Comma-separated KEY=VALUE pairs for a provider that is not built in.
+                type: string
+              scheduler:
+                description: The site's scheduler, whose objects alone are written; unset, HyperNodes, and a Topology if kueue is set.
+                type: string
+                enum: [volcano, kueue]
+              only:
+                description: Only place the workloads, since another of the cluster's packages holds the scheduler's objects.
+                type: string
+                enum: [workloads]
+              gpusPerNode:
+                description: The GPUs in a node that no dump describes, to tell whether a job fits; unset, at most 8.
+                type: integer
+              kueue:
+                description: The name of Kueue's Topology and ResourceFlavor; true stands for default.
+                type: string
+              kueueVersion:
+                description: The Kueue release to write for, such as v0.14; unset means v0.15 or later.
+                type: string
+              flavorLabels:
+                description: Comma-separated KEY=VALUE labels by which the ResourceFlavor selects nodes. The default is kubernetes.io/os=linux.
+                type: string
+              kinds:
+                description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
                 type: string
               prefix:
                 description: A word to start the HyperNodes' names with.
