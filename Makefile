@@ -4,9 +4,11 @@ export CGO_ENABLED = 0
 # Tools are pinned here, and fetched into .tools/ on first use.
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/kpt-1.0.0-beta.56
 
-.PHONY: demo build dist images test e2e e2e-tools podman chromium lint generate soak golden fuzz bench
+.PHONY: demo build dist images test race api e2e e2e-tools podman chromium lint generate soak golden fuzz bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
@@ -28,6 +30,22 @@ dist images:
 
 test:
 	go test ./... ./release/...
+
+# The race detector needs cgo. It runs the code that works in parallel: reading and writing lists, the engine and directory mode.
+race:
+	CGO_ENABLED=1 go test -race ./lib/... ./cmd/...
+	CGO_ENABLED=1 go test -race ./functions -run 'Golden/(fleet|all|kube-version|node-template)|Rank|Strategic|Variants|Template|RenderedOnce'
+
+# Fails if a program that was written against a released Go API would no longer compile.
+api: $(APIDIFF)
+	@set -e; for released in testdata/released/*/api.export; do \
+		breaks=$$(GOWORK=off $(APIDIFF) -m -incompatible $$released $$(GOWORK=off go list -m) 2>&1) || { echo "$$breaks"; exit 1; }; \
+		if echo "$$breaks" | grep -v -e '^Ignoring internal package' -e '^$$'; then echo "the Go API breaks $$released" >&2; exit 1; fi; \
+	done
+
+$(APIDIFF):
+	GOBIN=$(TOOLS) GOWORK=off go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+	mv $(TOOLS)/apidiff $@
 
 # The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
 e2e: e2e-tools

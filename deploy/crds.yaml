@@ -222,6 +222,90 @@ spec:
                   items:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+              patches:
+                description: In a slice, the patches that Overrides give the package.
+                type: array
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: overrides.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: Override
+    singular: override
+    plural: overrides
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: An Override gives some packages on some clusters their own values, patches or revision. It stays in the fleet's repository.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              clusterSelector:
+                description: A label selector for the clusters.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              clusters:
+                description: The clusters' names. Without these or a selector, every cluster.
+                type: array
+                items:
+                  type: string
+              packages:
+                description: The packages' names. Without them, every package.
+                type: array
+                items:
+                  type: string
+              priority:
+                description: Orders the Overrides of one rank; the higher wins.
+                type: integer
+              revision:
+                description: Takes the packages from blueprints/<blueprint>@<revision>.
+                type: string
+              values:
+                description: Values for the package context, and for references such as ${name}.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              patches:
+                description: Patches, as in kustomize.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - patch
+                  properties:
+                    target:
+                      description: Selects objects, as kustomize's target does.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    patch:
+                      description: A strategic merge patch, or a list of JSON 6902 operations.
+                      type: string
+                    stage:
+                      description: before the pipeline, which is the default, or after it.
+                      type: string
+                    optional:
+                      description: It may match no object.
+                      type: boolean
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -725,6 +809,47 @@ spec:
               namespaceMatcher:
                 description: Change only this namespace, and leave the others.
                 type: string
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: patchconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: Patch
+    singular: patchconfig
+    plural: patchconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function patch: Apply strategic merge and JSON 6902 patches, and take back those that have gone.'
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          stage:
+            description: Apply only the patches of this stage. The default is both.
+            type: string
+            enum: [before, after, both]
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+            properties:
+              stage:
+                description: Apply only the patches of this stage. The default is both.
+                type: string
+                enum: [before, after, both]
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -1986,7 +2111,7 @@ spec:
     storage: true
     schema:
       openAPIV3Schema:
-        description: 'Configures the function fleet: Turn a topology into a finished package for each function and site.'
+        description: 'Configures the function fleet: Turn blueprints and the facts about each site into the packages that each cluster runs.'
         type: object
         properties:
           apiVersion:

@@ -222,6 +222,12 @@ spec:
                   items:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+              patches:
+                description: In a slice, the patches that Overrides give the package.
+                type: array
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

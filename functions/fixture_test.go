@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"net/netip"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -100,7 +99,7 @@ func lab() files {
 func labIn(name string) files { return lab().With("", files{"cluster.yaml": cluster(name)}) }
 
 func exampleFleet(t *testing.T) files {
-	return krmtest.Load(t, filepath.Join(krmtest.Root(), "examples", "fleet"))
+	return krmtest.CoreFleet(t)
 }
 
 func stock(t *testing.T, name string) files {

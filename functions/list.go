@@ -15,6 +15,7 @@ import (
 	"github.com/specialize/specialize/functions/fleet"
 	"github.com/specialize/specialize/functions/hypernode"
 	"github.com/specialize/specialize/functions/iface"
+	"github.com/specialize/specialize/functions/internal/patch"
 	catalog "github.com/specialize/specialize/functions/internal/steps"
 	"github.com/specialize/specialize/functions/ipam"
 	"github.com/specialize/specialize/functions/kubeversion"
@@ -55,6 +56,7 @@ func List(extras Extras) []function.Function {
 		all.Function(),
 		applyreplacements.Function(),
 		setnamespace.Function(),
+		patch.Function(),
 		nftopology.Function(),
 		expand.Function(),
 		audit.Function(),

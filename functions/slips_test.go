@@ -49,8 +49,8 @@ func TestARootNetworkThatMissesItsCopyIsReported(t *testing.T) {
 func TestAFleetSaysWhatItLeavesOut(t *testing.T) {
 	in := exampleFleet(t)
 	warned(t, in.With("", files{"new.yaml": cluster("new", "tier: egde")}), "fleet", "no instance selects the WorkloadCluster new")
-	warned(t, in.With("", files{"set.yaml": "apiVersion: config.porch.kpt.dev/v1alpha2\nkind: PackageVariantSet\nmetadata: {name: upfs}\n"}),
-		"fleet", "PackageVariantSet upfs", "not expanded")
+	refused(t, in.With("", files{"set.yaml": "apiVersion: config.porch.kpt.dev/v1alpha2\nkind: PackageVariantSet\nmetadata: {name: upfs}\n"}),
+		"fleet", "PackageVariantSet upfs", "spec.targets is empty")
 
 	scoped := settle(t, in, "fleet", "scope=region")
 	warned(t, scoped, "fleet", "tracker.yaml", "scope=region")

@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/inject"
+	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -40,14 +43,34 @@ func Function(steps []function.Function) function.Function {
 		if items := c.List.Items(); len(items) > 0 && len(c.List.Of(krm.Kptfile())) == 0 {
 			return readiness.ErrNoKptfile(items[0])
 		}
+		isFleet := folders.IsFleet(c.List.Items())
 		for _, pkg := range c.List.Packages() {
-			if pkg.Kptfile != nil && swapSteps(c, runner, pkg.Kptfile) && !siteplan.IsRoot(pkg.Kptfile) {
+			if pkg.Kptfile == nil {
+				continue
+			}
+			takesPatches := isBlueprint(pkg, isFleet)
+			if takesPatches {
+				patch.AddSteps(pkg.Kptfile)
+			}
+			isSpecialized := swapSteps(c, runner, pkg.Kptfile) && !siteplan.IsRoot(pkg.Kptfile)
+			if isSpecialized {
 				pkg.AddGate(readiness.Gate)
+			}
+			if isSpecialized || takesPatches {
 				addSlicePoint(pkg)
 			}
 		}
 		return nil
 	})
+}
+
+// isBlueprint reports whether sites are cloned from the package itself, and not from one above it.
+func isBlueprint(pkg *krm.Package, inFleet bool) bool {
+	isOutermost := pkg.Parent == nil || pkg.Parent.Kptfile == nil
+	if inFleet {
+		return folders.Holds(folders.Blueprints, pkg.Dir) && !folders.Holds(folders.Blueprints, pkg.Parent.Dir)
+	}
+	return isOutermost && !generated.Is(pkg) && !siteplan.IsRoot(pkg.Kptfile)
 }
 
 func errBadSettings(s settings) error {

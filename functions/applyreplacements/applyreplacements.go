@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/inject"
 	"github.com/specialize/specialize/functions/internal/readable"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -78,6 +79,10 @@ func sourceIn(pkg *krm.Package, replacement krm.Field) (krm.Field, error) {
 	var fields []krm.Field
 	walk(matches[0].Root(), path.steps, false, func(f krm.Field) { fields = append(fields, f) })
 	if len(fields) != 1 || !fields[0].Exists() {
+		if matches[0].Annotation(inject.PointKey) != "" && strings.HasPrefix(path.text, "metadata") {
+			return krm.Field{}, replacement.Object().Errorf("takes a value from %s of the %s, and only its spec is injected; "+
+				"give the value in an Override's values, and read it from the package context", path.text, matches[0].Type().Kind)
+		}
 		return krm.Field{}, matches[0].Errorf("%s is missing, and %s takes its value from there; set it", path.text, replacement.Object())
 	}
 	value, options := fields[0], readOptions(source.Get("options"))

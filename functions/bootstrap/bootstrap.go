@@ -30,7 +30,7 @@ const (
 // Function returns bootstrap.
 func Function() function.Function {
 	return function.New(function.Info{
-		Name: "bootstrap", Summary: "Write each cluster's repository objects, and those of its GitOps tool", Doc: doc,
+		Name: "bootstrap", Summary: "Write each cluster's repository objects, and those of its GitOps tool", Doc: doc, StoresSettings: true,
 	}, run)
 }
 

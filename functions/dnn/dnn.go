@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
@@ -88,7 +89,7 @@ func readPools(o *krm.Object) []pool {
 	seen := map[string]bool{}
 	for _, item := range spec.Get("pools").Items() {
 		item.Only("name", "prefixLength", "ipFamily")
-		p := pool{item.Get("name").Text(), cmp.Or(item.Get("ipFamily").Text(), "ipv4"), item.Get("prefixLength").Int()}
+		p := pool{item.Get("name").Text(), cmp.Or(item.Get("ipFamily").Text(), "ipv4"), parse.Decimal(item.Get("prefixLength"))}
 		longest := map[string]int{"ipv4": 32, "ipv6": 128}[p.family]
 		switch {
 		case p.name == "" || seen[p.name]:

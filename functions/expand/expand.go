@@ -37,6 +37,9 @@ func run(c *function.Call[settings]) error {
 	}
 	fleet := placement.Read(c.Context, packages, placement.Settings{})
 	placements := fleet.Place(c.Context, variants)
+	if c.Failed() || c.List.Err() != nil {
+		return nil
+	}
 	fleet.Check(c.Context, placements)
 	cloner := renderer.New(c.Context, pipeline.Runner{}, packages[0], placements)
 	wanted := map[string]bool{}
@@ -59,7 +62,7 @@ func run(c *function.Call[settings]) error {
 		return nil
 	}
 	for _, p := range placements {
-		c.List.Add(cloner.Clone(p, true).Items()...)
+		c.List.Add(cloner.Expand(p).Items()...)
 	}
 	return nil
 }

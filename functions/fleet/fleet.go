@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"github.com/specialize/specialize/functions/internal/engine"
+	"github.com/specialize/specialize/functions/internal/override"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/lib/function"
 )
@@ -16,8 +17,8 @@ var doc string
 func Function(steps []function.Function) function.Function {
 	runner := pipeline.NewRunner(steps)
 	info := function.Info{
-		Name: "fleet", Summary: "Turn a topology into a finished package for each function and site", Doc: doc,
-		SeesBlueprints: true, Generates: true,
+		Name: "fleet", Summary: "Turn blueprints and the facts about each site into the packages that each cluster runs", Doc: doc,
+		SeesBlueprints: true, Generates: true, StoresSettings: true, Resources: []function.Resource{override.Resource()},
 	}
 	return function.New(info, func(c *function.Call[engine.Settings]) error {
 		engine.Run(c.Context, c.Settings, runner)

@@ -4,8 +4,10 @@ package nftopology
 import (
 	_ "embed"
 	"errors"
+	"slices"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
@@ -28,25 +30,31 @@ func Function() function.Function {
 }
 
 func run(c *function.Call[settings]) error {
-	packages := c.List.Packages()
-	root := packages[0]
-	layout := topology.Layout{
-		Settings: c.Settings.Settings, Scope: c.Settings.Scope, Clusters: topology.Clusters(c.Context, root), Blueprints: variant.BlueprintsIn(packages),
+	fleet := placement.Read(c.Context, c.List.Packages(), placement.Settings{Settings: c.Settings.Settings, Scope: c.Settings.Scope})
+	root, all := fleet.Root, fleet.FromTopologies(c.Context)
+	if len(fleet.Overrides) > 0 { // which may name the packages of other variants too
+		for _, o := range slices.DeleteFunc(nephioapi.PackageVariant.In(root), variant.IsGenerated) {
+			all = append(all, variant.Read(o))
+		}
 	}
-	topologies := layout.Topologies(c.Context, root)
+	placements := slices.DeleteFunc(fleet.Place(c.Context, all), func(p *placement.Placement) bool { return p.Topology == "" })
+	if c.Failed() || c.List.Err() != nil {
+		return nil
+	}
 
-	variants := krm.Generated{Exact: variant.OwnedFields(), Owns: func(o *krm.Object) bool {
+	variants := krm.Generated{Owns: func(o *krm.Object) bool {
 		return nephioapi.PackageVariant.Is(o) && o.Annotation(variant.TopologyKey) != ""
 	}}
 	wanted := map[string]*variant.Variant{}
-	for _, t := range topologies {
-		for _, nf := range t.NFs {
-			v := nf.Variant
-			if first := wanted[v.Name]; first != nil && first.Dir() != v.Dir() {
-				c.Fail(v.From.Errorf("", "gives %s and %s the one PackageVariant name %s; rename an instance", first.Dir(), v.Dir(), v.Name))
-			}
-			variants.Want, wanted[v.Name] = append(variants.Want, v.Object()), v
+	for _, p := range placements {
+		if first := wanted[p.Name]; first != nil && first.Dir() != p.Dir() {
+			c.Fail(p.From.Errorf("", "gives %s and %s the one PackageVariant name %s; rename an instance", first.Dir(), p.Dir(), p.Name))
 		}
+		if len(p.Patches) > 0 {
+			c.Warnf("a variant carries the values of Overrides, but not their patches; expand adds those, and for Porch use `fleet -- output=variants`")
+		}
+		variants.Want, variants.Exact = append(variants.Want, p.Object()), p.OwnedFields()
+		wanted[p.Name] = p.Variant
 	}
 	for _, o := range nephioapi.PackageVariant.In(root) {
 		if variants.Owns(o) && wanted[o.Name()] == nil {
@@ -56,6 +64,6 @@ func run(c *function.Call[settings]) error {
 		}
 	}
 	_, err := root.Sync(variants)
-	_, trackerErr := layout.SyncTrackers(c.Context, root, topologies)
+	_, trackerErr := fleet.SyncTrackers(c.Context)
 	return errors.Join(err, trackerErr)
 }

@@ -2,6 +2,7 @@ package crd
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -17,6 +18,10 @@ func All(functions []function.Function) ([]byte, error) {
 
 // ForPorch returns the YAML that the cluster of a Porch in the given namespace needs.
 func ForPorch(functions []function.Function, namespace string) ([]byte, error) {
+	functions = slices.Clone(functions)
+	for i, f := range functions {
+		functions[i].Resources = slices.DeleteFunc(slices.Clone(f.Resources), func(r function.Resource) bool { return r.Local })
+	}
 	return documents(append(resources(functions), porchAccess(functions, namespace)...))
 }
 

@@ -33,10 +33,14 @@ func Root() string {
 }
 
 // Corpus returns a path in the corpus of real files beside the project, and skips the test if that is absent.
+// In CI that is a failure.
 func Corpus(t testing.TB, steps ...string) string {
 	t.Helper()
 	corpus := filepath.Join(Root(), "..", "shared", "corpus")
 	if _, err := os.Stat(corpus); err != nil {
+		if os.Getenv("CI") != "" {
+			t.Fatalf("the corpus is not at ../shared/corpus, and CI must not pass without it: %v", err)
+		}
 		t.Skipf("skipped: the corpus is not at ../shared/corpus")
 	}
 	return filepath.Join(append([]string{corpus}, steps...)...)
@@ -204,4 +208,10 @@ func Has(t T, results krm.Results, severity krm.Severity, parts ...string) {
 		}
 	}
 	t.Fatalf("no %s holds %q; the results are:\n%s", severity, parts, results)
+}
+
+// CoreFleet returns the example fleet with just its network functions: no add-on, Override or stored setting.
+func CoreFleet(t T) Files {
+	t.Helper()
+	return Load(t, filepath.Join(Root(), "examples", "fleet")).Without("fleet.yaml", "addons.yaml", "overrides.yaml", "blueprints/log-agent/")
 }

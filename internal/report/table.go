@@ -44,7 +44,7 @@ func writeTables(w *bufio.Writer, o *host.Overview) error {
 			networks = append(networks, []string{n.Name, prefixesOf(s), blocksOf(s), amount(s.Used), amount(s.Retired), amount(s.Free), fullness(s)})
 		}
 	}
-	writeTable(w, functions, "SITE", "FUNCTION", "TYPE", "VERSION", "STATE", "PEERS")
+	writeTable(w, functions, "SITE", "PACKAGE", "TYPE", "VERSION", "STATE", "PEERS")
 	writeTable(w, allocations, "SITE", "NETWORK", "VLAN", "SUBNET", "GATEWAY", "ADDRESS", "HOLDER", "NOTE")
 	writeTable(w, numberRows(o), "SITE", "POOL", "NUMBER", "HOLDER", "USE")
 	writeTable(w, nodeRows(o), "SITE", "NODE-INTERFACE", "TYPE", "ON", "MTU", "STATE")
@@ -53,7 +53,7 @@ func writeTables(w *bufio.Writer, o *host.Overview) error {
 		_, _ = fmt.Fprintf(w, "\nHyperNodes of %s\n", oneLine(fabricName(f)))
 		writeTrees(w, f.Roots, "")
 	}
-	writeTable(w, causes, "SITE", "FUNCTION", "WHY IT IS NOT READY")
+	writeTable(w, causes, "SITE", "PACKAGE", "WHY IT IS NOT READY")
 	return nil
 }
 
@@ -87,7 +87,7 @@ func nodeRows(o *host.Overview) (rows [][]string) {
 }
 
 func headline(o *host.Overview, members []member) string {
-	line := fmt.Sprintf("%s: %s on %s", cmp.Or(o.Name, "this folder"), plural(len(members), "function"), plural(namedSites(o), "site"))
+	line := fmt.Sprintf("%s: %s on %s", cmp.Or(o.Name, "this folder"), plural(len(members), "package"), plural(namedSites(o), "site"))
 	switch {
 	case len(members) == 0:
 		return line

@@ -37,6 +37,9 @@ type Info struct {
 	SeesBlueprints bool
 	// Generates says that the function writes a fleet's site packages through the driver, which then does not parse them.
 	Generates bool
+	// StoresSettings makes the function read the top package's object of its config kind that is annotated
+	// specialize.krm/default: "true".
+	StoresSettings bool
 	// Stateless says that the result depends on nothing but the objects and the settings, and so not on [Host.Previous]
 	// or on the cluster's files. A fleet then runs the function once for all sites with equal inputs.
 	Stateless bool
@@ -134,6 +137,9 @@ func (f Function) Run(list *krm.List, in Input) krm.Results {
 		c.List = view
 		err := parallel.Guard(func() (err error) {
 			if c.given, err = f.Given(in); err != nil {
+				return err
+			}
+			if c.given, err = f.withStored(c, c.given); err != nil {
 				return err
 			}
 			return f.run(c)

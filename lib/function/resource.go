@@ -13,4 +13,6 @@ type Resource struct {
 	//
 	//	Cluster string `json:"cluster" column:"true" help:"The cluster's name"`
 	Spec reflect.Type
+	// Local is true for a kind that stays in the repository. Its schema is only for editors and validators.
+	Local bool
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
+// OverrideKeys is the package-context key that lists, with commas, the keys whose values come from Overrides.
+const OverrideKeys = "override-keys"
+
 // SiteSettings returns the site settings on a WorkloadCluster as package-context keys: the annotation
 // <function>.specialize.krm/<key> gives the key <function>.<key>.
 func SiteSettings(cluster *krm.Object) map[string]krm.Field {
@@ -60,7 +63,11 @@ func (c *Call[S]) SettingsFor(pkg *krm.Package) (S, error) {
 	for _, key := range slices.Sorted(maps.Keys(found)) {
 		value := found[key]
 		s, known := find(c.settings, key)
-		if _, own := c.given[key]; !known || !s.Site {
+		given, own := c.given[key]
+		if own && given != value.Text() && isOverridden(pkg, c.name+"."+key) {
+			c.Warn(pkg.Kptfile.Errorf("gives %s the setting %s, which hides an Override's value; take it out of the step's config", c.name, key))
+		}
+		if !known || !s.Site {
 			site := slices.DeleteFunc(slices.Clone(c.settings), func(s Setting) bool { return !s.Site })
 			errs = append(errs, value.Errorf("is not a site setting of %s; %s", c.name, keyList(site)))
 		} else if !own {
@@ -68,4 +75,9 @@ func (c *Call[S]) SettingsFor(pkg *krm.Package) (S, error) {
 		}
 	}
 	return settings, errors.Join(errs...)
+}
+
+func isOverridden(pkg *krm.Package, contextKey string) bool {
+	context := pkg.Context()
+	return pkg.Kptfile != nil && context != nil && slices.Contains(strings.Split(context.Get("data", OverrideKeys).Text(), ","), contextKey)
 }

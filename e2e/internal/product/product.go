@@ -26,6 +26,9 @@ func Corpus(t testing.TB, steps ...string) string {
 	t.Helper()
 	corpus := Path("..", "shared", "corpus")
 	if _, err := os.Stat(corpus); err != nil {
+		if os.Getenv("CI") != "" {
+			t.Fatalf("the corpus is not at ../shared/corpus, and CI must not pass without it: %v", err)
+		}
 		t.Skip("skipped: the corpus is not at ../shared/corpus")
 	}
 	return filepath.Join(append([]string{corpus}, steps...)...)

@@ -91,7 +91,7 @@ func checkStatic(spec krm.Field, r *ledger.Request) {
 		prefix.Failf("%q is a lone address; give it its subnet's length, or use the kind loopback", prefix.Text())
 	case r.Static.IsSingleIP() && r.Section == ledger.Aggregates:
 		prefix.Failf("%q is a lone address, and an aggregate is a block; write a shorter prefix", prefix.Text())
-	case length.Exists() && length.Int() != r.Static.Bits():
+	case length.Exists() && parse.Decimal(length) != r.Static.Bits():
 		length.Failf("is %d, but spec.prefix is %s; remove it", length.Int(), r.Static)
 	}
 }
@@ -102,7 +102,7 @@ func readLength(spec krm.Field, r *ledger.Request, create bool) int {
 	if r.Section == ledger.Subnets {
 		longest--
 	}
-	switch bits := length.Int(); {
+	switch bits := parse.Decimal(length); {
 	case !create && length.Exists():
 		length.Failf("needs createPrefix: true; add that, or remove the length to get one address")
 	case !create && r.Section == ledger.Pools:

@@ -195,7 +195,7 @@ func readID(field krm.Field) ledger.IDs {
 	if !field.Exists() {
 		return ledger.IDs{}
 	}
-	ids, err := ledger.ParseIDs(strconv.Itoa(field.Int()))
+	ids, err := ledger.ParseIDs(strconv.Itoa(parse.Decimal(field)))
 	if err != nil {
 		field.Failf("%v", err)
 	}

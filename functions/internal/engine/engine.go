@@ -59,7 +59,7 @@ type run struct {
 func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	r := &run{Context: c, Settings: settings, runner: runner}
 	if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
-		r.stages(r.readDemands, r.plan, r.render, r.audit, r.write)
+		r.stages(r.readDemands, r.plan, r.render, r.checkPatches, r.audit, r.write)
 		c.Revise(r.blameBlueprints)
 	}
 }

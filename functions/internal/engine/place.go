@@ -32,8 +32,11 @@ func (r *run) place() (err error) {
 		return err
 	}
 	placements := r.fleet.Place(r.Context, append(variants, r.before.HandWritten...))
-	if len(r.fleet.Topologies)+len(placements)+len(r.before.Packages)+len(r.before.HandKept) == 0 {
-		return errors.New("there is no NFTopology or PackageVariant here; run fleet on the folder that has the topology, or write one with `specialize example DIR`")
+	if r.stopped() {
+		return nil
+	}
+	if len(r.fleet.Topologies)+len(nephioapi.PackageVariantSet.In(root))+len(placements)+len(r.before.Packages)+len(r.before.HandKept) == 0 {
+		return errors.New("there is no NFTopology or PackageVariant here, and no PackageVariantSet; run fleet on the folder that has the topology, or write one with `specialize example DIR`")
 	}
 	if err := planner.Mark(r.Context, root); err != nil || r.stopped() {
 		return err
@@ -43,13 +46,13 @@ func (r *run) place() (err error) {
 	}
 	r.fleet.Check(r.Context, placements)
 
+	r.renderer = renderer.New(r.Context, r.runner, root, placements)
+	r.renderer.Host.Renamed = r.Settings.FormerNames()
 	target := output.Target{List: r.List, Before: r.before, Disk: disk}
 	r.output = output.Packages{Target: target}
 	if r.forPorch() {
-		r.output = output.Variants{Target: target}
+		r.output = output.Variants{Target: target, Renderer: r.renderer}
 	}
-	r.renderer = renderer.New(r.Context, r.runner, root, placements)
-	r.renderer.Host.Renamed = r.Settings.FormerNames()
 	r.makeUnits(placements)
 	r.checkRemovals()
 	r.fleet.CheckTargets(r.Context, placements, r.renderer.Expander, earlier.Subtree(r.before.HandKept...))
@@ -64,8 +67,10 @@ func (r *run) relink() error {
 	r.links = topology.ReadLinks(trackers)
 	for _, t := range r.fleet.Topologies {
 		for _, nf := range t.NFs {
+			// Links end at the edge of a topology, so a former neighbour in another one was not lost through a label.
 			was := before.Neighbours(nf.ID)
-			if i := slices.IndexFunc(was, r.links.Has); i >= 0 && len(nf.Neighbours) == 0 && !r.Settings.Prune && r.Settings.Scope != "" {
+			i := slices.IndexFunc(was, func(id string) bool { return r.links.Topology(id) == t.Name })
+			if i >= 0 && len(nf.Neighbours) == 0 && !r.Settings.Prune && r.Settings.Scope != "" {
 				r.Fail(nf.Cluster.From.Errorf("metadata.labels", "has %s=%s, which cuts %s off from %s and leaves it no peer; correct the label, "+
 					"or run once with prune=true", r.Settings.Scope, nf.Cluster.Labels[r.Settings.Scope], nf.ID, was[i]))
 			}
@@ -97,6 +102,9 @@ func (r *run) makeUnits(placements []*placement.Placement) {
 		if kept, ok := standIns[[2]string{p.Site, p.Package}]; ok {
 			r.Note(kept.Kptfile.Errorf("stands in for %s, and %s does not deploy it; delete it to hand its values over to the generated package",
 				dir, path.Dir(dir)))
+			if len(p.Overrides) > 0 {
+				r.Warn(kept.Kptfile.Errorf("is kept by hand, so %s does not reach it; make the change there too", p.Overrides[0].From))
+			}
 			kept.unit.provides[kept.Dir] = p.Provides
 			continue
 		}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/output"
+	"github.com/specialize/specialize/functions/internal/patch"
+	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/planner"
 	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/lib/krm"
@@ -56,6 +58,20 @@ func (r *run) render() error {
 	return nil
 }
 
+// checkPatches reports the patches that have not matched where they must.
+func (r *run) checkPatches() error {
+	var placements []*placement.Placement
+	matched := map[*placement.Placement][]string{}
+	for _, u := range r.units {
+		if u.placed != nil && len(u.placed.Patches) > 0 {
+			placements = append(placements, u.placed)
+			matched[u.placed] = u.matched
+		}
+	}
+	r.fleet.CheckPatches(r.Context, placements, matched)
+	return nil
+}
+
 // finish renders a unit for good, and makes its output.
 func (r *run) finish(u *unit, list *krm.List) error {
 	cut, err := r.slicesFor(u, true)
@@ -78,7 +94,8 @@ func (r *run) finish(u *unit, list *krm.List) error {
 		return err
 	}
 
-	prepared, results := r.output.Prepare(output.Rendered{List: list, Top: packages[0], Slice: cut[packages[0].Dir]})
+	u.matched = patch.Matched(packages[0])
+	prepared, results := r.output.Prepare(output.Rendered{Placement: u.placed, List: list, Top: packages[0], Slice: cut[packages[0].Dir], Matched: u.matched})
 	u.results = append(u.results, results...)
 	if results.Failed() {
 		return nil
@@ -92,7 +109,7 @@ func (r *run) finish(u *unit, list *krm.List) error {
 
 // finishCopy makes a unit's output from its model's.
 func (r *run) finishCopy(u *unit) (err error) {
-	u.results = u.resultsOfModel()
+	u.results, u.matched = u.resultsOfModel(), u.model.matched
 	if u.model.prepared != nil {
 		u.entry, err = u.model.prepared.Put(u.placed, u.before)
 	}

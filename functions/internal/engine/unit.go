@@ -31,6 +31,7 @@ type unit struct {
 	results   krm.Results
 	surveyed  []*survey.Package
 	prepared  output.Prepared // kept only for its copies
+	matched   []string        // the names of the patches that have matched
 	entry     *output.Entry
 }
 
@@ -69,7 +70,7 @@ func (r *run) open(u *unit) *krm.List {
 	if u.kept != nil {
 		return krm.NewList(u.kept.Dir, pipeline.Clones(u.kept.Tree())...)
 	}
-	return r.renderer.Clone(u.placed, false)
+	return r.renderer.Clone(u.placed)
 }
 
 // where returns the units for which keep is true.

@@ -31,6 +31,8 @@ const (
 	NFClass         Kind = "topology.nephio.org/v1alpha1.NFClass"
 	NFTopoTracker   Kind = "topology.nephio.org/v1alpha1.NFTopoTracker"
 	PackageVariant  Kind = "config.porch.kpt.dev/v1alpha1.PackageVariant"
+
+	PackageVariantSet Kind = "config.porch.kpt.dev/v1alpha2.PackageVariantSet"
 )
 
 // Type returns the kind's apiVersion and name.

@@ -27,10 +27,13 @@ type Output interface {
 
 // Rendered is a package that is ready.
 type Rendered struct {
-	List *krm.List
-	Top  *krm.Package
+	Placement *placement.Placement
+	List      *krm.List
+	Top       *krm.Package
 	// Slice is the top package's slice, or nil.
 	Slice *krm.Object
+	// Matched is the names of the patches that have matched an object.
+	Matched []string
 }
 
 // Prepared is a rendered package that can be put on every placement with the same inputs.

@@ -10,15 +10,20 @@ import (
 	"github.com/specialize/specialize/functions/internal/demand"
 	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/renderer"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // Variants is output=variants: a PackageVariant for each placement, and a slice for each package that has a place for one.
-type Variants struct{ Target }
+type Variants struct {
+	Target
+	Renderer *renderer.Renderer
+}
 
 // Check refuses a blueprint that Porch could not finish from a slice.
 func (Variants) Check(p *placement.Placement, list *krm.List, plan *pipeline.Plan, demands []*demand.Demand) error {
@@ -42,12 +47,18 @@ func (Variants) OtherForm(before *earlier.Package) (origin.Origin, bool) {
 // preparedVariant has a slice only if the package has a place for one. Such a package serves only one placement.
 type preparedVariant struct{ slice *krm.Object }
 
-// Prepare keeps the slice.
-func (Variants) Prepare(rendered Rendered) (Prepared, krm.Results) {
-	if siteplan.Place(rendered.Top) == nil {
-		return preparedVariant{}, nil
+// Prepare checks that Porch would get the same objects, and keeps the slice with the patches that have matched.
+func (out Variants) Prepare(rendered Rendered) (_ Prepared, results krm.Results) {
+	patches := slices.DeleteFunc(slices.Clone(rendered.Placement.Patches), func(p patch.Patch) bool { return !slices.Contains(rendered.Matched, p.Name) })
+	results.Add(krm.Error, out.checkHandWritten(rendered))
+	if len(patches) > 0 {
+		results.Add(krm.Error, out.checkPatches(rendered, patches))
 	}
-	return preparedVariant{rendered.Slice}, nil
+	if rendered.Slice == nil || siteplan.Place(rendered.Top) == nil {
+		return preparedVariant{}, results
+	}
+	rendered.Slice.Get("spec", "patches").Set(krm.SeqOf(patches, patch.Patch.Value).OrAbsent())
+	return preparedVariant{rendered.Slice}, results
 }
 
 func (pv preparedVariant) Put(p *placement.Placement, before *earlier.Package) (*Entry, error) {
@@ -67,7 +78,7 @@ func (pv preparedVariant) Put(p *placement.Placement, before *earlier.Package) (
 	}
 	entry := &Entry{Placement: p}
 	if v.IsGenerated() {
-		entry.update(before.Variant, v.Object(), variant.OwnedFields())
+		entry.update(before.Variant, v.Object(), v.OwnedFields())
 	}
 	if slice != nil {
 		entry.update(before.Slice, slice, []string{"spec"})

@@ -13,6 +13,11 @@ import (
 // Selector reads a label selector. An absent or empty one selects everything; a faulty one is a fault of the object.
 func Selector(field krm.Field) labels.Selector {
 	field.Only("matchLabels", "matchExpressions")
+	return SelectorWithin(field)
+}
+
+// SelectorWithin is Selector for a map that has other keys too.
+func SelectorWithin(field krm.Field) labels.Selector {
 	exact := field.Get("matchLabels").StringMap()
 	expressions := field.Get("matchExpressions").Items()
 	if len(expressions) == 0 {

@@ -18,6 +18,9 @@ var ownNames = []string{
 	"kube-version", "mnnvl", "hypernode", "node-template", "render", "patch", "rails", "node-network",
 }
 
+// IsOwn reports whether the name is that of one of this project's own functions.
+func IsOwn(name string) bool { return slices.Contains(ownNames, name) }
+
 // identifyImage goes by the last part of an image's name, under any registry or tag, since users mirror images.
 func identifyImage(image string) Call {
 	name, _, _ := strings.Cut(image, "@")
@@ -28,7 +31,7 @@ func identifyImage(image string) Call {
 	if name == "gen-configmap-fn" {
 		return Call{Function: "gen-configmap"}
 	}
-	return Call{Function: strings.TrimPrefix(name, function.ImagePrefix), Bare: slices.Contains(ownNames, name)}
+	return Call{Function: strings.TrimPrefix(name, function.ImagePrefix), Bare: IsOwn(name)}
 }
 
 // warning says that a step runs our function although its image may be somebody else's. It is nil for any other step.

@@ -88,6 +88,9 @@ func (p *Plan) read(kptfile *krm.Object) error {
 					cmp.Or(item.Get("image").Text(), item.Get("exec").Text(), "no image or exec")))
 			case s.validator:
 				p.after = append(p.after, s)
+			case PatchStage(item) == "after": // which a fleet runs after `all` even if the pipeline has no step for that
+				phase = &p.after
+				p.after = append(p.after, s)
 			case s.Function == All:
 				p.interleaved = p.interleaved || len(p.after) > afterBefore
 				p.HasAll, p.HasNephio, phase = true, p.HasNephio || s.Nephio, &p.after

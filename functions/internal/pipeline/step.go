@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,18 @@ import (
 
 // All is the function that Nephio's steps stand for.
 const All = "all"
+
+// Patch is the function that applies Overrides' patches.
+const Patch = "patch"
+
+// PatchStage returns the stage that a step for [Patch] is given, and "" for any other step.
+func PatchStage(step krm.Field) string {
+	call := Identify(step)
+	if call.Function != Patch {
+		return ""
+	}
+	return cmp.Or(call.Args["stage"], step.Get("configMap", "stage").Text())
+}
 
 // Call is the function that a pipeline step names, with its key=value arguments.
 type Call struct {

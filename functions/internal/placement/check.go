@@ -7,6 +7,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/override"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/functions/internal/variant"
@@ -63,12 +64,23 @@ func (f *Fleet) CheckTargets(c *function.Context, placements []*Placement, expan
 
 // CheckSiteSettings catches a mistyped site setting, which no function would ever read.
 func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
+	isSiteSetting := func(name, key string) bool {
+		step, _ := runner.Function(name)
+		setting, _ := step.Setting(key)
+		return setting.Site || name == requirements.NetworksPrefix
+	}
 	for _, cluster := range f.Clusters {
 		for _, contextKey := range slices.Sorted(maps.Keys(cluster.Settings)) {
-			name, key, _ := strings.Cut(contextKey, ".")
-			step, _ := runner.Function(name)
-			if setting, _ := step.Setting(key); !setting.Site && name != requirements.NetworksPrefix {
+			if name, key, _ := strings.Cut(contextKey, "."); !isSiteSetting(name, key) {
 				c.Warn(cluster.From.Errorf("metadata.annotations", "has %s.specialize.krm/%s, which is no built-in function's site setting; check its spelling", name, key))
+			}
+		}
+	}
+	for _, o := range f.Overrides {
+		for _, contextKey := range o.Keys() {
+			name, key, dotted := strings.Cut(contextKey, ".")
+			if dotted && pipeline.IsOwn(name) && !isSiteSetting(name, key) && contextKey != override.CapacityKey {
+				c.Warn(o.From.Errorf("spec.values", "has %s, and %s has no site setting %s; check its spelling", contextKey, name, key))
 			}
 		}
 	}

@@ -3,22 +3,37 @@ package placement
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/override"
+	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/topology"
 	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/functions/internal/variantset"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // Placement is one package on one cluster.
 type Placement struct {
+	// Variant has the revision and the context that the Overrides have given it. Written is how it was before.
 	*variant.Variant
+	Written *variant.Variant
 	// Site is the cluster's spec.clusterName, which plans and packages go by.
 	Site      string
 	Blueprint *krm.Package
+	// Overrides is those that cover it, in the order in which they apply.
+	Overrides []*override.Override
+	Values    *override.Values
+	Patches   []patch.Patch
 }
+
+// Label returns <cluster>/<package>, which is how messages and settings name a placement.
+func (p *Placement) Label() string { return p.Cluster + "/" + p.Package }
 
 // Settings is those of a function that places packages.
 type Settings struct {
@@ -29,8 +44,9 @@ type Settings struct {
 
 // Fleet is what a root package says about its clusters and what they run.
 type Fleet struct {
-	Root     *krm.Package
-	Clusters []*topology.Cluster
+	Root      *krm.Package
+	Clusters  []*topology.Cluster
+	Overrides []*override.Override
 	// Topologies is filled in by FromTopologies.
 	Topologies []*topology.Topology
 
@@ -44,6 +60,12 @@ func Read(c *function.Context, packages []*krm.Package, settings Settings) *Flee
 	f.layout = topology.Layout{Settings: settings.Settings, Scope: settings.Scope, Clusters: f.Clusters, Blueprints: variant.BlueprintsIn(packages)}
 	for _, cluster := range f.Clusters {
 		f.byName[cluster.Name] = cluster
+	}
+	f.Overrides = override.Read(f.Root)
+	for _, pkg := range packages[1:] {
+		for _, o := range pkg.Of(override.Type()) {
+			o.Root().Failf("lies in the package %s, and only the top package's Overrides count; move it up there", pkg.Dir)
+		}
 	}
 	return f
 }
@@ -69,21 +91,67 @@ func (f *Fleet) FromTopologies(c *function.Context) []*variant.Variant {
 	return variants
 }
 
-// Place returns a placement for each variant, sorted by cluster and package. A missing blueprint is left nil.
+// Place returns a placement for each of the variants and for each target of the root's PackageVariantSets, sorted by
+// cluster and package. It also links the functions of the topologies. A missing blueprint is left nil.
 func (f *Fleet) Place(c *function.Context, variants []*variant.Variant) []*Placement {
-	variant.WarnOfSets(c, f.Root)
+	variants = f.withSets(c, variants)
+	if c.List.Err() != nil {
+		return nil
+	}
 	placements := make([]*Placement, len(variants))
 	for i, v := range variants {
-		p := &Placement{Variant: v, Site: v.Cluster, Blueprint: f.layout.Blueprints.Find(v.Upstream)}
+		own := *v
+		placements[i] = &Placement{Variant: &own, Written: v, Site: v.Cluster}
 		if cluster := f.byName[v.Cluster]; cluster != nil {
-			p.Site = cluster.Site
+			placements[i].Site = cluster.Site
 		}
-		placements[i] = p
 	}
 	slices.SortStableFunc(placements, func(a, b *Placement) int {
 		return cmp.Or(strings.Compare(a.Cluster, b.Cluster), strings.Compare(a.Package, b.Package))
 	})
+	f.applyOverrides(c, placements)
+	f.link(c, placements)
 	return placements
+}
+
+// withSets adds the variants of the PackageVariantSets, less those whose package another variant makes already.
+func (f *Fleet) withSets(c *function.Context, variants []*variant.Variant) []*variant.Variant {
+	fromSets := variantset.Expand(c, f.Root, f.layout.Blueprints)
+	if fromSets == nil {
+		return variants
+	}
+	filled := make(map[string]*variant.Variant, len(variants))
+	for _, v := range variants {
+		filled[v.Dir()] = v
+	}
+	var sets []origin.Origin
+	skipped := map[origin.Origin][]string{}
+	for _, v := range fromSets {
+		other := filled[v.Dir()]
+		if other == nil {
+			variants = append(variants, v)
+		} else if other.Set != v.Set { // the set's own output, which expand reads, is no rival
+			sets = append(sets, v.From)
+			skipped[v.From] = append(skipped[v.From], fmt.Sprintf("%s/%s (%s)", v.Cluster, v.Package, other.From.ID))
+		}
+	}
+	for _, set := range slices.Compact(sets) {
+		c.Warn(set.Errorf("", "is skipped where something else gives the package already: %s; keep one of the two", brief.Some(skipped[set], ", ")))
+	}
+	return variants
+}
+
+// link joins the functions of each topology by the networks that their placements have ended up with.
+func (f *Fleet) link(c *function.Context, placements []*Placement) {
+	wirings := map[*variant.Variant]topology.Wiring{}
+	for _, p := range placements {
+		if p.Topology != "" {
+			wirings[p.Written] = topology.Wiring{Blueprint: p.Blueprint, Networks: p.Values.Pairs(override.NetworksKey), Capacity: p.Values.Pairs(override.CapacityKey)}
+		}
+	}
+	for _, t := range f.Topologies {
+		t.Link(c, wirings)
+	}
 }
 
 // SyncTrackers gives the root an NFTopoTracker for each topology, and returns them.

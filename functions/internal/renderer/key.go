@@ -43,10 +43,13 @@ func (k *Keys) Of(p *placement.Placement) (Key, bool) {
 		t = k.traitsOf(p.Blueprint)
 		k.traits[p.Blueprint] = t
 	}
-	if t.readsSite || p.HasPipeline() {
+	if t.readsSite || p.HasPipeline() || !p.IsGenerated() && len(p.Overrides) > 0 {
 		return Key{}, false
 	}
 	inputs := fmt.Sprintf("%q %q", p.Package, p.Provides)
+	for _, applied := range p.Patches {
+		inputs += fmt.Sprintf(" %q %q %q %q", applied.Name, applied.Stage, applied.Target, applied.Text)
+	}
 	if t.readsContext {
 		inputs += fmt.Sprintf(" %q %q", p.Context, p.RemoveKeys)
 	}

@@ -4,8 +4,10 @@ package renderer
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/siteplan"
@@ -33,9 +35,27 @@ func New(c *function.Context, runner pipeline.Runner, root *krm.Package, placeme
 	return r
 }
 
-// Clone returns the placement's package as it is before rendering. A slice's injection point is filled only if fillSlice is set.
-func (r *Renderer) Clone(p *placement.Placement, fillSlice bool) *krm.List {
-	return r.Expander.Expand(p.Variant, p.Blueprint, fillSlice)
+// Clone returns the placement's package as it is before rendering, with no slice. Its patches are all optional, since
+// the engine can tell better than a single package where they have not matched.
+func (r *Renderer) Clone(p *placement.Placement) *krm.List {
+	list := r.Expander.Expand(p.Variant, p.Blueprint, false)
+	patches := slices.Clone(p.Patches)
+	for i := range patches {
+		patches[i].Optional = true
+	}
+	if len(patches) > 0 {
+		patch.Give(list.Packages()[0], patches)
+	}
+	return list
+}
+
+// Expand returns the placement's package for somebody else to render. It has its slice, if the variant selects one.
+func (r *Renderer) Expand(p *placement.Placement) *krm.List {
+	list := r.Expander.Expand(p.Variant, p.Blueprint, true)
+	if top := list.Packages()[0]; len(p.Patches) > 0 && !patch.InSlice(top).Exists() {
+		patch.Give(top, p.Patches)
+	}
+	return list
 }
 
 // Begin runs the steps before `all`. before is the package's earlier output, or nil.
@@ -62,10 +82,10 @@ func (r *Renderer) Begin(list *krm.List, before *earlier.Package) (*pipeline.Pla
 }
 
 // Render gives each package its slice, from those given by folder, and runs the pipelines.
-func (r *Renderer) Render(list *krm.List, slices map[string]*krm.Object, before *earlier.Package) krm.Results {
+func (r *Renderer) Render(list *krm.List, cut map[string]*krm.Object, before *earlier.Package) krm.Results {
 	var lent []*krm.Object
 	for _, pkg := range list.Packages() {
-		slice := slices[pkg.Dir]
+		slice := cut[pkg.Dir]
 		if slice == nil {
 			continue
 		}

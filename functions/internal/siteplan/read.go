@@ -20,7 +20,7 @@ func Read(o *krm.Object) *ledger.Plan {
 	spec := o.Get("spec")
 	planKeys, networkKeys := []string{"cluster", "vlans", "networks", "numbers"}, []string{"subnets", "pools", "loopbacks", "aggregates"}
 	if IsSlice(o) {
-		planKeys, networkKeys = append(planKeys, "package", "peers"), append(networkKeys, "routes", "namedRoutes")
+		planKeys, networkKeys = append(planKeys, "package", "peers", "patches"), append(networkKeys, "routes", "namedRoutes")
 	}
 	spec.Only(planKeys...)
 	p := &ledger.Plan{Cluster: spec.Get("cluster").Text(), From: origin.Of(o)}

@@ -24,6 +24,7 @@ type specSchema struct {
 	Networks map[string]networkSchema         `json:"networks,omitempty" help:"Addresses, by the name of their routing table"`
 	Numbers  map[string]map[string]holdSchema `json:"numbers,omitempty" help:"Numbers, by the name of their NumberPool and then by value"`
 	Peers    map[string][]json.RawMessage     `json:"peers,omitempty" help:"In a slice, the peers' objects, by the name of the Dependency that asks for them"`
+	Patches  []json.RawMessage                `json:"patches,omitempty" help:"In a slice, the patches that Overrides give the package"`
 }
 
 type holdSchema struct {

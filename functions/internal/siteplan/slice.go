@@ -69,7 +69,7 @@ func SetPart(pkg *krm.Package, cluster, key string, part func() krm.Value) {
 	}
 	slice.Get("spec", key).Set(part())
 	Give(pkg, place, slice)
-	place.Get("spec").SortEntries(inOrder("cluster", "package", "vlans", "networks", "numbers", "peers"))
+	place.Get("spec").SortEntries(inOrder("cluster", "package", "vlans", "networks", "numbers", "peers", "patches"))
 }
 
 // RoutesIn returns the routes that a slice has for a network.

@@ -48,7 +48,7 @@ type Function struct {
 	State State  `json:"state"`
 	// Reasons is why it is not ready.
 	Reasons []string `json:"reasons,omitempty"`
-	// Peers is the ids of the functions that it is linked to.
+	// Peers is the ids of the functions that it is linked to, holds a copy of, or is copied by.
 	Peers []string `json:"peers,omitempty"`
 }
 

@@ -100,9 +100,12 @@ func (s *surveyor) sites() []Site {
 	describe := func(name string, cluster *krm.Object) {
 		site(name).Labels, site(name).MasterInterface = cluster.Labels(), cluster.Get("spec", "masterInterface").Text()
 	}
-	states := States()
+	states, held := States(), s.heldPeers()
 	for i, f := range s.Functions {
 		here, function := site(f.Cluster), s.function(f)
+		if held[f] != nil {
+			function.Peers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(function.Peers, held[f]))))
+		}
 		here.Functions, values[f.Cluster] = append(here.Functions, function), append(values[f.Cluster], s.values[i])
 		if here.State == "" || slices.Index(states, function.State) < slices.Index(states, here.State) {
 			here.State = function.State

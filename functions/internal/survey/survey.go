@@ -68,12 +68,24 @@ func Of(pkg *krm.Package) *Package {
 				p.checkNAD(nad, nf.From, i)
 			}
 		}
+		p.checkPools(nf)
 		p.Uses, p.deployments = append(p.Uses, usesOf(nf)...), append(p.deployments, nf.From)
 	}
 	if pkg.Kptfile != nil {
 		p.addClaims(claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests, len(pkg.NotReady()) == 0)
 	}
 	return p
+}
+
+// checkPools refuses a pool in a network that the function is not attached to, since nothing could be routed to it.
+func (p *Package) checkPools(nf deployment.NF) {
+	for _, pool := range nf.Pools {
+		attached := slices.ContainsFunc(nf.Interfaces, func(i deployment.Interface) bool { return i.Network == pool.Network })
+		if !attached && len(nf.Interfaces) > 0 && pool.Network != nephioapi.DefaultNetwork {
+			p.Faults = append(p.Faults, nf.From.Errorf("spec.networkInstances", "has the pool %s of %s in network %s, where the function has no interface; "+
+				"put the DataNetwork in the network of the Interface that carries it", pool.Prefix, pool.DataNetwork, pool.Network))
+		}
+	}
 }
 
 // UsesOf reads the values of one NFDeployment.

@@ -143,5 +143,13 @@ func (l *Links) Neighbours(id string) []string { return l.nodes[id].neighbours }
 // Type returns a function's type in a form to compare, or "" if no tracker lists it.
 func (l *Links) Type(id string) string { return l.nodes[id].plainType }
 
+// Topology returns the name of the tracker that lists the function, or "".
+func (l *Links) Topology(id string) string {
+	if !l.Has(id) {
+		return ""
+	}
+	return l.nodes[id].tracker.Name()
+}
+
 // Has reports whether a tracker lists the function.
 func (l *Links) Has(id string) bool { return l.nodes[id].tracker != nil }

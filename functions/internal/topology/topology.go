@@ -24,6 +24,8 @@ type Topology struct {
 	Name, Namespace string
 	// NFs is sorted by id.
 	NFs []*NF
+
+	from origin.Origin
 }
 
 // NF is one instance on one cluster.
@@ -60,7 +62,7 @@ func (l Layout) Topologies(c *function.Context, root *krm.Package) []*Topology {
 	var topologies []*Topology
 	owners := map[[2]string]instance{} // by cluster and package
 	for _, o := range current(c, root, nephioapi.NFTopology) {
-		t := &Topology{Name: o.Name(), Namespace: o.Namespace()}
+		t := &Topology{Name: o.Name(), Namespace: o.Namespace(), from: origin.Of(o)}
 		if !parse.IsName(t.Name) {
 			o.Get("metadata", "name").Failf("%q %s", t.Name, parse.NameRule)
 		}
@@ -79,15 +81,6 @@ func (l Layout) Topologies(c *function.Context, root *krm.Package) []*Topology {
 			}
 		}
 		slices.SortFunc(t.NFs, func(a, b *NF) int { return strings.Compare(a.ID, b.ID) })
-		if err := link(t.NFs); err != nil {
-			c.Fail(o.Errorf("%v", err))
-		}
-		for _, nf := range t.NFs {
-			if nf.maxConnections > 0 && len(nf.Neighbours) > nf.maxConnections {
-				c.Warn(o.Errorf("%s has %d peers, and its maxNFConnections is %d; raise that in the instance's capacity, or narrow the links with scope=<label>",
-					nf.ID, len(nf.Neighbours), nf.maxConnections))
-			}
-		}
 		topologies = append(topologies, t)
 	}
 	return topologies
@@ -95,7 +88,7 @@ func (l Layout) Topologies(c *function.Context, root *krm.Package) []*Topology {
 
 // place returns the instance's functions: one for each cluster that it selects.
 func (l Layout) place(c *function.Context, t *Topology, in instance, class class, owners map[[2]string]instance) []*NF {
-	model, from := l.model(in, class), origin.Of(in.Object())
+	from := origin.Of(in.Object())
 	own := map[string]string{deployment.CapacityKey: pairs(in.capacity), "interface.networks": pairs(in.networks)}
 	maps.DeleteFunc(own, func(_, value string) bool { return value == "" })
 	var nfs []*NF
@@ -113,16 +106,12 @@ func (l Layout) place(c *function.Context, t *Topology, in instance, class class
 		if l.Scope != "" && !labelled {
 			c.Fail(cluster.From.Errorf("metadata.labels", "has no %s, which scope names; label the cluster", l.Scope))
 		}
-		nf, context := model, own
-		if len(cluster.Settings) > 0 {
-			context = maps.Clone(own)
-			maps.Copy(context, cluster.Settings)
-		}
+		nf := NF{Type: in.nfType, plainType: plain(in.nfType), Vendor: class.vendor, Version: class.version}
 		nf.ID, nf.Cluster, nf.region = ID(in.name, cluster.Site), cluster, region
 		nf.Variant = &variant.Variant{
 			Name: variant.Name(t.Name+"-"+in.name, cluster.Name, in.name), Namespace: cmp.Or(t.Namespace, cluster.Namespace), Topology: t.Name, From: from,
 			Upstream: class.upstream, Cluster: cluster.Name, Package: in.name, Provides: class.provides,
-			Context: context, Injectors: []variant.Injector{{Name: cluster.Name}},
+			Context: own, Injectors: []variant.Injector{{Name: cluster.Name}},
 		}
 		if l.Approval != "none" {
 			nf.Variant.Approval = l.Approval
@@ -135,23 +124,50 @@ func (l Layout) place(c *function.Context, t *Topology, in instance, class class
 	return nfs
 }
 
-// model returns what an instance's functions have in common. The instance's interfaces and capacity go over its
-// blueprint's, as they will in the package.
-func (l Layout) model(in instance, class class) NF {
-	nf := NF{Type: in.nfType, plainType: plain(in.nfType), Vendor: class.vendor, Version: class.version, networks: map[string]string{}}
-	if blueprint := l.Blueprints.Find(class.upstream); blueprint != nil {
-		for _, o := range nephioapi.Interface.In(blueprint) {
-			nf.networks[plain(o.Name())] = o.Get("spec", "networkInstance", "name").Text()
+// Wiring is what decides a function's links: its blueprint, and the networks and the capacity that go over the blueprint's.
+type Wiring struct {
+	// Blueprint is nil if the folder does not have it.
+	Blueprint          *krm.Package
+	Networks, Capacity map[string]string
+}
+
+// Link fills in the functions' neighbours, from the wiring of each one's variant.
+func (t *Topology) Link(c *function.Context, wirings map[*variant.Variant]Wiring) {
+	stock := map[*krm.Package]NF{}
+	for _, nf := range t.NFs {
+		w := wirings[nf.Variant]
+		if _, known := stock[w.Blueprint]; !known {
+			stock[w.Blueprint] = asInBlueprint(w.Blueprint)
 		}
-		for _, o := range nephioapi.Capacity.In(blueprint) {
-			nf.maxConnections = o.Get("spec", "maxNFConnections").Int()
+		nf.networks, nf.maxConnections = maps.Clone(stock[w.Blueprint].networks), stock[w.Blueprint].maxConnections
+		for name, network := range w.Networks {
+			nf.networks[plain(name)] = network
+		}
+		if text, stated := w.Capacity["maxNFConnections"]; stated {
+			nf.maxConnections, _ = strconv.Atoi(text) // nfdeploy reports one that is no number
 		}
 	}
-	for name, network := range in.networks {
-		nf.networks[plain(name)] = network
+	if err := link(t.NFs); err != nil {
+		c.Fail(t.from.Errorf("", "%v", err))
 	}
-	if text, stated := in.capacity["maxNFConnections"]; stated {
-		nf.maxConnections, _ = strconv.Atoi(text) // checked as it was read
+	for _, nf := range t.NFs {
+		if nf.maxConnections > 0 && len(nf.Neighbours) > nf.maxConnections {
+			c.Warn(t.from.Errorf("", "%s has %d peers, and its maxNFConnections is %d; raise that in the instance's capacity, or narrow the links with scope=<label>",
+				nf.ID, len(nf.Neighbours), nf.maxConnections))
+		}
+	}
+}
+
+func asInBlueprint(blueprint *krm.Package) NF {
+	nf := NF{networks: map[string]string{}}
+	if blueprint == nil {
+		return nf
+	}
+	for _, o := range nephioapi.Interface.In(blueprint) {
+		nf.networks[plain(o.Name())] = o.Get("spec", "networkInstance", "name").Text()
+	}
+	for _, o := range nephioapi.Capacity.In(blueprint) {
+		nf.maxConnections = o.Get("spec", "maxNFConnections").Int()
 	}
 	return nf
 }

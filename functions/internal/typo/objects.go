@@ -12,8 +12,8 @@ import (
 // CheckTypes records a fault for each object whose kind or API group is one slip away from a type that people write by
 // hand. Taken for some unknown resource, it would drop a site, an interface or a plan without a word.
 func CheckTypes(objects []*krm.Object) {
-	known := []krm.Type{krm.Kptfile(), {APIVersion: function.APIVersion, Kind: "SitePlan"}, {APIVersion: function.APIVersion, Kind: "NumberPool"}}
-	for _, k := range []nephioapi.Kind{nephioapi.Interface, nephioapi.DataNetwork, nephioapi.Capacity, nephioapi.Dependency, nephioapi.WorkloadCluster, nephioapi.Network, nephioapi.NetworkConfig, nephioapi.IPClaim, nephioapi.VLANClaim, nephioapi.NFDeployment, nephioapi.NFTopology, nephioapi.NFClass, nephioapi.NFTopoTracker} {
+	known := []krm.Type{krm.Kptfile(), {APIVersion: function.APIVersion, Kind: "SitePlan"}, {APIVersion: function.APIVersion, Kind: "NumberPool"}, {APIVersion: function.APIVersion, Kind: "Override"}}
+	for _, k := range []nephioapi.Kind{nephioapi.Interface, nephioapi.DataNetwork, nephioapi.Capacity, nephioapi.Dependency, nephioapi.WorkloadCluster, nephioapi.Network, nephioapi.NetworkConfig, nephioapi.IPClaim, nephioapi.VLANClaim, nephioapi.NFDeployment, nephioapi.NFTopology, nephioapi.NFClass, nephioapi.NFTopoTracker, nephioapi.PackageVariantSet} {
 		known = append(known, k.Type())
 	}
 	for _, o := range objects {

@@ -95,7 +95,7 @@ func (e *Expander) Expand(v *Variant, blueprint *krm.Package, fillSlice bool) *k
 			inject.Fill(top, point, source)
 		}
 	}
-	if v.Topology == "" {
+	if !v.IsGenerated() {
 		if cluster := e.Selected(v, nephioapi.WorkloadCluster.Type()); cluster != nil {
 			inject.SetContext(top, SiteSettings(cluster))
 		}

@@ -20,6 +20,8 @@ import (
 const (
 	// TopologyKey marks what was generated from an NFTopology, with its name.
 	TopologyKey = "specialize.krm/topology"
+	// SetKey marks a variant that was generated from a PackageVariantSet, with its name.
+	SetKey = "specialize.krm/variant-set"
 	// ExpandedKey marks the Kptfile of a package that was expanded from a variant, with the variant's name.
 	ExpandedKey = "specialize.krm/variant"
 	// DigestKey is the package-context key that holds the slice's digest. Porch does not watch what it has injected, but
@@ -32,16 +34,19 @@ const (
 // Variant is a PackageVariant.
 type Variant struct {
 	Name, Namespace string
-	// Topology is empty for a variant that someone wrote by hand.
-	Topology string
-	From     origin.Origin
-	Upstream Upstream
+	// Topology or Set names what the variant was generated from. Both are empty if someone wrote it by hand.
+	Topology, Set string
+	From          origin.Origin
+	Upstream      Upstream
 	// Cluster and Package are the downstream repository and package.
 	Cluster, Package   string
 	Provides, Approval string
 	Context            map[string]string
 	RemoveKeys         []string
 	Injectors          []Injector
+	// These come from a set's template, and matter only to Porch.
+	Labels, Annotations            map[string]string
+	AdoptionPolicy, DeletionPolicy string
 
 	pipeline krm.Field
 }
@@ -69,14 +74,21 @@ func Name(set, repo, pkg string) string {
 
 // IsGenerated reports whether an object is a PackageVariant that was generated, and not written by hand.
 func IsGenerated(o *krm.Object) bool {
-	return nephioapi.PackageVariant.Is(o) && o.Annotation(TopologyKey) != ""
+	return nephioapi.PackageVariant.Is(o) && o.Annotation(TopologyKey)+o.Annotation(SetKey) != ""
 }
 
 // IsGenerated reports whether the variant was generated, and not written by hand.
-func (v *Variant) IsGenerated() bool { return v.Topology != "" }
+func (v *Variant) IsGenerated() bool { return v.Topology != "" || v.Set != "" }
 
 // HasPipeline reports whether the variant puts steps in front of its package's own.
 func (v *Variant) HasPipeline() bool { return v.pipeline.Exists() }
+
+// SetPipeline gives the variant its steps.
+func (v *Variant) SetPipeline(pipeline krm.Value) {
+	if !pipeline.IsZero() {
+		v.pipeline = krm.NewFrom(pipeline).Root()
+	}
+}
 
 // Dir returns the folder of the variant's site package.
 func (v *Variant) Dir() string { return path.Join(folders.Sites, v.Cluster, v.Package) }
@@ -101,16 +113,12 @@ func Read(o *krm.Object) *Variant {
 	spec := o.Get("spec")
 	up, down := spec.Get("upstream"), spec.Get("downstream")
 	v := &Variant{
-		Name: o.Name(), Namespace: o.Namespace(), Topology: o.Annotation(TopologyKey), From: origin.Of(o), Provides: o.Annotation(generated.ProvidesKey),
-		Upstream: Upstream{up.Get("repo").Text(), up.Get("package").Text(), up.Get("workspaceName").Text()},
+		Name: o.Name(), Namespace: o.Namespace(), Topology: o.Annotation(TopologyKey), Set: o.Annotation(SetKey),
+		From: origin.Of(o), Provides: o.Annotation(generated.ProvidesKey),
+		Upstream: ReadUpstream(up),
 		Cluster:  down.Get("repo").Text(), Package: down.Get("package").Text(),
 		Context: spec.Get("packageContext", "data").StringMap(), RemoveKeys: spec.Get("packageContext", "removeKeys").Strings(),
 		pipeline: spec.Get("pipeline"),
-	}
-	if revision := up.Get("revision").Text(); v.Upstream.Workspace == "" && revision != "" {
-		if v.Upstream.Workspace = revision; !up.Get("revision").IsString() {
-			v.Upstream.Workspace = "v" + strconv.Itoa(up.Get("revision").Int())
-		}
 	}
 	if v.Upstream.Package == "" {
 		up.Get("package").Failf("is missing; name the blueprint")
@@ -120,11 +128,7 @@ func Read(o *krm.Object) *Variant {
 			down.Get(key).Failf("%q %s", down.Get(key).Text(), parse.NameRule)
 		}
 	}
-	for _, key := range []string{"name", "package-path"} {
-		if _, set := v.Context[key]; set || slices.Contains(v.RemoveKeys, key) {
-			spec.Get("packageContext").Failf("changes the key %s, which Porch reserves; take it out", key)
-		}
-	}
+	v.CheckContext(spec.Get("packageContext"))
 	for _, item := range spec.Get("injectors").Items() {
 		v.Injectors = append(v.Injectors, Injector{item.Get("name").Text(), item.Get("group").Text(), item.Get("version").Text(), item.Get("kind").Text()})
 	}
@@ -136,31 +140,58 @@ func Read(o *krm.Object) *Variant {
 	return v
 }
 
-// WarnOfSets says that the root's PackageVariantSets, which only Porch fans out, give no package.
-func WarnOfSets(c *function.Context, root *krm.Package) {
-	for _, o := range root.Of(krm.Type{APIVersion: "config.porch.kpt.dev/v1alpha2", Kind: "PackageVariantSet"}) {
-		c.Warn(o.Errorf("is not expanded, and gives no package; say the same with an NFTopology's instance, or with a PackageVariant for each cluster"))
+// ReadUpstream reads the upstream of a variant or a set. The revision 2 stands for the workspace v2.
+func ReadUpstream(field krm.Field) Upstream {
+	up := Upstream{Repo: field.Get("repo").Text(), Package: field.Get("package").Text(), Workspace: field.Get("workspaceName").Text()}
+	switch revision := field.Get("revision"); {
+	case up.Workspace != "" || revision.Text() == "":
+	case revision.IsString():
+		up.Workspace = revision.Text()
+	case revision.Int() < 0: // Porch's number for the main branch
+		up.Workspace = "main"
+	default:
+		up.Workspace = "v" + strconv.Itoa(revision.Int())
+	}
+	return up
+}
+
+// CheckContext records a fault of the field that the variant's context was read from, if it has a key that is Porch's.
+func (v *Variant) CheckContext(field krm.Field) {
+	for _, key := range []string{"name", "package-path"} {
+		if _, set := v.Context[key]; set || slices.Contains(v.RemoveKeys, key) {
+			field.Failf("changes the key %s, which Porch reserves; take it out", key)
+		}
 	}
 }
 
 // Object returns a generated variant as a PackageVariant, with its Path within the root.
 func (v *Variant) Object() *krm.Object {
 	o := krm.New(nephioapi.PackageVariant.Type(), v.Name).SetNamespace(v.Namespace).
-		SetAnnotation(generated.ProvidesKey, v.Provides).SetAnnotation(TopologyKey, v.Topology)
+		SetAnnotation(generated.ProvidesKey, v.Provides).SetAnnotation(TopologyKey, v.Topology).SetAnnotation(SetKey, v.Set)
 	o.Path = v.File()
 	o.Get("spec").Set(krm.Map().
 		With("upstream", krm.Map().With("repo", krm.Str(v.Upstream.Repo)).With("package", krm.Str(v.Upstream.Package)).
 			With("workspaceName", krm.Str(v.Upstream.Workspace))).
 		With("downstream", krm.Map().With("repo", krm.Str(v.Cluster)).With("package", krm.Str(v.Package))).
-		With("annotations", krm.Map().With(approvalKey, krm.OptStr(v.Approval)).OrAbsent()).
-		With("packageContext", krm.Map().With("data", krm.StrMap(v.Context).OrAbsent()).OrAbsent()).
+		With("adoptionPolicy", krm.OptStr(v.AdoptionPolicy)).
+		With("deletionPolicy", krm.OptStr(v.DeletionPolicy)).
+		With("labels", krm.StrMap(v.Labels).OrAbsent()).
+		With("annotations", krm.StrMap(v.Annotations).With(approvalKey, krm.OptStr(v.Approval)).OrAbsent()).
+		With("packageContext", krm.Map().With("data", krm.StrMap(v.Context).OrAbsent()).
+			With("removeKeys", krm.SeqOf(v.RemoveKeys, krm.Str).OrAbsent()).OrAbsent()).
+		With("pipeline", v.pipeline.Copy()).
 		With("injectors", krm.SeqOf(v.Injectors, func(i Injector) krm.Value {
-			return krm.Map().With("name", krm.Str(i.Name)).With("kind", krm.OptStr(i.Kind))
-		})))
+			return krm.Map().With("name", krm.Str(i.Name)).With("group", krm.OptStr(i.Group)).
+				With("version", krm.OptStr(i.Version)).With("kind", krm.OptStr(i.Kind))
+		}).OrAbsent()))
 	return o
 }
 
-// OwnedFields returns the paths in a generated PackageVariant that hold nothing but what Object puts there.
-func OwnedFields() []string {
+// OwnedFields returns the paths in a generated PackageVariant that hold nothing but what Object puts there. A set's
+// template can say all that a variant can, and a topology cannot, so people may add to a topology's variants.
+func (v *Variant) OwnedFields() []string {
+	if v.Set != "" {
+		return []string{"spec"}
+	}
 	return []string{"spec.upstream", "spec.annotations", "spec.packageContext"}
 }
