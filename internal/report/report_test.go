@@ -145,7 +145,7 @@ func TestAFolderOfPackagesThatNephioRendered(t *testing.T) {
 	rendered := krmtest.Files{"all.yaml": string(data)}
 	moved := rendered.Replace(t, "all.yaml", "cluster01", "cluster02").Replace(t, "all.yaml", "10.0.0.1", "10.0.1.1")
 	o := surveyed(t, krmtest.Files{}.With("a", rendered).With("b", moved).With("c", unrendered))
-	hasLines(t, written(t, "table", o), "this folder: 3 functions on 2 sites; as packages, 1 not ready, 2 ready",
+	hasLines(t, written(t, "table", o), "this folder: 3 packages on 2 sites; as rendered, 1 not ready, 2 ready",
 		"cluster01 a upf - ready -", "cluster01 c it has not been rendered; run `specialize render`",
 		"cluster02 vpc-ran 10 10.0.1.0/24 10.0.1.1 10.0.1.10/24 pkg-upf/n3 -")
 	assert.Assert(t, is.Contains(strings.Join(o.Warnings, "\n"), "duplicate VLAN"))

@@ -94,7 +94,7 @@ func headline(o *host.Overview, members []member) string {
 	case o.Observed:
 		return line + "; as observed, " + talliesText(members)
 	}
-	return line + "; as packages, " + talliesText(members)
+	return line + "; as rendered, " + talliesText(members)
 }
 
 func namedSites(o *host.Overview) int {
