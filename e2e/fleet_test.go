@@ -33,7 +33,7 @@ func TestKustomizeBuildsEachCluster(t *testing.T) {
 			want, namespaces := map[string]objects.Object{}, map[string]bool{}
 			for _, o := range objects.Where(objects.Read(t, site).All(), objects.Object.Deployable) {
 				want[o.ID()] = o
-				if o.Kind() != "Namespace" {
+				if o.Kind() != "Namespace" && o.Text("metadata", "namespace") != "kube-system" {
 					namespaces["v1 Namespace /"+o.Text("metadata", "namespace")] = true
 					assert.Check(t, cmp.Contains([]string{"NFDeployment", "NetworkAttachmentDefinition", "Config"}, o.Kind()))
 				}
@@ -116,7 +116,7 @@ func TestPorchGivesEachSiteWhatFleetWouldWrite(t *testing.T) {
 				assert.Check(t, cmp.Len(draft.Unready(t), 0), site)
 				objects.AssertSame(t, deployed(t, draft.Dir), deployed(t, filepath.Join(packages, site)))
 			}
-			assert.Equal(t, len(drafts), len(objects.Read(t, filepath.Join(packages, "sites")).OfKind("NFDeployment")))
+			assert.Equal(t, len(drafts), len(objects.Read(t, filepath.Join(packages, "sites")).OfKind("Kptfile")))
 		}
 		reconcile()
 

@@ -1,3 +1,23 @@
+# Every site's log agent takes two values. Here are their defaults, and where they go.
+apiVersion: specialize.krm/v1alpha1
+kind: Override
+metadata:
+  name: log-agent
+spec:
+  packages: [log-agent]
+  values:
+    registry: registry.example
+    logLevel: info
+  patches:
+  - target: {kind: DaemonSet}
+    patch: |
+      - op: replace
+        path: /spec/template/spec/containers/0/image
+        value: ${registry}/fluent/fluent-bit:3.2.10
+      - op: replace
+        path: /spec/template/spec/containers/0/env/0/value
+        value: ${logLevel}
+---
 # The west pulls images from its own mirror.
 apiVersion: specialize.krm/v1alpha1
 kind: Override
