@@ -6,7 +6,7 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)
-E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/kpt-1.0.0-beta.56
+E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/helm-4.2.0 $(TOOLS)/kpt-1.0.0-beta.56
 
 .PHONY: demo build dist images test race api e2e e2e-tools podman chromium lint generate soak golden fuzz bench
 
@@ -107,6 +107,9 @@ $(TOOLS)/etcd-%:
 
 $(TOOLS)/kubernetes-%:
 	$(call conda,kubernetes-server=$* kubernetes-client=$*)
+
+$(TOOLS)/helm-%:
+	$(call conda,kubernetes-helm=$*)
 
 $(TOOLS)/kustomize-%:
 	$(call conda,kustomize=$*)

@@ -2067,6 +2067,9 @@ spec:
           maxPeers:
             description: The most peers that one Dependency may have. The default is 250.
             type: integer
+          kustomize:
+            description: Build the kustomization at the top of a package after its pipeline; on a folder this needs -o.
+            type: boolean
           spec:
             description: The settings, which may also stand at the top level.
             type: object
@@ -2093,6 +2096,9 @@ spec:
               maxPeers:
                 description: The most peers that one Dependency may have. The default is 250.
                 type: integer
+              kustomize:
+                description: Build the kustomization at the top of a package after its pipeline; on a folder this needs -o.
+                type: boolean
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -2127,6 +2133,9 @@ spec:
           prune:
             description: Allow the run to remove site packages, or to cut one off from all its peers.
             type: boolean
+          kustomize:
+            description: Build the kustomization at the top of a blueprint, after its pipeline.
+            type: boolean
           scope:
             description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
             type: string
@@ -2160,6 +2169,9 @@ spec:
                 enum: [packages, variants]
               prune:
                 description: Allow the run to remove site packages, or to cut one off from all its peers.
+                type: boolean
+              kustomize:
+                description: Build the kustomization at the top of a blueprint, after its pipeline.
                 type: boolean
               scope:
                 description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'

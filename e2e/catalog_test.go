@@ -126,6 +126,7 @@ func TestRenderRunsNephiosCatalog(t *testing.T) {
 			if name == "workloads/tools/ueransim" {
 				assert.Equal(t, result.Code, 1)
 				assert.Assert(t, cmp.Contains(result.Stderr, "docker.io/nephio/ueransim-deploy-fn"))
+				assert.Assert(t, cmp.Contains(result.Stderr, "--allow-containers"))
 				return
 			}
 			result.Must(t)

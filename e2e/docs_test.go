@@ -57,7 +57,7 @@ func readersEnvironment(t *testing.T) []string {
 	gitConfig := filepath.Join(t.TempDir(), "gitconfig")
 	assert.NilError(t, os.WriteFile(gitConfig, []byte("[user]\nname = Reader\nemail = reader@example.org\n[init]\ndefaultBranch = main\n"), 0o666))
 	var dirs []string
-	for _, program := range []string{product.Binary(t), kpt.Path(t), product.Tool(t, "kustomize-*/bin/kustomize"), product.Tool(t, "kubernetes-1.34.*/bin/kubectl")} {
+	for _, program := range []string{product.Binary(t), kpt.Path(t), product.Tool(t, "kustomize-*/bin/kustomize"), product.Tool(t, "kubernetes-1.34.*/bin/kubectl"), helm(t)} {
 		dirs = append(dirs, filepath.Dir(program))
 	}
 	dirs = append(dirs, os.Getenv("PATH"))

@@ -20,13 +20,14 @@ type (
 	settings     struct {
 		planner.Settings
 		peerSettings
+		Kustomize bool `key:"kustomize" help:"Build the kustomization at the top of a package after its pipeline; on a folder this needs -o"`
 	}
 )
 
 // Function returns render. A pipeline may name any of the steps, among which must be `all`.
 func Function(steps []function.Function) function.Function {
 	runner := pipeline.NewRunner(steps)
-	info := function.Info{Name: "render", Summary: "Run packages' own Kptfile pipelines with the built-in functions, without containers", Doc: doc}
+	info := function.Info{Name: "render", Summary: "Run packages' own Kptfile pipelines with the built-in functions, without containers", Doc: doc, RunsSteps: true}
 	return function.New(info, func(c *function.Call[settings]) error {
 		if len(c.List.Items()) > 0 && len(c.List.Of(krm.Kptfile())) == 0 {
 			return readiness.ErrNoKptfile(c.List.Items()[0])
@@ -40,9 +41,19 @@ func Function(steps []function.Function) function.Function {
 		plan.Host.Renamed = c.Settings.FormerNames()
 		// A repair is made by `all`, even where no package is left that would run it.
 		plan.HasAll = plan.HasAll || c.Settings.Any()
-		if c.Report(plan.Before()) {
-			c.Report(plan.Finish())
+		if c.Report(plan.Before()) && c.Report(plan.Finish()) && c.Settings.Kustomize {
+			return kustomize(c.Context, plan)
 		}
 		return nil
 	})
+}
+
+func kustomize(c *function.Context, plan *pipeline.Plan) error {
+	for _, pkg := range plan.Kustomized() {
+		if disk := c.Host.Driver.Folder; disk != nil && disk.InPlace() {
+			return pkg.Kptfile.Errorf("would lose its kustomization and its sources to what they build; give -o OUT with kustomize=true")
+		}
+		c.Report(plan.Kustomize(pkg))
+	}
+	return nil
 }

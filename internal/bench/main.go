@@ -22,6 +22,7 @@ func suites() []suite {
 		{"package", benchPackage},
 		{"filters", benchFilters},
 		{"sites", benchSites},
+		{"steps", benchSteps},
 		{"fleet", benchFleet},
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},
@@ -34,6 +35,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.bin, "bin", "bin", "the folder that holds specialize and floor")
 	flag.StringVar(&b.nephio, "nephio", "", "a folder of Nephio's prebuilt functions: interface-fn, dnn-fn, ipam-fn, vlan-fn, nad-fn, nfdeploy-fn")
+	flag.StringVar(&b.kpt, "kpt", "kpt", "the kpt to measure beside render")
 	flag.StringVar(&b.corpus, "corpus", "../shared/corpus", "the folder of real files")
 	flag.StringVar(&b.keep, "keep", "", "a folder to leave the generated inputs in, for profiling")
 	only := flag.String("only", "", "run the suites whose name matches this regular expression")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func (r *invocation) directory() (err error) {
 	}
 	files := tree.NewFolder(w.source, w.target)
 	files.KeepOld = r.diff
-	r.input.Host.Driver.Folder = files
+	r.input.Host.Driver = r.steps.lend(source, files)
 	results := slices.Concat(w.warnings, r.apply(w.list))
 	if r.report(results); results.Failed() {
 		return failure{}
@@ -57,7 +58,7 @@ func (r *invocation) directory() (err error) {
 	if err != nil {
 		return err
 	}
-	changes = append(files.With(changes), w.copies...)
+	changes = append(files.With(changes), files.Unconsumed(w.copies)...)
 	if !writes {
 		return r.review(changes)
 	}
@@ -93,6 +94,11 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 	}
 	for _, link := range from.LinkedFolders() {
 		w.warnings.Add(krm.Warning, unreadLink(link))
+	}
+	for _, chart := range from.Charts {
+		if !r.function.RunsSteps {
+			w.warnings.Add(krm.Info, fmt.Errorf("%s/ is a Helm chart, and was skipped; to work on its objects, pipe in those of `helm template`", path.Clean(chart)))
+		}
 	}
 	if r.function.Attach != folders.Observed && from.HasObserved() && !folders.IsFleet(w.list.Items()) {
 		w.warnings.Add(krm.Warning, fmt.Errorf("%s/ was skipped, since it is where dumps of clusters are kept; to work on it, run %s on that folder",

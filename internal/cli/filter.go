@@ -23,6 +23,7 @@ func (r *invocation) filter() error {
 	if r.input.Config == nil {
 		r.input.Config = list.FunctionConfig()
 	}
+	r.input.Host.Driver = r.steps.lend("", nil)
 	r.input.Host.Pipeline = list.FromPipeline()
 	results := r.apply(list)
 

@@ -28,6 +28,7 @@ type invocation struct {
 	dir, output, configFile   string
 	injectFiles               []string
 	diff, check, requireReady bool
+	steps                     stepFlags
 
 	input   function.Input
 	sources []*krm.Object
@@ -72,6 +73,9 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 	flags.StringArrayVar(&run.injectFiles, "inject", nil, "fill injection points and replace Networks from the objects in `FILE`")
 	flags.BoolVar(&run.requireReady, "require-ready", false, "exit 1, and write nothing, if a package or an observed function is not ready")
 	flags.StringVar(&run.configFile, "fn-config", "", "read the functionConfig from `FILE`")
+	if f.RunsSteps {
+		run.steps.register(command)
+	}
 	return command
 }
 
@@ -154,7 +158,7 @@ func (r *invocation) parse(args []string, dash int) error {
 		}
 		r.input.Args[key] = value
 	}
-	return nil
+	return r.steps.check()
 }
 
 // load reads the files that flags and settings name.

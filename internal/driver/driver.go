@@ -10,6 +10,13 @@ type Driver struct {
 	Earlier Earlier
 	// Folder is nil unless the run is on a folder.
 	Folder Folder
+	// Programs may run commands and Helm only if AllowExec is set, and images only if AllowContainers is.
+	Programs                   Programs
+	AllowExec, AllowContainers bool
+	// Watch, if set, calls cancel when a script takes too much time or memory, until stop is called.
+	Watch func(cancel func(reason string)) (stop func())
+	// Memory lets the sites of a run share work.
+	Memory *Memory
 }
 
 // Folder is the files of a run's folder that are not among its objects. Paths have slashes, and are relative to the top
@@ -24,6 +31,19 @@ type Folder interface {
 	// Replace says that a generated package is to hold just these files, and reports whether that is a change. With no
 	// files, the package is removed. Nothing is written until the whole run has succeeded.
 	Replace(dir string, files []krm.File) (changed bool, err error)
+
+	// Sources returns the sorted paths of all the files below dir, parsed or not, except those of generated packages.
+	Sources(dir string) []string
+	// ReadSource returns the bytes of a file that Sources(dir) has named. It refuses a link that leads out of dir.
+	ReadSource(dir, file string) ([]byte, error)
+	// WasParsed reports whether the run has looked for objects in a file.
+	WasParsed(file string) bool
+	// Charts returns the folders of the Helm charts in or below dir, except those that .krmignore lists.
+	Charts(dir string) []string
+	// InPlace reports whether the run writes the folder that it reads, and no clone of it.
+	InPlace() bool
+	// Consume says that a file has gone into the run's result, so that a clone gets no copy of it.
+	Consume(file string)
 }
 
 // Earlier is an earlier run's output for one package. It is read only when a function asks.

@@ -34,11 +34,13 @@ type Folder struct {
 
 	source, target *Tree
 	others         []string
+	sources        func() []string
 	parsed         map[string]bool // the target's files that were parsed
 
 	mu        sync.Mutex
 	changes   []Change
 	replaced  map[string]bool
+	consumed  map[string]bool
 	documents map[string][]byte
 }
 
@@ -47,6 +49,7 @@ func NewFolder(source, target *Tree) *Folder {
 	f := &Folder{
 		source: source, target: target, others: slices.Sorted(slices.Values(source.Others)),
 		parsed: make(map[string]bool, len(target.Files)), replaced: map[string]bool{}, documents: map[string][]byte{},
+		sources: sync.OnceValue(func() []string { return slices.Sorted(slices.Values(source.paths())) }), consumed: map[string]bool{},
 	}
 	for _, file := range target.Files {
 		f.parsed[file.Path] = true
@@ -131,7 +134,9 @@ func (f *Folder) Replace(dir string, files []krm.File) (changed bool, err error)
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // sameText reports whether a file has the wanted text, whatever line ends a checkout has given it.
-func sameText(file, want []byte) bool { return bytes.Equal(file, want) || bytes.Equal(krm.Text(file), want) }
+func sameText(file, want []byte) bool {
+	return bytes.Equal(file, want) || bytes.Equal(krm.Text(file), want)
+}
 
 // mayHoldObjects is false for a file that no run can have written, such as somebody's values.yaml.
 func mayHoldObjects(file []byte) bool {

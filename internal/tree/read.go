@@ -32,6 +32,8 @@ type Tree struct {
 	Others []string
 	// Generated has the paths of the files of each generated site package, by its folder, if Options.Generated is set.
 	Generated map[string][]string
+	// Charts is the folders that are Helm charts, except those in .krmignore. Their files are among Others.
+	Charts []string
 
 	links     []string // symbolic links, which are never written through
 	leftovers []string // temporary files of a run that was killed
@@ -119,6 +121,10 @@ func (w *walker) walk(dir string, ignore gitignore.IgnoreMatcher) error {
 		ignore = gitignore.NewGitIgnoreFromReader(w.abs(dir), bytes.NewReader(krm.Text(patterns)))
 	} else if has("Kptfile") {
 		ignore = nil
+	}
+	if has(chartFile) && (ignore == nil || !ignore.Match(w.abs(path.Join(dir, chartFile)), false)) && w.isChart(dir) {
+		w.Charts = append(w.Charts, dir)
+		ignore = chartFiles{w.abs(dir), has("Kptfile"), ignore}
 	}
 	if w.options.Generated && has("Kptfile") && w.isGenerated(dir) {
 		w.inGenerated = dir

@@ -40,6 +40,8 @@ type Info struct {
 	// StoresSettings makes the function read the top package's object of its config kind that is annotated
 	// specialize.krm/default: "true".
 	StoresSettings bool
+	// RunsSteps says that the function runs packages' pipelines, so its command has the flags that allow outside steps.
+	RunsSteps bool
 	// Stateless says that the result depends on nothing but the objects and the settings, and so not on [Host.Previous]
 	// or on the cluster's files. A fleet then runs the function once for all sites with equal inputs.
 	Stateless bool

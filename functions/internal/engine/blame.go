@@ -42,7 +42,8 @@ func (r *run) blameBlueprints(results krm.Results) krm.Results {
 		}
 	}
 	for i, f := range findings {
-		if len(sites[f]) > 1 || f.original != nil && f.original.IsLocalConfig() && !f.original.Is(krm.Kptfile()) {
+		isStep := f.original != nil && strings.HasPrefix(results[i].Field, "pipeline") // which a site's Kptfile does not have
+		if len(sites[f]) > 1 || isStep || f.original != nil && f.original.IsLocalConfig() && !f.original.Is(krm.Kptfile()) {
 			results[i].File, results[i].Message = f.original.Path, fmt.Sprintf("%s, for %s: %s", f.original.Path, brief.Some(sites[f], ", "), f.detail)
 		}
 	}

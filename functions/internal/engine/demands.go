@@ -67,7 +67,7 @@ func (r *run) noteWanted(needs []peers.Need) {
 
 func (r *run) readDemand(u *unit) (err error) {
 	list := r.open(u)
-	plan, results := r.renderer.Begin(list, u.before)
+	plan, results := r.renderer.Begin(list, u.placed, u.before)
 	if u.keepIfFailed(results) {
 		return nil
 	}

@@ -28,8 +28,9 @@ type (
 
 // Settings is those of fleet.
 type Settings struct {
-	Output string `key:"output" enum:"packages|variants" default:"packages" help:"Write deployable packages to sites/, or PackageVariants and their slices to variants/"`
-	Prune  bool   `key:"prune" once:"true" help:"Allow the run to remove site packages, or to cut one off from all its peers"`
+	Output    string `key:"output" enum:"packages|variants" default:"packages" help:"Write deployable packages to sites/, or PackageVariants and their slices to variants/"`
+	Prune     bool   `key:"prune" once:"true" help:"Allow the run to remove site packages, or to cut one off from all its peers"`
+	Kustomize bool   `key:"kustomize" help:"Build the kustomization at the top of a blueprint, after its pipeline"`
 	peerSettings
 	topologySettings
 	planner.Repairs

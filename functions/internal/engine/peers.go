@@ -29,7 +29,7 @@ func (r *run) offer(u *unit) error {
 		return err
 	}
 	list := r.open(u)
-	if !u.keepIfFailed(r.renderer.Render(list, cut, u.before)) {
+	if !u.keepIfFailed(r.renderer.Render(list, u.placed, cut, u.before)) {
 		r.takeOffers(u, list.Packages())
 	}
 	return list.Err()

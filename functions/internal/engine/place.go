@@ -47,6 +47,7 @@ func (r *run) place() (err error) {
 	r.fleet.Check(r.Context, placements)
 
 	r.renderer = renderer.New(r.Context, r.runner, root, placements)
+	r.renderer.Kustomize = r.Settings.Kustomize
 	r.renderer.Host.Renamed = r.Settings.FormerNames()
 	target := output.Target{List: r.List, Before: r.before, Disk: disk}
 	r.output = output.Packages{Target: target}

@@ -84,12 +84,16 @@ func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
 	return prepared, results
 }
 
+// stepConfigGroup is the API group of the configs of the catalog's functions.
+const stepConfigGroup = "fn.kpt.dev"
+
 // deployable returns the objects that go to the cluster, with their paths made relative to the package.
 func deployable(rendered Rendered) (objects []*krm.Object, results krm.Results) {
 	for _, o := range rendered.List.Items() {
 		switch {
 		case o.Is(generated.Kustomization()):
-			results.Add(krm.Warning, o.Errorf("is left out, since fleet writes its own and runs no kustomize; make its changes in the Kptfile's pipeline"))
+			results.Add(krm.Warning, o.Errorf("is left out, since fleet writes its own; to build the one at the top of a blueprint, run with kustomize=true"))
+		case o.Type().Group() == generated.Kustomization().Group(), o.Type().Group() == stepConfigGroup: // which no cluster serves
 		case !o.Is(krm.Kptfile()) && !o.IsLocalConfig():
 			o.Path = strings.TrimPrefix(o.Path, rendered.Top.Dir+"/")
 			objects = append(objects, o)

@@ -26,7 +26,13 @@ type Variants struct {
 }
 
 // Check refuses a blueprint that Porch could not finish from a slice.
-func (Variants) Check(p *placement.Placement, list *krm.List, plan *pipeline.Plan, demands []*demand.Demand) error {
+func (out Variants) Check(p *placement.Placement, list *krm.List, plan *pipeline.Plan, demands []*demand.Demand) error {
+	if out.Renderer.Builds(plan) {
+		return p.Blueprint.Kptfile.Errorf("has a %s, and Porch runs no kustomize; use output=packages with kustomize=true", plan.Kustomization())
+	}
+	if err := plan.CheckForPorch(); err != nil {
+		return err
+	}
 	for i, d := range demands {
 		asks := d.HasClaims() || len(d.Needs) > 0
 		switch {

@@ -13,7 +13,7 @@ func (p *Plan) runAll() (results krm.Results) {
 	all, args := p.functions[All], map[string]string{}
 	packages := p.packages()
 	for _, s := range p.alls {
-		config, err := configOf(s.Field, packages[s.kptfile])
+		config, err := p.configOf(s, packages[s.kptfile])
 		var given map[string]string
 		if err == nil {
 			given, err = all.Given(function.Input{Config: config, Args: s.Args, Host: function.Host{Pipeline: true}})

@@ -1,12 +1,13 @@
-// Package pipeline runs Kptfiles' pipelines with functions that are built in, and starts no process.
+// Package pipeline runs Kptfiles' pipelines. It runs built-in functions itself, and asks the driver to run any other step.
 package pipeline
 
 import (
-	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/steps/applysetters"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -36,6 +37,8 @@ type Plan struct {
 	Host function.Host
 	// Args is given to `all`, and to the top package's steps as far as they have such settings.
 	Args map[string]string
+	// Blueprint is the package that the list was cloned from, or nil if it is rendered where it lies.
+	Blueprint *krm.Package
 	// HasAll is true if some pipeline has `all`, or Nephio's steps. HasNephio is true for the second.
 	HasAll, HasNephio bool
 
@@ -49,9 +52,10 @@ type step struct {
 	Call
 	kptfile   *krm.Object
 	validator bool
+	means     means
 }
 
-// Plan reads the pipelines, children first. A step that is not built in is an error.
+// Plan reads the pipelines, children first.
 func (r Runner) Plan(list *krm.List) (*Plan, error) {
 	p := &Plan{Runner: r, list: list}
 	var errs []error
@@ -82,10 +86,13 @@ func (p *Plan) read(kptfile *krm.Object) error {
 			if s.Function == "render" {
 				s.Function = All // the rest of what it would do is under way
 			}
-			switch _, known := p.functions[s.Function]; {
-			case !known:
-				errs = append(errs, item.Errorf("(%s) is not a built-in function, and render starts no process; use `kpt fn render` for this package",
-					cmp.Or(item.Get("image").Text(), item.Get("exec").Text(), "no image or exec")))
+			if _, known := p.functions[s.Function]; !known {
+				var err error
+				s.means, err = s.outsideMeans()
+				s.Bare = false
+				errs = append(errs, err)
+			}
+			switch {
 			case s.validator:
 				p.after = append(p.after, s)
 			case PatchStage(item) == "after": // which a fleet runs after `all` even if the pipeline has no step for that
@@ -110,11 +117,18 @@ func (p *Plan) HasSteps() bool { return p.HasAll || len(p.before)+len(p.after) >
 
 // ReadsPrevious reports whether some step may look at the package as it was last generated.
 func (p *Plan) ReadsPrevious() bool {
-	return slices.ContainsFunc(slices.Concat(p.before, p.after), func(s step) bool { return !p.functions[s.Function].Stateless })
+	return slices.ContainsFunc(slices.Concat(p.before, p.after), func(s step) bool {
+		return s.means == builtIn && !p.functions[s.Function].Stateless
+	})
 }
 
 // Before runs the steps that come before `all`.
-func (p *Plan) Before() krm.Results { return p.run(p.before, false) }
+func (p *Plan) Before() krm.Results {
+	if refusals := p.checkAllowed(); refusals.Failed() {
+		return refusals
+	}
+	return p.run(p.before, false)
+}
 
 // Finish runs `all` over every package if HasAll is set, then the steps after it, and then the validators.
 func (p *Plan) Finish() krm.Results {
@@ -164,7 +178,7 @@ func (p *Plan) run(steps []step, validators bool) (results krm.Results) {
 				for _, s := range steps[:n] {
 					if !results.Failed() {
 						results.Add(krm.Warning, s.warning())
-						results = append(results, p.runStep(s, view, pkg.Parent == nil)...)
+						results = append(results, p.runStep(s, view, pkg)...)
 					}
 				}
 			})
@@ -174,16 +188,26 @@ func (p *Plan) run(steps []step, validators bool) (results krm.Results) {
 	return results
 }
 
-func (p *Plan) runStep(s step, list *krm.List, top bool) (results krm.Results) {
-	f := p.functions[s.Function]
-	config, err := configOf(s.Field, list.Packages()[0])
-	in := function.Input{Config: config, Args: s.Args, Host: function.Host{Pipeline: true}}
-	if err == nil {
-		if in.Args, err = f.Given(in); err != nil {
-			err = s.Errorf("cannot run: %v", err)
-		}
+func (p *Plan) runStep(s step, list *krm.List, pkg *krm.Package) (results krm.Results) {
+	top := pkg.Parent == nil
+	config, err := p.configOf(s, list.Packages()[0])
+	if err != nil {
+		results.Add(krm.Error, err)
+		return results
 	}
-	if results.Add(krm.Error, err); err != nil {
+	items := list.Items()
+	if s.narrows() {
+		items = slices.DeleteFunc(slices.Clone(items), func(o *krm.Object) bool { return !selects(s.Field, o) })
+	}
+	if s.means != builtIn {
+		return p.attribute(s, p.runOutside(s, list, items, config))
+	}
+
+	f := p.functions[s.Function]
+	in := function.Input{Config: config, Args: s.Args, Host: function.Host{Pipeline: true}}
+	in.Args, err = f.Given(in)
+	if err != nil {
+		results.Add(krm.Error, s.Errorf("cannot run: %v", err))
 		return results
 	}
 	in.Host = p.Host
@@ -193,15 +217,20 @@ func (p *Plan) runStep(s step, list *krm.List, top bool) (results krm.Results) {
 		}
 	}
 	in.Host.Directory = in.Host.Directory && top
+	if f.Replaces == applysetters.Name { // which cannot read the context if it is not selected, or is a parent's
+		maps.Copy(in.Args, applysetters.Overrides(pkg))
+	}
 
-	items := list.Items()
-	if s.narrows() {
-		items = slices.DeleteFunc(slices.Clone(items), func(o *krm.Object) bool { return !selects(s.Field, o) })
-	}
 	if s.validator { // whose edits are thrown away
-		return f.Run(krm.NewList(list.Dir, Clones(items)...), in)
+		items = Clones(items)
+		results = f.Run(krm.NewList(list.Dir, items...), in)
+	} else {
+		list.View(list.Dir, items, func(view *krm.List) { results = f.Run(view, in) })
 	}
-	list.View(list.Dir, items, func(view *krm.List) { results = f.Run(view, in) })
+	// A stand-in's results must say which step they are from. Those of the two named here already lead to their cause.
+	if f.Replaces != "" && f.Name != "apply-replacements" && f.Name != "set-namespace" {
+		return p.attribute(s, results)
+	}
 	return results
 }
 

@@ -96,30 +96,3 @@ func selects(step krm.Field, o *krm.Object) bool {
 	return (len(selectors) == 0 || slices.ContainsFunc(selectors, matches)) &&
 		!slices.ContainsFunc(step.Get("exclude").Items(), func(exclusion krm.Field) bool { return exclusion.Len() > 0 && matches(exclusion) })
 }
-
-// configOf returns a copy of a step's functionConfig, with the edits of the steps before it, or nil if it has none.
-func configOf(step krm.Field, pkg *krm.Package) (*krm.Object, error) {
-	inline, file := step.Get("configMap"), step.Get("configPath")
-	switch {
-	case inline.Exists() && file.Exists():
-		return nil, step.Errorf("has both a configMap and a configPath; keep one")
-	case inline.Exists():
-		config := krm.New(krm.ConfigMap(), "function-input")
-		config.Path = pkg.Kptfile.Path
-		config.Get("data").Set(inline.Copy())
-		return config, nil
-	case !file.Exists():
-		return nil, nil
-	}
-	name := path.Join(pkg.Dir, file.Text())
-	var found []*krm.Object
-	for _, o := range pkg.Items() {
-		if o.Path == name {
-			found = append(found, o)
-		}
-	}
-	if len(found) != 1 {
-		return nil, file.Errorf("%q holds %d objects of this package; name a file that holds the one functionConfig", file.Text(), len(found))
-	}
-	return found[0].Clone(), nil
-}

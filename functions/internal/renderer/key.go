@@ -43,7 +43,7 @@ func (k *Keys) Of(p *placement.Placement) (Key, bool) {
 		t = k.traitsOf(p.Blueprint)
 		k.traits[p.Blueprint] = t
 	}
-	if t.readsSite || p.HasPipeline() || !p.IsGenerated() && len(p.Overrides) > 0 {
+	if t.readsSite || p.HasPipeline() || !p.IsGenerated() && (len(p.Overrides) > 0 || t.readsContext && len(p.Injectors) > 0) {
 		return Key{}, false
 	}
 	inputs := fmt.Sprintf("%q %q", p.Package, p.Provides)

@@ -4,9 +4,11 @@ package renderer
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
@@ -22,6 +24,8 @@ type Renderer struct {
 	Expander *variant.Expander
 	// Host is given to every step.
 	Host function.Host
+	// Kustomize is true if the kustomization at the top of a blueprint is built after its pipeline.
+	Kustomize bool
 }
 
 // New returns a renderer for placements that all have a blueprint.
@@ -58,8 +62,8 @@ func (r *Renderer) Expand(p *placement.Placement) *krm.List {
 	return list
 }
 
-// Begin runs the steps before `all`. before is the package's earlier output, or nil.
-func (r *Renderer) Begin(list *krm.List, before *earlier.Package) (*pipeline.Plan, krm.Results) {
+// Begin runs the steps before `all`. p is nil for a package that is kept by hand. before is its earlier output, or nil.
+func (r *Renderer) Begin(list *krm.List, p *placement.Placement, before *earlier.Package) (*pipeline.Plan, krm.Results) {
 	var results krm.Results
 	plan, err := r.Runner.Plan(list)
 	results.Add(krm.Error, errors.Join(err, list.Err()))
@@ -68,6 +72,10 @@ func (r *Renderer) Begin(list *krm.List, before *earlier.Package) (*pipeline.Pla
 	}
 	plan.Host = r.Host
 	plan.HasAll = true // a fleet specializes a package even if its author has left the step out
+	if p != nil {
+		plan.Blueprint = p.Blueprint
+		results.Add(krm.Error, plan.CheckCharts())
+	}
 	if before != nil {
 		plan.Host.Driver.Earlier = before
 	}
@@ -82,7 +90,7 @@ func (r *Renderer) Begin(list *krm.List, before *earlier.Package) (*pipeline.Pla
 }
 
 // Render gives each package its slice, from those given by folder, and runs the pipelines.
-func (r *Renderer) Render(list *krm.List, cut map[string]*krm.Object, before *earlier.Package) krm.Results {
+func (r *Renderer) Render(list *krm.List, p *placement.Placement, cut map[string]*krm.Object, before *earlier.Package) krm.Results {
 	var lent []*krm.Object
 	for _, pkg := range list.Packages() {
 		slice := cut[pkg.Dir]
@@ -96,12 +104,30 @@ func (r *Renderer) Render(list *krm.List, cut map[string]*krm.Object, before *ea
 			lent = append(lent, slice)
 		}
 	}
-	plan, results := r.Begin(list, before)
+	plan, results := r.Begin(list, p, before)
 	if !results.Failed() {
 		results = append(results, plan.Finish()...)
 	}
 	for _, slice := range lent {
 		slice.Remove()
 	}
+	if p == nil || results.Failed() || plan.Kustomization() == "" {
+		return results
+	}
+	return append(results, r.build(list, p, plan)...)
+}
+
+// build builds a package's kustomization if the user has asked for that. Otherwise the output leaves it out, and warns
+// of it if it is an object.
+func (r *Renderer) build(list *krm.List, p *placement.Placement, plan *pipeline.Plan) (results krm.Results) {
+	if r.Kustomize {
+		return plan.Kustomize(list.Packages()[0])
+	}
+	if len(list.Of(generated.Kustomization())) == 0 {
+		results.Add(krm.Warning, fmt.Errorf("%s/%s is left out; to build it, run with kustomize=true", p.Blueprint.Dir, plan.Kustomization()))
+	}
 	return results
 }
+
+// Builds reports whether a blueprint's kustomization is built.
+func (r *Renderer) Builds(plan *pipeline.Plan) bool { return r.Kustomize && plan.Kustomization() != "" }

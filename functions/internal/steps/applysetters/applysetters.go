@@ -4,6 +4,7 @@ package applysetters
 import (
 	_ "embed"
 	"maps"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -19,6 +20,8 @@ import (
 var doc string
 
 const (
+	// Name is the name of the function, and of the catalog's image.
+	Name   = "apply-setters"
 	marker = "# kpt-set: "
 	// overrideKeys is the key of the package context that lists which of its keys come from Overrides.
 	overrideKeys = "override-keys"
@@ -27,8 +30,8 @@ const (
 // Function returns apply-setters.
 func Function() function.Function {
 	info := function.Info{
-		Name: "apply-setters", Summary: "Set the fields that are marked with a kpt-set comment", Doc: doc,
-		ReadsConfig: true, AnyKey: true, Stateless: true, Replaces: "apply-setters",
+		Name: Name, Summary: "Set the fields that are marked with a kpt-set comment", Doc: doc,
+		ReadsConfig: true, AnyKey: true, Stateless: true, Replaces: Name,
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		given := map[string]string{}
@@ -40,7 +43,7 @@ func Function() function.Function {
 		}
 		for _, pkg := range c.List.Packages() {
 			values := maps.Clone(given)
-			addOverrides(values, pkg)
+			maps.Copy(values, Overrides(pkg))
 			for _, o := range pkg.Items() {
 				c.Fail(readable.Edit(o, func() { apply(o, values) }))
 			}
@@ -49,33 +52,57 @@ func Function() function.Function {
 	})
 }
 
-// addOverrides adds the values that Overrides gave to a package, or to one above it.
-func addOverrides(values map[string]string, pkg *krm.Package) {
+// Overrides returns the values that Overrides gave to a package, or to one above it.
+func Overrides(pkg *krm.Package) map[string]string {
+	values := map[string]string{}
 	if pkg.Parent != nil {
-		addOverrides(values, pkg.Parent)
+		values = Overrides(pkg.Parent)
 	}
 	context := pkg.Context()
 	if context == nil {
-		return
+		return values
 	}
 	for key := range strings.SplitSeq(context.Get("data", overrideKeys).Text(), ",") {
 		if value := context.Get("data", key); value.Exists() {
 			values[key] = value.Text()
 		}
 	}
+	return values
 }
 
-func apply(o *krm.Object, values map[string]string) {
+// Overridden returns the sorted names of the setters in a package's tree that an Override gives a value.
+func Overridden(pkg *krm.Package) []string {
+	values := Overrides(pkg)
+	if len(values) == 0 {
+		return nil
+	}
+	var names []string
+	for _, o := range pkg.Tree() {
+		eachMarked(o, func(_ *scalar.Place, pattern pattern, _ string) { names = append(names, pattern.names...) })
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		_, given := values[name]
+		return !given
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// eachMarked calls visit for each single value and each list that has a kpt-set comment.
+func eachMarked(o *krm.Object, visit func(p *scalar.Place, pattern pattern, comment string)) {
 	scalar.Walk(o, func(p *scalar.Place) {
 		comment := p.Node.LineComment
 		if comment == "" && p.IsList() && p.Key != nil {
 			comment = p.Key.LineComment
 		}
-		text, marked := strings.CutPrefix(comment, marker)
-		if !marked || p.IsMap() {
-			return
+		if text, marked := strings.CutPrefix(comment, marker); marked && !p.IsMap() {
+			visit(p, parsePattern(strings.TrimSpace(text)), comment)
 		}
-		pattern := parsePattern(strings.TrimSpace(text))
+	})
+}
+
+func apply(o *krm.Object, values map[string]string) {
+	eachMarked(o, func(p *scalar.Place, pattern pattern, comment string) {
 		switch {
 		case !pattern.usesAny(values):
 		case p.IsList():

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
@@ -14,6 +16,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/exchange"
 	"github.com/specialize/specialize/functions/internal/steps/internal/config"
+	"github.com/specialize/specialize/internal/driver"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -70,6 +73,10 @@ func resourceList(list *krm.List, config *krm.Object) *starlark.Dict {
 }
 
 func execute(c *function.Context, source krm.Field, input *starlark.Dict) error {
+	fuse := driver.FuseFor(c.Host.Driver.Memory, source.Text())
+	if err := fuse.Err(); err != nil {
+		return err
+	}
 	printed := 0
 	thread := &starlark.Thread{Load: load, Print: func(_ *starlark.Thread, line string) {
 		printed++
@@ -77,10 +84,17 @@ func execute(c *function.Context, source krm.Field, input *starlark.Dict) error 
 			c.Note(source.Errorf("prints: %s", line))
 		}
 	}}
-	limit := uint64(baseSteps + stepsPerObject*len(c.List.Items()))
-	thread.SetMaxExecutionSteps(limit)
-	thread.OnMaxSteps = func(thread *starlark.Thread) {
-		thread.Cancel(fmt.Sprintf("it has not ended after the limit of %d steps; look for an endless loop", limit))
+	thread.SetMaxExecutionSteps(uint64(baseSteps + stepsPerObject*len(c.List.Items())))
+	var endless atomic.Bool
+	cancel := func(reason string) {
+		endless.Store(true)
+		thread.Cancel(reason)
+	}
+	thread.OnMaxSteps = func(*starlark.Thread) {
+		cancel(fmt.Sprintf("it is past the limit of %d million steps; look for an endless loop", baseSteps/1_000_000))
+	}
+	if watch := c.Host.Driver.Watch; watch != nil {
+		defer watch(cancel)()
 	}
 	ctx := starlarkstruct.FromStringDict(starlarkstruct.Default, starlark.StringDict{
 		"resource_list": input, "environment": starlark.NewDict(0), "open_api": &openAPI{},
@@ -91,6 +105,9 @@ func execute(c *function.Context, source krm.Field, input *starlark.Dict) error 
 		return err
 	}
 	_, err = program.Init(thread, starlark.StringDict{"ctx": ctx})
+	if err != nil && endless.Load() {
+		return fuse.Blow(err)
+	}
 	return err
 }
 
@@ -105,7 +122,7 @@ func explain(err error) string {
 	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
 		for _, frame := range slices.Backward(failure.CallStack) {
 			if frame.Pos.Line > 0 {
-				return fmt.Sprintf("fails at line %d: %s", frame.Pos.Line, failure.Msg)
+				return fmt.Sprintf("fails at line %d: %s", frame.Pos.Line, strings.TrimPrefix(failure.Msg, "Starlark computation cancelled: "))
 			}
 		}
 	}

@@ -1,0 +1,2 @@
+# Not an object.
+requests: 010

@@ -1,0 +1,3 @@
+- op: replace
+  path: /spec/ports/0/port
+  value: 8443

@@ -1,0 +1,5 @@
+---
+# An object, but here only text.
+apiVersion: v1
+kind:   Pod
+metadata: {name: worker}
