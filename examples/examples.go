@@ -1,4 +1,4 @@
-// Package examples holds the packages and the fleet that the manual runs, and embeds the fleet in the binary.
+// Package examples holds the packages and the fleets that the manual runs, and embeds the fleets in the binary.
 package examples
 
 import (
@@ -6,8 +6,11 @@ import (
 	"io/fs"
 )
 
-//go:embed all:fleet
+//go:embed all:fleet all:gpu
 var files embed.FS
 
 // Fleet returns the files of the example fleet.
 func Fleet() (fs.FS, error) { return fs.Sub(files, "fleet") }
+
+// GPU returns the files of the example fleet of GPU clusters.
+func GPU() (fs.FS, error) { return fs.Sub(files, "gpu") }

@@ -16,6 +16,7 @@ import (
 	"github.com/specialize/specialize/functions/hypernode"
 	"github.com/specialize/specialize/functions/iface"
 	"github.com/specialize/specialize/functions/internal/patch"
+	"github.com/specialize/specialize/functions/internal/rails"
 	catalog "github.com/specialize/specialize/functions/internal/steps"
 	"github.com/specialize/specialize/functions/ipam"
 	"github.com/specialize/specialize/functions/kubeversion"
@@ -66,6 +67,7 @@ func List(extras Extras) []function.Function {
 		mnnvl.Function(),
 		hypernode.Function(extras.Providers...),
 		nodetemplate.Function(),
+		rails.Function(),
 	}
 	steps = append(steps, catalog.List()...)
 	// A program may have had a function of its own before one of that name was built in.

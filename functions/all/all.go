@@ -10,6 +10,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/internal/rails"
 	"github.com/specialize/specialize/functions/nad"
 	"github.com/specialize/specialize/functions/nfdeploy"
 	"github.com/specialize/specialize/lib/function"
@@ -30,7 +31,7 @@ type (
 func Function() function.Function {
 	steps := []function.Function{
 		iface.Function(), dnn.Function(), allocate(), nad.Function(),
-		iface.Answers(), dnn.Answers(), dependency.Function(), nfdeploy.Function(),
+		iface.Answers(), dnn.Answers(), rails.Answers(), dependency.Function(), nfdeploy.Function(),
 	}
 	info := function.Info{Name: "all", Summary: "Specialize every package: interface, dnn, ipam, vlan, nad, dependency and nfdeploy", Doc: doc}
 	return function.New(info, func(c *function.Call[settings]) error {

@@ -8,15 +8,12 @@ import (
 
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
 	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // levelPrefix starts the labels that tell Kueue about a cabled fabric.
 const levelPrefix = "topology.specialize.krm/"
-
-// nodeLabelsType is the note that lists those labels, for a person or Terraform to apply.
-func nodeLabelsType() krm.Type { return krm.Type{APIVersion: function.APIVersion, Kind: "NodeLabels"} }
 
 // nodeLabels returns a label key for each tier, widest first, and the note that gives each node its values.
 func (s *site) nodeLabels(name string, groups []fold.Group) (keys []string, note *krm.Object) {
@@ -49,7 +46,7 @@ func (s *site) nodeLabels(name string, groups []fold.Group) (keys []string, note
 		s.report(krm.Info, fmt.Errorf("apply the labels in NodeLabels %s, since Kueue places no job on a node without them (%s)",
 			name, brief.Some(pending, ", ")))
 	}
-	note = krm.New(nodeLabelsType(), name).SetAnnotation(krm.LocalConfig, "true")
+	note = krm.New(generated.NodeLabels(), name).SetAnnotation(krm.LocalConfig, "true")
 	note.Get("spec", "labels").Set(krm.Seq(entries...))
 	return keys, note
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
 	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -36,7 +37,7 @@ func (s *site) previous(source string) []fold.Group {
 
 func groupsIn(objects []*krm.Object, source string) (groups []fold.Group) {
 	for _, o := range objects {
-		if o.Is(nodeLabelsType()) && owner(o) == source {
+		if o.Is(generated.NodeLabels()) && owner(o) == source {
 			groups = append(groups, groupsOfLabels(o)...)
 		}
 		if !o.Is(hyperNodeType()) || owner(o) != source {
@@ -107,7 +108,7 @@ func (s *site) write(source string, groups []fold.Group, levels map[string][]str
 		return err
 	}
 	// People add taints and tolerations to a ResourceFlavor.
-	return errors.Join(sync("spec.nodeLabels", flavorType()), sync("spec", hyperNodeType(), labels.TopologyType(), nodeLabelsType()))
+	return errors.Join(sync("spec.nodeLabels", flavorType()), sync("spec", hyperNodeType(), labels.TopologyType(), generated.NodeLabels()))
 }
 
 func (s *site) hyperNodeOf(g fold.Group) *krm.Object {

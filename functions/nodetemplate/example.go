@@ -90,7 +90,7 @@ func (j *job) warnOfDisagreement(g *group, peers []*machine) {
 				}
 			}
 			for key, value := range pair[0].Labels {
-				if other, has := pair[1].Labels[key]; (!has || other != value) && !g.perMachine[key] {
+				if other, has := pair[1].Labels[key]; (!has || other != value) && !g.perMachine[key] && (j.Output == "template" || !isPlaceLabel(key)) {
 					note("label " + key)
 					ofLabels = true
 				}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -29,7 +30,9 @@ func (j *job) takeInput() (*inventory, error) {
 
 func isNode(o *krm.Object) bool { return kindOf(o.Type()) == "/Node" }
 
-func isOutput(o *krm.Object) bool { return o.Annotation(partOfKey) != "" || o.Is(tagSetType()) }
+func isOutput(o *krm.Object) bool {
+	return o.Annotation(partOfKey) != "" || o.Is(generated.NodeGroupTags())
+}
 
 // restoreOutput gives a fleet's fresh copy of a blueprint what the last run wrote. A good template then outlasts a dump
 // of bad nodes, and a group that is scaled to zero keeps its tags, as in a package that is rendered in place.

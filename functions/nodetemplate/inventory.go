@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -59,7 +60,7 @@ func takeInventory(objects []*krm.Object, kinds podspec.Table) (*inventory, erro
 			if t.Kind != "MachineSet" || !controller(o).Exists() {
 				inv.scalables = append(inv.scalables, o)
 			}
-		case kindOf(tagSetType()):
+		case kindOf(generated.NodeGroupTags()):
 			inv.tagSets = append(inv.tagSets, o)
 		default:
 			if kinds.Find(t) != nil && t.Kind != "PodTemplate" {

@@ -7,12 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/lib/krm"
 )
-
-// tagSetType holds a group's tags. A ConfigMap's keys cannot have their slashes and tildes.
-func tagSetType() krm.Type { return krm.Type{APIVersion: function.APIVersion, Kind: "NodeGroupTags"} }
 
 // cloud is one dialect of scale-from-zero tags.
 type cloud struct {
@@ -93,7 +90,7 @@ func (j *job) writeTags(c cloud, templates []*template) error {
 			return err
 		}
 		name := c.name + "-" + strings.TrimPrefix(t.group.naming.node(), namePrefix)
-		o := krm.New(tagSetType(), name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(groupKey, t.group.name)
+		o := krm.New(generated.NodeGroupTags(), name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(groupKey, t.group.name)
 		o.Path, wanted[name] = outputPath(name), true
 		o.Get("spec").Set(krm.Map().With("cloud", krm.Str(c.name)).With("group", krm.Str(t.group.name)).With("tags", krm.StrMap(tags)))
 		want = append(want, o)

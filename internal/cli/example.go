@@ -14,20 +14,25 @@ import (
 )
 
 func exampleCommand(streams Streams) *cobra.Command {
-	return &cobra.Command{
+	var kind string
+	command := &cobra.Command{
 		Use:   "example DIR",
 		Short: "Write an example fleet to a new or empty folder",
-		Long: `Writes an example fleet: three blueprints of a 5G core, and the clusters, networks and topology to deploy them to.
+		Long: `Writes an example fleet. The kind 5g has the blueprints of a 5G core, and the clusters, networks and topology to deploy
+them to. The kind gpu has training and inference on four GPU clusters, with the facts about each.
 DIR must be new or empty, though it may hold .git. Then run: specialize fleet DIR`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {
 				return errors.New("example takes the one folder to write, as in: specialize example fleet")
 			}
+			if exampleKinds[kind] == nil {
+				return fmt.Errorf("--kind is %q; use 5g or gpu", kind)
+			}
 			return nil
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, args []string) error {
-			changes, err := exampleFiles()
+			changes, err := exampleFiles(kind)
 			if err == nil {
 				err = writeNew(args[0], changes)
 			}
@@ -38,10 +43,14 @@ DIR must be new or empty, though it may hold .git. Then run: specialize fleet DI
 			return nil
 		},
 	}
+	command.Flags().StringVar(&kind, "kind", "5g", "which example to write: 5g or gpu")
+	return command
 }
 
-func exampleFiles() ([]tree.Change, error) {
-	fleet, err := examples.Fleet()
+var exampleKinds = map[string]func() (fs.FS, error){"5g": examples.Fleet, "gpu": examples.GPU}
+
+func exampleFiles(kind string) ([]tree.Change, error) {
+	fleet, err := exampleKinds[kind]()
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,9 @@ const (
 	Namespaces    = "namespaces.yaml"
 )
 
+// Notes is the folder, in a cluster's, for what is meant for people or for Terraform. It is never deployed.
+const Notes = "notes"
+
 // The annotations on a Kptfile that tell what its folder is.
 const (
 	// PlanRootKey marks the one package that may allocate.

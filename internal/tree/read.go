@@ -138,6 +138,12 @@ func (w *walker) walk(dir string, ignore gitignore.IgnoreMatcher) error {
 	return nil
 }
 
+// isFleet reports whether the folder is a fleet's, as far as can be told before its files are parsed.
+func (w *walker) isFleet() bool {
+	kptfile, _ := ReadFile(w.abs("Kptfile")) // a fleet may have none before its first run
+	return w.options.Generated || bytes.Contains(kptfile, []byte(folders.PlanRootKey))
+}
+
 // everything ignores all that is below an ignored folder.
 type everything struct{}
 
@@ -158,7 +164,7 @@ func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMa
 	case strings.HasSuffix(name, tempSuffix):
 		w.leftovers = append(w.leftovers, file)
 	case entry.IsDir() && (name[0] == '.' || w.abs(file) == w.options.Skip):
-	case entry.IsDir() && (ignored || file == folders.Observed):
+	case entry.IsDir() && (ignored || file == folders.Observed || file == folders.Facts && w.isFleet()):
 		return w.walkIgnored(file)
 	case entry.IsDir():
 		return w.walk(file, ignore)

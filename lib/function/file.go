@@ -30,7 +30,7 @@ func (c *Context) storeSiteSetting(settings reflect.Value, s Setting, value krm.
 		return nil
 	}
 	if c.Host.Facts == nil {
-		return value.Errorf("names the file %s, and only fleet reads a cluster's facts; here, pass %s=@FILE on the command line", name, s.Key)
+		return value.Errorf("names the file %s, and only the packages that fleet generates can read a cluster's facts; here, pass %s=@FILE on the command line", name, s.Key)
 	}
 	fact, err := c.Host.Facts(name)
 	if err != nil {

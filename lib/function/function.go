@@ -111,7 +111,8 @@ type Host struct {
 	RequireReady bool
 	// Previous is the package as it was last generated, if the driver has it.
 	Previous []*krm.Object
-	// Facts, if set, reads one of the files that a fleet keeps about the package's cluster. A site setting names one as @NAME.
+	// Facts reads one of the files that a fleet keeps about the package's cluster, which a site setting names as @NAME.
+	// It is set only for a package that a fleet generates.
 	Facts func(name string) (krm.File, error)
 	// Renamed is the former name of each cluster or package that this run renames, by its new name.
 	Renamed map[string]string

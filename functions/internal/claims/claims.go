@@ -12,6 +12,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/functions/internal/rails"
 	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
@@ -101,7 +102,11 @@ func Read(pkg *krm.Package, half Half) *Claims {
 		c.Labels = nephioapi.WorkloadCluster.In(pkg)[0].Labels()
 	}
 	for _, o := range objects {
-		c.read(o, cluster.Name, unusable, ownCluster)
+		if rails.IsClaim(o) && cluster.Name != "" { // a rail needs no CNI and no master interface
+			c.read(o, cluster.Name, nil, ownCluster)
+		} else {
+			c.read(o, cluster.Name, unusable, ownCluster)
+		}
 	}
 	return c
 }

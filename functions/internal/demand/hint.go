@@ -9,6 +9,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/rails"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -26,7 +27,23 @@ func (d *Demand) Hint(pkg *krm.Package, before *earlier.Package) (hadValues bool
 		hadValues = hadValues || len(nf.Interfaces)+len(nf.Pools) > 0
 		err = errors.Join(err, o.Err())
 	}
-	return hadValues, err
+	if !slices.ContainsFunc(pkg.Items(), rails.IsClaim) {
+		return hadValues, err
+	}
+	pools, poolErr := before.Of(rails.PoolType())
+	blocks := rails.Blocks(pools)
+	hintFromRails(blocks, d.Requests)
+	return hadValues || len(blocks) > 0, errors.Join(err, poolErr)
+}
+
+func hintFromRails(blocks []rails.Block, r claims.Requests) {
+	for _, b := range blocks {
+		for _, request := range r.Addresses {
+			if request.Holder == r.Package+"/"+b.Pool.Name() && request.Network == b.Network && request.IPv6 == b.Prefix.Addr().Is6() {
+				request.Current, request.Hinted = ledger.Value{Prefix: b.Prefix}, true
+			}
+		}
+	}
 }
 
 func hintFrom(nf deployment.NF, pkg *krm.Package, r claims.Requests) {

@@ -22,7 +22,7 @@ import (
 type Folder struct {
 	// Packages is what earlier runs wrote, by the folder that each package has or would have under sites/.
 	Packages map[string]*Package
-	// ClusterFiles is the objects of the kustomizations and Namespaces of whole clusters.
+	// ClusterFiles is the objects of the kustomizations, Namespaces and notes of whole clusters.
 	ClusterFiles []*krm.Object
 	// Strays has an object that lies in the folder of a site's package and belongs to no package, by that folder.
 	Strays map[string]*krm.Object
@@ -122,6 +122,8 @@ func (f *Folder) add(o *krm.Object, output porchOutput) error {
 	case o.Is(siteplan.Type()):
 		f.Plans = append(f.Plans, o)
 	case !inSites:
+	case site.Package == folders.Notes && o.Annotation(generated.NoteOfKey) != "":
+		f.ClusterFiles = append(f.ClusterFiles, o)
 	case site.Rest != "":
 		f.Strays[site.Dir()] = o
 	case site.Package == folders.Namespaces && o.Is(generated.Namespace()):

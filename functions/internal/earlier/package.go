@@ -18,6 +18,8 @@ type Package struct {
 	Variant, Slice *krm.Object
 	// Granted is what the slice holds.
 	Granted *ledger.Plan
+	// Notes is what it gave for people to read, which lies in its cluster's folder.
+	Notes []*krm.Object
 
 	disk  driver.Folder
 	files []string

@@ -31,6 +31,8 @@ func (r *run) place() (err error) {
 	if err != nil {
 		return err
 	}
+	r.findNotes()
+	r.Fail(r.checkFacts())
 	placements := r.fleet.Place(r.Context, append(variants, r.before.HandWritten...))
 	if r.stopped() {
 		return nil
@@ -48,6 +50,7 @@ func (r *run) place() (err error) {
 
 	r.renderer = renderer.New(r.Context, r.runner, root, placements)
 	r.renderer.Kustomize = r.Settings.Kustomize
+	r.renderer.Facts = r.factsOf
 	r.renderer.Host.Renamed = r.Settings.FormerNames()
 	target := output.Target{List: r.List, Before: r.before, Disk: disk}
 	r.output = output.Packages{Target: target}

@@ -17,6 +17,8 @@ import (
 type deployables struct {
 	objects    []origin.Origin
 	namespaces []*krm.Object
+	// notes go with them, and are not deployed.
+	notes []*krm.Object
 }
 
 func deployablesOf(objects []*krm.Object) *deployables {
@@ -31,7 +33,7 @@ func deployablesOf(objects []*krm.Object) *deployables {
 	return d
 }
 
-// gather returns a cluster's kustomization and its Namespaces. Any other object that two packages deploy is an error.
+// gather returns a cluster's kustomization, its Namespaces and its notes. Any other object that two packages deploy is an error.
 func gather(entries []*Entry) ([]*krm.Object, error) {
 	cluster := entries[0].Cluster
 	errs := []error{checkUnique(entries)}
@@ -50,7 +52,9 @@ func gather(entries []*Entry) ([]*krm.Object, error) {
 	for _, e := range entries {
 		resources = append(resources, e.Package)
 	}
-	objects = append(objects, kustomization(cluster, resources))
+	notes, err := notesOf(entries)
+	errs = append(errs, err)
+	objects = append(append(objects, notes...), kustomization(cluster, resources))
 	for _, o := range objects {
 		o.Path = path.Join(folders.Sites, cluster, o.Path)
 	}

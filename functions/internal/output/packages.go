@@ -72,6 +72,8 @@ func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
 		}
 	}
 	prepared.deploys = deployablesOf(objects)
+	prepared.deploys.notes = notesIn(rendered)
+	results.Add(krm.Error, releaseAll(prepared.deploys.notes))
 	objects = append(objects, kustomization(path.Base(top.Dir), resources))
 
 	var err error

@@ -119,12 +119,17 @@ func (c Container) Amounts(list string) iter.Seq2[string, krm.Field] {
 	}
 }
 
-// ExtendedLimits returns the map that holds the limits of extended resources other than GPUs.
-func (c Container) ExtendedLimits() krm.Field {
+// Extended returns the container's amount, in its "limits" or "requests", of an extended resource other than a GPU.
+func (c Container) Extended(list, name string) krm.Field { return c.Get(c.extendedPath(list, name)...) }
+
+// RemoveExtended removes that amount.
+func (c Container) RemoveExtended(list, name string) { Remove(c.Field, c.extendedPath(list, name)...) }
+
+func (c Container) extendedPath(list, name string) []string {
 	if c.dynamoService {
-		return c.Get("resources", "limits", "custom")
+		return []string{"resources", list, "custom", name}
 	}
-	return c.Get("resources", "limits")
+	return []string{"resources", list, name}
 }
 
 // Pods returns the pod templates of an object of this kind.

@@ -24,6 +24,8 @@ type Renderer struct {
 	Expander *variant.Expander
 	// Host is given to every step.
 	Host function.Host
+	// Facts, if set, returns what reads the files about a cluster.
+	Facts func(cluster string) func(name string) (krm.File, error)
 	// Kustomize is true if the kustomization at the top of a blueprint is built after its pipeline.
 	Kustomize bool
 }
@@ -62,8 +64,17 @@ func (r *Renderer) Expand(p *placement.Placement) *krm.List {
 	return list
 }
 
-// Begin runs the steps before `all`. p is nil for a package that is kept by hand. before is its earlier output, or nil.
+// Begin runs those of the steps before `all` that can change what the package claims. p is nil for a package that is kept
+// by hand. before is its earlier output, or nil.
 func (r *Renderer) Begin(list *krm.List, p *placement.Placement, before *earlier.Package) (*pipeline.Plan, krm.Results) {
+	plan, results := r.plan(list, p, before)
+	if results.Failed() {
+		return nil, results
+	}
+	return plan, runBefore(plan.ForClaims(), before)
+}
+
+func (r *Renderer) plan(list *krm.List, p *placement.Placement, before *earlier.Package) (*pipeline.Plan, krm.Results) {
 	var results krm.Results
 	plan, err := r.Runner.Plan(list)
 	results.Add(krm.Error, errors.Join(err, list.Err()))
@@ -76,17 +87,26 @@ func (r *Renderer) Begin(list *krm.List, p *placement.Placement, before *earlier
 		plan.Blueprint = p.Blueprint
 		results.Add(krm.Error, plan.CheckCharts())
 	}
+	if p != nil && r.Facts != nil {
+		plan.Host.Facts = r.Facts(p.Cluster)
+	}
 	if before != nil {
 		plan.Host.Driver.Earlier = before
 	}
+	return plan, results
+}
+
+// runBefore runs the steps before `all`. It parses the earlier output only if some step can read it.
+func runBefore(plan *pipeline.Plan, before *earlier.Package) (results krm.Results) {
 	if before != nil && plan.ReadsPrevious() {
-		plan.Host.Previous, err = before.Objects()
-		results.Add(krm.Error, err)
+		objects, err := before.Objects()
+		if err != nil {
+			results.Add(krm.Error, err)
+			return results
+		}
+		plan.Host.Previous = slices.Concat(objects, before.Notes)
 	}
-	if results.Failed() {
-		return nil, results
-	}
-	return plan, plan.Before()
+	return plan.Before()
 }
 
 // Render gives each package its slice, from those given by folder, and runs the pipelines.
@@ -104,7 +124,10 @@ func (r *Renderer) Render(list *krm.List, p *placement.Placement, cut map[string
 			lent = append(lent, slice)
 		}
 	}
-	plan, results := r.Begin(list, p, before)
+	plan, results := r.plan(list, p, before)
+	if !results.Failed() {
+		results = runBefore(plan, before)
+	}
 	if !results.Failed() {
 		results = append(results, plan.Finish()...)
 	}

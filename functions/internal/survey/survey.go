@@ -15,6 +15,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/nodelinks"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/parse"
+	"github.com/specialize/specialize/functions/internal/rails"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
@@ -54,9 +55,12 @@ func (u Use) String() string {
 	return u.Value.String()
 }
 
-// Of reads a package's NFDeployments, NADs and claims.
+// Of reads a package's NFDeployments, NADs, rails and claims.
 func Of(pkg *krm.Package) *Package {
 	p := &Package{Name: pkg.Name(), Cluster: workloadcluster.SiteOf(pkg), Attachments: nodelinks.UsesIn(pkg)}
+	for _, b := range rails.Blocks(pkg.Of(rails.PoolType())) {
+		p.Uses = append(p.Uses, Use{From: origin.Of(b.Pool), Label: b.Pool.Name(), Network: b.Network, Value: ledger.Value{Prefix: b.Prefix}, Block: true})
+	}
 	nads := map[string]*krm.Object{}
 	for _, o := range nephioapi.NAD.In(pkg) {
 		nads[o.Name()] = o
