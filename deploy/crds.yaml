@@ -1706,6 +1706,101 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: railsconfigs.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: Rails
+    singular: railsconfig
+    plural: railsconfigs
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: 'Configures the function rails: Give each RDMA rail its addresses and its SR-IOV network, and attach workloads.'
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          count:
+            description: How many rails the site has. The default is 0.
+            type: integer
+          link:
+            description: What the rails are.
+            type: string
+            enum: [roce, infiniband]
+          network:
+            description: The routing table that the blocks come from; {n} is the rail's number.
+            type: string
+          prefixLength:
+            description: The length of each rail's block; over 32 it is IPv6. The default is 20.
+            type: integer
+          perNode:
+            description: How many addresses of each rail a node gets, which is how many pods can attach there. The default is 8.
+            type: integer
+          resourceName:
+            description: The resource that the nodes offer for a rail; {n} is its number. The default is nvidia.com/rail{n}.
+            type: string
+          namespace:
+            description: The namespace in which nv-ipam and the SR-IOV operator run. The default is nvidia-network-operator.
+            type: string
+          networkNamespace:
+            description: The namespace of the attachment definitions; Multus lets every pod use those in default. The default is default.
+            type: string
+          only:
+            description: Only attach the workloads, since another of the cluster's packages holds the rails.
+            type: string
+            enum: [workloads]
+          kinds:
+            description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
+            type: string
+          spec:
+            description: The settings, which may also stand at the top level.
+            type: object
+            properties:
+              count:
+                description: How many rails the site has. The default is 0.
+                type: integer
+              link:
+                description: What the rails are.
+                type: string
+                enum: [roce, infiniband]
+              network:
+                description: The routing table that the blocks come from; {n} is the rail's number.
+                type: string
+              prefixLength:
+                description: The length of each rail's block; over 32 it is IPv6. The default is 20.
+                type: integer
+              perNode:
+                description: How many addresses of each rail a node gets, which is how many pods can attach there. The default is 8.
+                type: integer
+              resourceName:
+                description: The resource that the nodes offer for a rail; {n} is its number. The default is nvidia.com/rail{n}.
+                type: string
+              namespace:
+                description: The namespace in which nv-ipam and the SR-IOV operator run. The default is nvidia-network-operator.
+                type: string
+              networkNamespace:
+                description: The namespace of the attachment definitions; Multus lets every pod use those in default. The default is default.
+                type: string
+              only:
+                description: Only attach the workloads, since another of the cluster's packages holds the rails.
+                type: string
+                enum: [workloads]
+              kinds:
+                description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
+                type: string
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: applysettersconfigs.specialize.krm
 spec:
   group: specialize.krm

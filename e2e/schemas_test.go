@@ -117,7 +117,7 @@ func startSchemaServer(t *testing.T) schemaServer {
 
 func upstreamCRDs(t *testing.T) []objects.Object {
 	byName := map[string]objects.Object{}
-	for _, pattern := range []string{"nephio/crds/*", "nf-topology/crds/*", "porch/*.yaml", "volcano/crds/*-current.yaml", "volcano/crds/kueue-*", "grove/crds/*-current.yaml"} {
+	for _, pattern := range []string{"nephio/crds/*", "nf-topology/crds/*", "porch/*.yaml", "volcano/crds/*-current.yaml", "volcano/crds/kueue-*", "grove/crds/*-current.yaml", "gpu/crds/*.yaml"} {
 		files, err := filepath.Glob(product.Corpus(t, pattern))
 		assert.NilError(t, err)
 		assert.Assert(t, len(files) > 0, pattern)

@@ -106,13 +106,18 @@ func run(c *function.Call[settings], extra []topology.Source) error {
 		}
 		worked = here.placeWorkloads() || worked || s.Only != ""
 	}
-	if worked || c.Failed() {
-		return nil
-	} else if c.Settings.Source == "" {
-		return fmt.Errorf("there is no capture and no HyperNode to work on; set source to one of %s, and data=@FILE", providers(c.Settings, nil, extra).names())
+	if !worked && !c.Failed() {
+		sites[target].report(krm.Error, sites[target].noCapture())
+	}
+	return nil
+}
+
+func (s *site) noCapture() error {
+	if s.Source == "" {
+		return fmt.Errorf("there is no capture and no HyperNode to work on; set source to one of %s, and data=@FILE", s.sources.names())
 	}
 	return fmt.Errorf("there is no capture for the source %s; give one as data=@FILE, or in a local-config ConfigMap with the annotation %s: %s",
-		c.Settings.Source, sourceKey, c.Settings.Source)
+		s.Source, sourceKey, s.Source)
 }
 
 // run reports whether the package held anything to work on.
@@ -162,7 +167,7 @@ func (s *site) generate(j job) error {
 	if err != nil && s.Data != nil && s.Data.Path == "" && isFileName(s.Data.Text) {
 		return fmt.Errorf("data is the text %q, and no capture; to read that file, write data=@%s", s.Data.Text, s.Data.Text)
 	} else if err != nil {
-		return s.inCapture(err)
+		return s.inCapture(j, err)
 	}
 	if s.nodes, err = labels.Merge(s.nodes, g.Nodes); err != nil {
 		return err
@@ -174,34 +179,40 @@ func (s *site) generate(j job) error {
 	forest, err := fold.Fold(g, options)
 	if s.Only == "" || err != nil { // the package that holds the objects says the rest
 		for _, text := range slices.Concat(g.Warnings, forest.Warnings) {
-			s.report(krm.Warning, s.inCapture(errors.New(text)))
+			s.report(krm.Warning, s.inCapture(j, errors.New(text)))
 		}
 		for _, text := range slices.Concat(g.Notes, forest.Notes) {
 			s.report(krm.Info, errors.New(text))
 		}
 	}
 	if err != nil {
-		return s.inCapture(err)
+		return s.inCapture(j, err)
 	}
 	s.groups, s.generated = append(s.groups, forest.Groups...), append(s.generated, j.Name)
 	if err := s.compare(before, forest.Groups, g.Partial || j.partial); err != nil {
-		return s.inCapture(err)
+		return s.inCapture(j, err)
 	}
 	return s.write(j.Name, forest.Groups, g.Levels)
 }
 
-// inCapture names the capture's file in each error that does not.
-func (s *site) inCapture(err error) error {
-	if s.Data == nil || s.Data.Path == "" {
+// inCapture names the capture's file in each error, where a fleet has read it from one.
+func (s *site) inCapture(j job, err error) error {
+	fromFacts := s.Data != nil && s.Data.Path != ""
+	fromConfigMap := s.call.Host.Facts != nil && len(j.holders) == 1
+	if !fromFacts && !fromConfigMap {
 		return err
 	}
 	var results krm.Results
 	results.Add(krm.Error, err)
 	errs := make([]error, len(results))
 	for i, r := range results {
-		errs[i] = errors.New(r.Message)
-		if !strings.Contains(r.Message, s.Data.Path) {
-			errs[i] = fmt.Errorf("%s: %w", s.Data.Path, errs[i])
+		switch {
+		case fromConfigMap:
+			errs[i] = &krm.Problem{Object: j.holders[0].ID(), File: j.holders[0].Path, Detail: strings.TrimPrefix(r.Message, j.holders[0].String()+", ")}
+		case strings.Contains(r.Message, s.Data.Path):
+			errs[i] = errors.New(r.Message)
+		default:
+			errs[i] = errors.New(s.Data.Path + ": " + r.Message)
 		}
 	}
 	return errors.Join(errs...)
@@ -217,7 +228,7 @@ func (s *site) report(severity krm.Severity, err error) {
 	var results krm.Results
 	results.Add(severity, err)
 	for i, r := range results {
-		if s.pkg.Parent != nil && r.Object == (krm.ID{}) {
+		if (s.pkg.Parent != nil || s.call.Host.Facts != nil) && r.Object == (krm.ID{}) {
 			results[i].Message = "package " + s.pkg.Dir + ": " + r.Message
 		}
 	}

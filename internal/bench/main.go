@@ -26,6 +26,7 @@ func suites() []suite {
 		{"fleet", benchFleet},
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},
+		{"gpu-fleet", benchGPUFleet},
 		{"node-template", benchNodeTemplate},
 		{"kube-version", benchKubeVersion},
 	}

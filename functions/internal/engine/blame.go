@@ -8,6 +8,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/inject"
+	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -22,10 +23,10 @@ type finding struct {
 // blameBlueprints makes a result name the blueprint's file, where it is the same for several sites or the clone is
 // never written to disk. It then stands once for all those sites.
 func (r *run) blameBlueprints(results krm.Results) krm.Results {
-	blueprints := map[string]*krm.Package{}
+	placed := map[string]*placement.Placement{}
 	for _, u := range r.units {
 		if u.placed != nil {
-			blueprints[u.placed.Dir()] = u.placed.Blueprint
+			placed[u.placed.Dir()] = u.placed
 		}
 	}
 	results = results.Unique()
@@ -36,28 +37,38 @@ func (r *run) blameBlueprints(results krm.Results) krm.Results {
 		if !plain || !inSites {
 			continue
 		}
-		if o := original(blueprints[site.Dir()], site.Rest, result.Object.Type); o != nil {
+		if o := r.original(placed[site.Dir()], site.Rest, result.Object.Type); o != nil {
 			findings[i] = finding{result.Severity, o, detail}
 			sites[findings[i]] = append(sites[findings[i]], site.Name())
 		}
 	}
 	for i, f := range findings {
 		isStep := f.original != nil && strings.HasPrefix(results[i].Field, "pipeline") // which a site's Kptfile does not have
-		if len(sites[f]) > 1 || isStep || f.original != nil && f.original.IsLocalConfig() && !f.original.Is(krm.Kptfile()) {
+		if len(sites[f]) > 1 || isStep || f.original != nil && isNeverWritten(f.original) {
 			results[i].File, results[i].Message = f.original.Path, fmt.Sprintf("%s, for %s: %s", f.original.Path, brief.Some(sites[f], ", "), f.detail)
 		}
 	}
 	return results.Unique()
 }
 
-// original returns an object of the type in a file of a blueprint, unless injection fills it from elsewhere.
-func original(blueprint *krm.Package, file string, t krm.Type) *krm.Object {
-	if blueprint == nil {
+// isNeverWritten reports whether a site's package has no file that is a copy of the object's.
+func isNeverWritten(o *krm.Object) bool {
+	return o.IsLocalConfig() && !o.Is(krm.Kptfile()) || !folders.Holds(folders.Blueprints, o.Path)
+}
+
+// original returns an object of the type in a file of a blueprint, unless injection fills it from elsewhere. For an
+// injected ConfigMap, such as a capture, it returns the fleet's own.
+func (r *run) original(p *placement.Placement, file string, t krm.Type) *krm.Object {
+	if p == nil || p.Blueprint == nil {
 		return nil
 	}
-	objects, file := blueprint.Tree(), path.Join(blueprint.Dir, file)
-	if i := slices.IndexFunc(objects, func(o *krm.Object) bool { return o.Path == file && o.Is(t) && o.Annotation(inject.PointKey) == "" }); i >= 0 {
+	file = path.Join(p.Blueprint.Dir, file)
+	objects := slices.DeleteFunc(slices.Clone(p.Blueprint.Tree()), func(o *krm.Object) bool { return o.Path != file || !o.Is(t) })
+	if i := slices.IndexFunc(objects, func(o *krm.Object) bool { return o.Annotation(inject.PointKey) == "" }); i >= 0 {
 		return objects[i]
+	}
+	if len(objects) > 0 && t.Is(krm.ConfigMap()) {
+		return r.renderer.Expander.Selected(p.Variant, t)
 	}
 	return nil
 }
