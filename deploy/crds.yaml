@@ -59,6 +59,9 @@ spec:
                     retired:
                       description: Its holder is gone, and it is kept for the holder's return.
                       type: boolean
+                    description:
+                      description: A note for people, such as who uses a reserved value.
+                      type: string
               networks:
                 description: Addresses, by the name of their routing table.
                 type: object
@@ -83,6 +86,9 @@ spec:
                           retired:
                             description: Its holder is gone, and it is kept for the holder's return.
                             type: boolean
+                          description:
+                            description: A note for people, such as who uses a reserved value.
+                            type: string
                           leases:
                             description: What is handed out of it, by address or prefix.
                             type: object
@@ -98,6 +104,9 @@ spec:
                                 retired:
                                   description: Its holder is gone, and it is kept for the holder's return.
                                   type: boolean
+                                description:
+                                  description: A note for people, such as who uses a reserved value.
+                                  type: string
                           gateway:
                             description: The address of its gateway.
                             type: string
@@ -119,6 +128,9 @@ spec:
                           retired:
                             description: Its holder is gone, and it is kept for the holder's return.
                             type: boolean
+                          description:
+                            description: A note for people, such as who uses a reserved value.
+                            type: string
                           leases:
                             description: What is handed out of it, by address or prefix.
                             type: object
@@ -134,6 +146,9 @@ spec:
                                 retired:
                                   description: Its holder is gone, and it is kept for the holder's return.
                                   type: boolean
+                                description:
+                                  description: A note for people, such as who uses a reserved value.
+                                  type: string
                     loopbacks:
                       description: Loopbacks, by address or prefix.
                       type: object
@@ -152,6 +167,9 @@ spec:
                           retired:
                             description: Its holder is gone, and it is kept for the holder's return.
                             type: boolean
+                          description:
+                            description: A note for people, such as who uses a reserved value.
+                            type: string
                           leases:
                             description: What is handed out of it, by address or prefix.
                             type: object
@@ -167,6 +185,9 @@ spec:
                                 retired:
                                   description: Its holder is gone, and it is kept for the holder's return.
                                   type: boolean
+                                description:
+                                  description: A note for people, such as who uses a reserved value.
+                                  type: string
                     aggregates:
                       description: Blocks that are kept for this cluster, by prefix.
                       type: object
@@ -185,6 +206,9 @@ spec:
                           retired:
                             description: Its holder is gone, and it is kept for the holder's return.
                             type: boolean
+                          description:
+                            description: A note for people, such as who uses a reserved value.
+                            type: string
                     routes:
                       description: In a slice, the network's prefixes.
                       type: array
@@ -214,6 +238,9 @@ spec:
                       retired:
                         description: Its holder is gone, and it is kept for the holder's return.
                         type: boolean
+                      description:
+                        description: A note for people, such as who uses a reserved value.
+                        type: string
               peers:
                 description: In a slice, the peers' objects, by the name of the Dependency that asks for them.
                 type: object

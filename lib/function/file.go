@@ -21,10 +21,15 @@ func (f *File) UnmarshalText(text []byte) error {
 }
 
 // storeSiteSetting parses a site's value into a settings struct, and first reads the file that it names, if any.
+// A text that starts with @ and names no file is written with @@.
 func (c *Context) storeSiteSetting(settings reflect.Value, s Setting, value krm.Field) error {
 	name, isFile := strings.CutPrefix(value.Text(), "@")
+	text := value.Text()
+	if s.File && strings.HasPrefix(text, "@@") {
+		text, isFile = name, false
+	}
 	if !s.File || !isFile {
-		if err := s.store(settings, value.Text()); err != nil {
+		if err := s.store(settings, text); err != nil {
 			return value.Errorf("%v", err)
 		}
 		return nil

@@ -58,6 +58,7 @@ type Number struct {
 	Pool  string
 	Range Range
 	Hold
+	Description string
 }
 
 // OfSite reports whether the number belongs to the whole site, and to no one package.
@@ -95,6 +96,9 @@ func CutNumbers(requests []*NumberRequest) []*Number {
 		if r.answer != nil && !slices.Contains(numbers, r.answer) {
 			numbers = append(numbers, r.answer)
 		}
+	}
+	for i, n := range numbers {
+		numbers[i] = &Number{Pool: n.Pool, Range: n.Range, Hold: n.Hold}
 	}
 	slices.SortFunc(numbers, compareNumbers)
 	return numbers

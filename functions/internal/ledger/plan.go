@@ -94,12 +94,15 @@ type Block struct {
 	NetworkName string
 	Gateway     netip.Addr
 	Leases      []*Lease
+	// Description is a note for people, as on every entry. It plays no part in allocation.
+	Description string
 }
 
 // Lease is an address or a pool within a block.
 type Lease struct {
 	Prefix netip.Prefix
 	Hold
+	Description string
 }
 
 // Key returns a prefix as a plan writes it: a single address has no length.
@@ -192,6 +195,7 @@ type VLAN struct {
 	IDs     IDs
 	Network string
 	Hold
+	Description string
 }
 
 func (v *VLAN) field() string { return "spec.vlans[" + v.IDs.String() + "]" }

@@ -167,7 +167,8 @@ func (r *VLANRequest) fits(v *VLAN) bool {
 	return r.isFor(v) && (v.IDs == r.Static || r.Static == IDs{} && v.IDs.Len() == r.Size)
 }
 
-// Cut returns the part of the plans that answers the given requests, which are of one cluster.
+// Cut returns the part of the plans that answers the given requests, which are of one cluster. It leaves the
+// descriptions out, so that editing one changes no package.
 func Cut(cluster string, requests []*Request, vlans []*VLANRequest) *Plan {
 	slice, blocks := &Plan{Cluster: cluster}, map[*Block]*Block{}
 	for _, r := range requests {
@@ -181,7 +182,7 @@ func Cut(cluster string, requests []*Request, vlans []*VLANRequest) *Plan {
 			blocks[from], slice.Blocks = b, append(slice.Blocks, b)
 		}
 		if r.answer.lease != nil {
-			b.Leases = append(b.Leases, r.answer.lease)
+			b.Leases = append(b.Leases, &Lease{Prefix: r.answer.lease.Prefix, Hold: r.answer.lease.Hold})
 		} else if from.Holder == r.Holder {
 			b.Hold = from.Hold
 		}
@@ -190,6 +191,9 @@ func Cut(cluster string, requests []*Request, vlans []*VLANRequest) *Plan {
 		if r.answer != nil && !slices.Contains(slice.VLANs, r.answer) {
 			slice.VLANs = append(slice.VLANs, r.answer)
 		}
+	}
+	for i, v := range slice.VLANs {
+		slice.VLANs[i] = &VLAN{IDs: v.IDs, Network: v.Network, Hold: v.Hold}
 	}
 	slice.Sort()
 	return slice

@@ -157,6 +157,11 @@ func (s *site) allocateVLANs() {
 	for _, n := range s.Networks {
 		spokenFor[n.VLANs.First] = spokenFor[n.VLANs.First] || n.VLANs.Len() == 1
 	}
+	for _, ids := range s.vlansReservedEverywhere() {
+		for id := ids.First; id <= ids.Last; id++ {
+			spokenFor[id] = true
+		}
+	}
 	for i, r := range open {
 		if r.answer != nil || i > 0 && open[i-1].answer == nil && open[i-1].subject() == r.subject() {
 			continue

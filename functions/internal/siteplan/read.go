@@ -54,9 +54,9 @@ func Read(o *krm.Object) *ledger.Plan {
 }
 
 func readNumber(pool, key string, field krm.Field) *ledger.Number {
-	field.Only("holder", "reserved", "retired")
+	field.Only("holder", "reserved", "retired", "description")
 	numbers, err := ledger.ParseRange(key)
-	n := &ledger.Number{Pool: pool, Range: numbers, Hold: readHold(field)}
+	n := &ledger.Number{Pool: pool, Range: numbers, Hold: readHold(field), Description: field.Get("description").Text()}
 	switch {
 	case err != nil:
 		field.Failf("%v", err)
@@ -71,9 +71,9 @@ func readNumber(pool, key string, field krm.Field) *ledger.Number {
 }
 
 func readVLAN(key string, field krm.Field) *ledger.VLAN {
-	field.Only("network", "holder", "reserved", "retired")
+	field.Only("network", "holder", "reserved", "retired", "description")
 	ids, err := ledger.ParseIDs(key)
-	v := &ledger.VLAN{IDs: ids, Network: field.Get("network").Text(), Hold: readHold(field)}
+	v := &ledger.VLAN{IDs: ids, Network: field.Get("network").Text(), Hold: readHold(field), Description: field.Get("description").Text()}
 	switch {
 	case err != nil:
 		field.Failf("%v", err)
@@ -92,7 +92,7 @@ func readVLAN(key string, field krm.Field) *ledger.VLAN {
 func readHold(field krm.Field) ledger.Hold {
 	h := ledger.Hold{Holder: field.Get("holder").Text(), Reserved: field.Get("reserved").Bool(), Retired: field.Get("retired").Bool()}
 	if h.Reserved && (h.Holder != "" || h.Retired) {
-		field.Failf("is reserved, and so can have no holder and cannot be retired; keep one, and say who uses it in a comment")
+		field.Failf("is reserved, and so can have no holder and cannot be retired; keep one, and say who uses it in its description")
 	}
 	return h
 }
@@ -108,11 +108,11 @@ func readAddressHold(field krm.Field) ledger.Hold {
 func readBlock(section ledger.Section, key string, field krm.Field) *ledger.Block {
 	switch section {
 	case ledger.Subnets:
-		field.Only("networkName", "gateway", "leases", "holder", "reserved", "retired")
+		field.Only("networkName", "gateway", "leases", "holder", "reserved", "retired", "description")
 	case ledger.Aggregates:
-		field.Only("networkName", "holder", "reserved", "retired")
+		field.Only("networkName", "holder", "reserved", "retired", "description")
 	default:
-		field.Only("networkName", "leases", "holder", "reserved", "retired")
+		field.Only("networkName", "leases", "holder", "reserved", "retired", "description")
 	}
 	prefix, err := parse.Block(key)
 	if err != nil {
@@ -124,16 +124,16 @@ func readBlock(section ledger.Section, key string, field krm.Field) *ledger.Bloc
 		return nil
 	}
 	b := &ledger.Block{
-		Section: section, Prefix: prefix, Hold: readAddressHold(field),
+		Section: section, Prefix: prefix, Hold: readAddressHold(field), Description: field.Get("description").Text(),
 		NetworkName: field.Get("networkName").Text(), Gateway: parse.Field(field.Get("gateway"), parse.Address),
 	}
 	if b.Reserved && field.Get("leases").Len() > 0 {
 		field.Failf("is reserved, and so can have no leases; keep one of the two")
 	}
 	for key, field := range field.Get("leases").Entries() {
-		field.Only("holder", "reserved", "retired")
+		field.Only("holder", "reserved", "retired", "description")
 		prefix, err := leasePrefix(b, key)
-		l := &ledger.Lease{Prefix: prefix, Hold: readAddressHold(field)}
+		l := &ledger.Lease{Prefix: prefix, Hold: readAddressHold(field), Description: field.Get("description").Text()}
 		switch {
 		case err != nil:
 			field.Failf("%v", err)

@@ -28,9 +28,10 @@ type specSchema struct {
 }
 
 type holdSchema struct {
-	Holder   string `json:"holder,omitempty" help:"Who has it, as <package>/<requirement>"`
-	Reserved bool   `json:"reserved,omitempty" help:"It is in use outside this fleet, and is never handed out"`
-	Retired  bool   `json:"retired,omitempty" help:"Its holder is gone, and it is kept for the holder's return"`
+	Holder      string `json:"holder,omitempty" help:"Who has it, as <package>/<requirement>"`
+	Reserved    bool   `json:"reserved,omitempty" help:"It is in use outside this fleet, and is never handed out"`
+	Retired     bool   `json:"retired,omitempty" help:"Its holder is gone, and it is kept for the holder's return"`
+	Description string `json:"description,omitempty" help:"A note for people, such as who uses a reserved value"`
 }
 
 type vlanSchema struct {

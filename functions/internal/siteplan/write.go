@@ -53,7 +53,7 @@ func Update(o *krm.Object, p *ledger.Plan) {
 		for _, blocks := range sections.Entries() {
 			blocks.SortEntries(byAddress)
 			for _, block := range blocks.Entries() {
-				block.SortEntries(inOrder("holder", "reserved", "retired", "networkName", "gateway", "leases"))
+				block.SortEntries(inOrder("holder", "reserved", "retired", "description", "networkName", "gateway", "leases"))
 				block.Get("leases").SortEntries(byAddress)
 			}
 		}
@@ -124,7 +124,7 @@ func Numbers(numbers []*ledger.Number) krm.Value {
 	for len(numbers) > 0 {
 		pool, entries := numbers[0].Pool, krm.Map()
 		for ; len(numbers) > 0 && numbers[0].Pool == pool; numbers = numbers[1:] {
-			entries.With(numbers[0].Range.String(), withHold(krm.Map(), numbers[0].Hold).Flow())
+			entries.With(numbers[0].Range.String(), withHold(krm.Map(), numbers[0].Hold, numbers[0].Description).Flow())
 		}
 		pools.With(pool, entries)
 	}
@@ -135,7 +135,7 @@ func Numbers(numbers []*ledger.Number) krm.Value {
 func VLANs(p *ledger.Plan) krm.Value {
 	vlans := krm.Map()
 	for _, v := range p.VLANs {
-		vlans.With(v.IDs.String(), withHold(krm.Map().With("network", krm.OptStr(v.Network)), v.Hold).Flow())
+		vlans.With(v.IDs.String(), withHold(krm.Map().With("network", krm.OptStr(v.Network)), v.Hold, v.Description).Flow())
 	}
 	return vlans.OrAbsent()
 }
@@ -161,7 +161,7 @@ func Networks(p *ledger.Plan, routes func(network string) networks.Routes) krm.V
 }
 
 func blockValue(b *ledger.Block) krm.Value {
-	v := withHold(krm.Map(), b.Hold).With("networkName", krm.OptStr(b.NetworkName))
+	v := withHold(krm.Map(), b.Hold, b.Description).With("networkName", krm.OptStr(b.NetworkName))
 	if b.Gateway.IsValid() {
 		v.With("gateway", krm.Str(b.Gateway.String()))
 	} else if len(b.Leases) == 0 {
@@ -169,12 +169,12 @@ func blockValue(b *ledger.Block) krm.Value {
 	}
 	leases := krm.Map()
 	for _, l := range b.Leases {
-		leases.With(ledger.Key(l.Prefix), withHold(krm.Map(), l.Hold).Flow())
+		leases.With(ledger.Key(l.Prefix), withHold(krm.Map(), l.Hold, l.Description).Flow())
 	}
 	return v.With("leases", leases.OrAbsent())
 }
 
-func withHold(v krm.Value, h ledger.Hold) krm.Value {
+func withHold(v krm.Value, h ledger.Hold, description string) krm.Value {
 	v.With("holder", krm.OptStr(h.Holder))
 	if h.Reserved {
 		v.With("reserved", krm.Bool(true))
@@ -182,5 +182,5 @@ func withHold(v krm.Value, h ledger.Hold) krm.Value {
 	if h.Retired {
 		v.With("retired", krm.Bool(true))
 	}
-	return v
+	return v.With("description", krm.OptStr(description))
 }

@@ -24,7 +24,9 @@ func allocations(plans []*ledger.Plan, packages []*survey.Package) []Allocation 
 	}
 	for i, row := range rows {
 		j := slices.IndexFunc(vlans, func(v *ledger.VLAN) bool { return v.Network == row.Network && !v.Reserved })
-		if j >= 0 && row.Use != Reserved && (row.Kind == AddressKind || row.Kind == SubnetKind) {
+		// A subnet that is listed only for its description leaves the VLAN to its addresses, which may be untagged.
+		onlyDescribed := row.Function == "" && i+1 < len(rows) && rows[i+1].Subnet == row.Subnet && rows[i+1].Network == row.Network
+		if j >= 0 && row.Use != Reserved && (row.Kind == AddressKind || row.Kind == SubnetKind && !onlyDescribed) {
 			rows[i].VLAN = vlans[j].IDs.First
 		}
 	}
@@ -36,7 +38,7 @@ func allocations(plans []*ledger.Plan, packages []*survey.Package) []Allocation 
 		rows = withPackage(rows, p, unplanned)
 	}
 	for _, v := range vlans {
-		rows = withVLAN(rows, held(Allocation{Kind: VLANKind, Network: v.Network}, v.Hold), v.IDs)
+		rows = withVLAN(rows, held(Allocation{Kind: VLANKind, Network: v.Network, Description: v.Description}, v.Hold), v.IDs)
 	}
 	for _, p := range packages {
 		for _, u := range p.Uses {
@@ -71,12 +73,15 @@ func held(a Allocation, h ledger.Hold) Allocation {
 	return a
 }
 
-// ofBlock gives a row for each lease, and one for the block itself if it has a holder or no leases.
+// ofBlock gives a row for each lease, and one for the block itself if it has a holder, a description or no leases.
 func ofBlock(b *ledger.Block) []Allocation {
-	block := Allocation{Kind: kindOf(b.Section), Network: b.Network, Subnet: b.Prefix, Gateway: b.Gateway}
+	block := Allocation{Kind: kindOf(b.Section), Network: b.Network, Subnet: b.Prefix, Gateway: b.Gateway, Description: b.Description}
 	var rows []Allocation
-	if b.Holder != "" || len(b.Leases) == 0 {
+	if b.Holder != "" || len(b.Leases) == 0 || b.Description != "" {
 		whole := held(block, b.Hold)
+		if b.Idle() {
+			whole.Use = Retired
+		}
 		if b.Section != ledger.Subnets && b.Holder != "" {
 			whole.Address = b.Prefix
 		}
@@ -84,6 +89,7 @@ func ofBlock(b *ledger.Block) []Allocation {
 	}
 	for _, l := range b.Leases {
 		lease := held(block, l.Hold)
+		lease.Description = l.Description
 		if lease.Address = l.Prefix; b.Section == ledger.Subnets {
 			if lease.Kind = AddressKind; l.Prefix.IsSingleIP() {
 				lease.Address = netip.PrefixFrom(l.Prefix.Addr(), b.Prefix.Bits())
@@ -128,12 +134,12 @@ func withPackage(rows []Allocation, p *survey.Package, unplanned Use) []Allocati
 	return rows
 }
 
-// withVLAN adds a row for VLANs that no other row shows.
+// withVLAN adds a row for VLANs that no other row shows, or that have a description.
 func withVLAN(rows []Allocation, row Allocation, ids ledger.IDs) []Allocation {
 	if row.VLAN = ids.First; ids.Len() > 1 {
 		row.LastVLAN = ids.Last
 	}
-	if slices.ContainsFunc(rows, func(a Allocation) bool { return a.VLAN == row.VLAN && a.Network == row.Network }) {
+	if row.Description == "" && slices.ContainsFunc(rows, func(a Allocation) bool { return a.VLAN == row.VLAN && a.Network == row.Network }) {
 		return rows
 	}
 	return append(rows, row)

@@ -12,6 +12,8 @@ type Number struct {
 	Function string `json:"function,omitempty"`
 	Name     string `json:"name,omitempty"`
 	Use      Use    `json:"use"`
+	// Description is that of its entry in the plan.
+	Description string `json:"description,omitempty"`
 }
 
 func numbersOf(plans []*ledger.Plan) []Number {
@@ -19,7 +21,7 @@ func numbersOf(plans []*ledger.Plan) []Number {
 	for _, p := range plans {
 		for _, n := range p.Numbers {
 			holder := held(Allocation{}, n.Hold)
-			number := Number{Pool: n.Pool, Value: n.Range.First, Function: holder.Function, Name: holder.Interface, Use: holder.Use}
+			number := Number{Pool: n.Pool, Value: n.Range.First, Function: holder.Function, Name: holder.Interface, Use: holder.Use, Description: n.Description}
 			if n.OfSite() {
 				number.Function, number.Name = "", n.Holder
 			}

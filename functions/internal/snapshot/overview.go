@@ -88,6 +88,8 @@ type Allocation struct {
 	Function  string     `json:"function,omitempty"`
 	Interface string     `json:"interface,omitempty"`
 	Use       Use        `json:"use"`
+	// Description is that of its entry in the plan.
+	Description string `json:"description,omitempty"`
 }
 
 // Kind is what an allocation is.
