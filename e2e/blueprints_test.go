@@ -89,7 +89,7 @@ func TestAChartGivesEachSiteWhatHelmGives(t *testing.T) {
 	editFile(t, fleet, "override.yaml", "size, value: 7", `password, value: ""`)
 	refused := runWithHelm(t, "fleet", fleet)
 	assert.Equal(t, refused.Code, 1)
-	assert.Assert(t, cmp.Regexp(`blueprints/app/Kptfile, for new/app: .*stringData.password of Secret shop/front differs`, refused.Stderr))
+	assert.Assert(t, cmp.Regexp(`blueprints/app/Kptfile, for new/app: .*differ in stringData.password of Secret shop/front,`, refused.Stderr))
 	objects.AssertSame(t, objects.Read(t, filepath.Join(fleet, "sites")), before)
 }
 

@@ -77,7 +77,17 @@ func (t *Tree) Parse() (*krm.List, error) {
 	if err == nil {
 		list.Attachments = t.Attachments
 	}
+	if problem, ok := errors.AsType[*krm.Problem](err); ok && t.mayBeRawText(problem.File) {
+		err = fmt.Errorf("%w; or, if the file is a template or a generator's input, list it in %s", err, ignoreFile)
+	}
 	return list, err
+}
+
+// mayBeRawText reports whether a file that cannot be parsed was perhaps never meant to hold objects.
+func (t *Tree) mayBeRawText(name string) bool {
+	return folders.Holds(folders.Blueprints, name) || slices.ContainsFunc(t.Files, func(f krm.File) bool {
+		return f.Path == name && (bytes.Contains(f.Data, []byte("{{")) || bytes.Contains(f.Data, []byte("{%")))
+	})
 }
 
 // HasObserved reports whether there is a folder of dumps with files that would otherwise have been parsed.

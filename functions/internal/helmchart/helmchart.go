@@ -27,6 +27,8 @@ type Step struct {
 	Driver  driver.Driver
 	Files   source.Package
 	Package *krm.Package
+	// IsMovedLater is true if something else gives the package's objects their namespace.
+	IsMovedLater bool
 }
 
 // Run renders each chart, and puts its objects into the package.
@@ -52,6 +54,9 @@ func (s Step) Run(config *krm.Object) (results krm.Results) {
 	}
 	for i, r := range releases {
 		results.Add(krm.Warning, add(s.Package, r, rendered[i]))
+		if !s.IsMovedLater {
+			results.Add(krm.Warning, checkNamespaces(r, rendered[i]))
+		}
 	}
 	return results
 }

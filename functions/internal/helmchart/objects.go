@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/brief"
@@ -71,4 +72,15 @@ func runsOnlyOnRemoval(o *krm.Object) bool {
 		}
 	}
 	return true
+}
+
+// checkNamespaces catches a chart that leaves the namespace to `helm install`, which a GitOps agent does not run.
+func checkNamespaces(r release, objects []*krm.Object) error {
+	kinds := []string{"ConfigMap", "DaemonSet", "Deployment", "Job", "Secret", "Service", "ServiceAccount", "StatefulSet"}
+	for _, o := range objects {
+		if r.namespace != "" && o.Namespace() == "" && slices.Contains(kinds, o.Type().Kind) {
+			return fmt.Errorf("the chart %s gives %s no namespace, so it will not be in %s; add a set-namespace step", r.chart.Text(), o, r.namespace)
+		}
+	}
+	return nil
 }

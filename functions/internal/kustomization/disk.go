@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/specialize/specialize/functions/internal/source"
@@ -90,12 +91,15 @@ func (d *memoryDisk) content(file string) ([]byte, error) {
 	return written[0].Data, nil
 }
 
+func (d *memoryDisk) hasKustomization(folder string) bool {
+	return slices.ContainsFunc(konfig.RecognizedKustomizationFileNames(), func(name string) bool { return d.files.Has(path.Join(folder, name)) })
+}
+
 // generated returns the files with deployable objects that the pipeline has added.
 func (d *memoryDisk) generated() []string {
 	var files []string
 	for file, objects := range d.objects {
-		// In a pipe there is no telling, and the kustomization must list every file.
-		if d.files.Disk != nil && !d.files.Has(file) && slices.ContainsFunc(objects, isDeployable) {
+		if !d.files.Has(file) && slices.ContainsFunc(objects, isDeployable) {
 			files = append(files, file)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -36,6 +37,10 @@ var building sync.Mutex
 // Build puts what kustomize makes of a package in the place of its deployable objects. Objects that the pipeline has
 // generated count as resources of the kustomization. Build also returns the files that have gone into the result.
 func Build(pkg *krm.Package, files source.Package) (used []string, results krm.Results) {
+	if files.Disk == nil {
+		results.Add(krm.Error, errors.New("a package's other files do not come through a pipe; run on the folder"))
+		return nil, results
+	}
 	objects := pkg.Tree()
 	disk := newMemoryDisk(pkg, files)
 	built, err := run(disk)
@@ -49,7 +54,8 @@ func Build(pkg *krm.Package, files source.Package) (used []string, results krm.R
 		if !isKustomization(file) && !isDeployable(o) {
 			continue
 		}
-		if !disk.read[file] && path.Dir(file) == "." {
+		// A base or an overlay that is not used is nothing to remark on.
+		if folder := path.Dir(file); !disk.read[file] && (folder == "." || !disk.hasKustomization(folder)) {
 			unlisted = append(unlisted, file)
 		}
 		o.Remove()
@@ -78,11 +84,17 @@ func run(disk *memoryDisk) ([]*krm.Object, error) {
 		return nil, disk.refusal
 	}
 	if err != nil {
-		return nil, errors.New(strings.ReplaceAll(strings.ReplaceAll(err.Error(), top+"/", ""), top, "."))
+		return nil, errors.New(shorten(err.Error()))
 	}
 	text, err := resources.AsYaml()
 	if err != nil {
 		return nil, err
 	}
 	return krm.Parse("kustomize's output", text)
+}
+
+// shorten leaves out what kustomize says of each base that it first tried to read as a file, and where the disk is.
+func shorten(message string) string {
+	firstTry := regexp.MustCompile(`accumulating resources: accumulation err='[^:]*: '[^']*' must resolve to a file': recursed accumulation of path '([^']*)': `)
+	return strings.NewReplacer(top+"/", "", top, ".").Replace(firstTry.ReplaceAllString(message, "in $1: "))
 }

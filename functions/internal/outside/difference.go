@@ -34,7 +34,7 @@ func difference(before, after []*krm.Object) string {
 	}
 	// A Secret comes first, since the checksums of it in other objects only follow.
 	slices.SortStableFunc(places, func(a, b string) int { return strings.Count(b, " of Secret ") - strings.Count(a, " of Secret ") })
-	return brief.Some(places, ", and ")
+	return brief.Some(places, ", ")
 }
 
 func differingFields(paths []string, a, b krm.Field) []string {

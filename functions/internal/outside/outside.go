@@ -85,7 +85,7 @@ func (p Program) Check() error {
 			return err
 		}
 		if where := difference(before, after); where != "" {
-			return fmt.Errorf("%s differs between two runs with the same input, so every run would change the site; "+
+			return fmt.Errorf("two runs with the same input differ in %s, so every run would change the site; "+
 				"give it a fixed value, or refer to a Secret that is made elsewhere", where)
 		}
 		return nil

@@ -71,7 +71,9 @@ func (p *Plan) runOutside(s step, list *krm.List, items []*krm.Object, config *k
 		pkg = krm.NewList(list.Dir, Clones(list.Items())...).Packages()[0]
 	}
 	if s.means == byHelm {
-		return helmchart.Step{Step: id, Driver: d, Files: files, Package: pkg}.Run(config)
+		setsNamespace := func(other step) bool { return other.Function == "set-namespace" }
+		isMoved := slices.ContainsFunc(slices.Concat(p.before, p.after), setsNamespace) || p.Kustomization() != ""
+		return helmchart.Step{Step: id, Driver: d, Files: files, Package: pkg, IsMovedLater: isMoved}.Run(config)
 	}
 
 	f := outside.Function{Step: id, Memory: d.Memory, Start: func(input []byte) (driver.Output, error) {

@@ -53,6 +53,8 @@ type step struct {
 	kptfile   *krm.Object
 	validator bool
 	means     means
+	// amid is true if a step for `all` follows it in its pipeline, as well as going before it.
+	amid bool
 }
 
 // Plan reads the pipelines, children first.
@@ -99,6 +101,9 @@ func (p *Plan) read(kptfile *krm.Object) error {
 				phase = &p.after
 				p.after = append(p.after, s)
 			case s.Function == All:
+				for i := afterBefore; i < len(p.after); i++ {
+					p.after[i].amid = true
+				}
 				p.interleaved = p.interleaved || len(p.after) > afterBefore
 				p.HasAll, p.HasNephio, phase = true, p.HasNephio || s.Nephio, &p.after
 				if !s.Nephio {
@@ -134,23 +139,42 @@ func (p *Plan) Before() krm.Results {
 func (p *Plan) Finish() krm.Results {
 	// What the later steps do may matter to `all`: to its peers' copies, or where Nephio's steps stand around them.
 	// A second round then gives what a second render would.
-	rounds := 1
+	rounds := [][]step{p.after}
 	if slices.ContainsFunc(p.after, func(s step) bool { return !s.validator }) &&
 		(p.interleaved || len(p.list.Of(krm.Kptfile())) > 1 && len(nephioapi.Dependency.In(p.list)) > 0) {
-		rounds = 2
+		rounds = inTwoRounds(p.after)
 	}
 	var results krm.Results
-	for range rounds {
+	for _, steps := range rounds {
 		if p.HasAll {
-			if results = append(results, p.runAll()...); results.Failed() {
-				return results
-			}
+			results = append(results, p.runAll()...)
 		}
-		if results = append(results, p.run(p.after, false)...); results.Failed() {
+		if !results.Failed() {
+			results = append(results, p.run(steps, false)...)
+		}
+		if results.Failed() {
 			return results
 		}
 	}
 	return append(results, p.run(p.after, true)...)
+}
+
+// inTwoRounds puts the steps into both rounds, except those that might do their work twice, such as a script that adds a
+// container. Such a step runs on its own side of the last step for `all`, and the steps after it wait for it.
+func inTwoRounds(steps []step) [][]step {
+	var first, second []step
+	waits := map[*krm.Object]bool{}
+	for _, s := range steps {
+		once := s.means != builtIn || s.Function == "starlark" || s.Function == "search-replace"
+		waits[s.kptfile] = waits[s.kptfile] || once && !s.amid
+		if !waits[s.kptfile] {
+			first = append(first, s)
+		}
+		if !once || !s.amid {
+			second = append(second, s)
+		}
+	}
+	return [][]step{first, second}
 }
 
 func (p *Plan) packages() map[*krm.Object]*krm.Package {
