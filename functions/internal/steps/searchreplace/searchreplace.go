@@ -95,7 +95,7 @@ func (s *search) in(o *krm.Object) {
 		isSingle := !p.IsMap() && !p.IsList()
 		switch {
 		case isSingle && byValue && !s.matchesValue(p.Node.Value):
-		case s.ByPath == "" && !(isSingle && byValue):
+		case s.ByPath == "" && (!isSingle || !byValue):
 		case s.ByPath != "" && !matchesPath(keys, strings.Split(p.Dotted(), ".")):
 		case isSingle:
 			s.put(p)
