@@ -311,6 +311,33 @@ spec:
                 description: Values for the package context, and for references such as ${name}.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              numbers:
+                description: 'Values that come from NumberPools: the pool''s name, by the value''s name.'
+                type: object
+                additionalProperties:
+                  type: string
+              networks:
+                description: How the sites are attached to each network.
+                type: object
+                additionalProperties:
+                  type: object
+                  properties:
+                    cni:
+                      description: The CNI plugin, in place of the Interfaces' cniType.
+                      type: string
+                    master:
+                      description: The nodes' interface, in place of the cluster's masterInterface.
+                      type: string
+                    resourceName:
+                      description: The device plugin's resource, for sriov, ib-sriov or host-device.
+                      type: string
+                    mtu:
+                      description: The MTU of the pods' interfaces, in bytes.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    ipFamilyPolicy:
+                      description: ipv4-only, ipv6-only, dual-stack or none.
+                      type: string
               patches:
                 description: Patches, as in kustomize.
                 type: array
@@ -333,6 +360,46 @@ spec:
                     optional:
                       description: It may match no object.
                       type: boolean
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: numberpools.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: NumberPool
+    singular: numberpool
+    plural: numberpools
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: A NumberPool is a range of plain numbers, such as cell ids or AS numbers. An Override's numbers gives each site or package one of them.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            required:
+            - range
+            properties:
+              range:
+                description: The first and the last number, as in 1-1007.
+                type: string
+              uniqueWithin:
+                description: A cluster label's key. Clusters that differ in it may have the same number.
+                type: string
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

@@ -37,6 +37,7 @@ func run(c *function.Call[settings]) error {
 	}
 	fleet := placement.Read(c.Context, packages, placement.Settings{})
 	placements := fleet.Place(c.Context, variants)
+	fleet.LookUpNumbers(c.Context, placements)
 	if c.Failed() || c.List.Err() != nil {
 		return nil
 	}

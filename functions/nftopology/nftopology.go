@@ -38,6 +38,7 @@ func run(c *function.Call[settings]) error {
 		}
 	}
 	placements := slices.DeleteFunc(fleet.Place(c.Context, all), func(p *placement.Placement) bool { return p.Topology == "" })
+	fleet.LookUpNumbers(c.Context, placements)
 	if c.Failed() || c.List.Err() != nil {
 		return nil
 	}

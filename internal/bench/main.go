@@ -24,6 +24,7 @@ func suites() []suite {
 		{"sites", benchSites},
 		{"steps", benchSteps},
 		{"fleet", benchFleet},
+		{"ledger", benchLedger},
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},
 		{"gpu-fleet", benchGPUFleet},

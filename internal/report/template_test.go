@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
+	"github.com/specialize/specialize/functions"
 	"github.com/specialize/specialize/internal/krmtest"
+	"github.com/specialize/specialize/lib/function"
 )
 
 func templated(t *testing.T, text []byte, files krmtest.Files) (string, error) {
@@ -77,4 +80,24 @@ func TestTheExampleTemplateForAnotherVendor(t *testing.T) {
 	assert.NilError(t, err)
 	assert.Assert(t, is.Contains(out, "interface GigabitEthernet2.600\n encapsulation dot1Q 600\n vrf forwarding internet\n"+
 		" ip address 10.6.0.1 255.255.255.0\nip route vrf internet 100.64.0.0 255.255.240.0 10.6.0.2\n"))
+}
+
+func TestAFleetOfVariantsShowsTheSameNodeInterfaces(t *testing.T) {
+	const override = "apiVersion: specialize.krm/v1alpha1\nkind: Override\nmetadata: {name: a}\n" +
+		"spec: {clusters: [edge02], networks: {ran: {master: eth2, mtu: 9000}}}\n"
+	list := functions.List(functions.Extras{})
+	adopt := list[slices.IndexFunc(list, func(f function.Function) bool { return f.Name == "adopt" })]
+	plain := example(t)
+	for _, name := range []string{"amf", "smf", "upf", "log-agent"} {
+		dir := filepath.Join(krmtest.Root(), "examples", "fleet", "blueprints", name)
+		plain = plain.With("blueprints/"+name, krmtest.Load(t, dir).Must(t, adopt))
+	}
+	jumbo := plain.With("", krmtest.Files{"a.yaml": override})
+	variants := afterFleet(t, jumbo, "output=variants")
+	assert.Assert(t, is.Contains(builtIn(t, "netplan", variants), `"eth2.3"`))
+	for _, name := range BuiltInTemplates() {
+		assert.Equal(t, builtIn(t, name, variants), builtIn(t, name, afterFleet(t, jumbo)))
+	}
+	undone := afterFleet(t, variants.Without("a.yaml"), "output=variants")
+	assert.Equal(t, builtIn(t, "netplan", undone), builtIn(t, "netplan", afterFleet(t, plain)))
 }

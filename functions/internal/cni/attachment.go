@@ -53,12 +53,13 @@ const (
 
 // Attachment is how one interface of a pod reaches a network.
 type Attachment struct {
-	Plugin Plugin
+	Plugin Plugin `json:"cni"`
 	// Master is the nodes' interface that carries it. It is empty where a device plugin chooses the device.
-	Master string
+	Master string `json:"master,omitempty"`
 	// VLAN and MTU are 0 if the attachment has none.
-	VLAN, MTU int
-	Resource  string
+	VLAN     int    `json:"vlan,omitempty"`
+	MTU      int    `json:"mtu,omitempty"`
+	Resource string `json:"resourceName,omitempty"`
 }
 
 // Link returns the nodes' interface that the plugin uses, and that must be there before the pod starts.

@@ -2,6 +2,8 @@
 package demand
 
 import (
+	"fmt"
+
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/networks"
@@ -39,3 +41,18 @@ func (d *Demand) HasClaims() bool { return len(d.Clusters()) > 0 }
 
 // IsEmpty reports whether the package asks for nothing at all.
 func (d *Demand) IsEmpty() bool { return !d.HasClaims() && len(d.Needs)+len(d.Waits) == 0 }
+
+// Summary returns a line for each thing that the package asks for. Equal demands have equal lines.
+func (d *Demand) Summary() []string {
+	var lines []string
+	for _, r := range d.Addresses {
+		lines = append(lines, fmt.Sprintln(r.Holder, r.Network, r.Section, r.IPv6, r.Whole, r.Bits, r.Static, r.Selector))
+	}
+	for _, r := range d.VLANs {
+		lines = append(lines, fmt.Sprintln(r.Holder, r.Network, r.Static, r.Size))
+	}
+	for _, need := range d.Needs {
+		lines = append(lines, fmt.Sprintln(need.Package, need.Types))
+	}
+	return lines
+}

@@ -2,7 +2,9 @@ package earlier
 
 import (
 	"bytes"
+	"path"
 
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/origin"
@@ -56,6 +58,24 @@ func (p *Package) parse(mention string) ([]*krm.Object, error) {
 		return nil, err
 	}
 	return list.Items(), nil
+}
+
+// Numbers returns the numbers that the output was made with.
+func (p *Package) Numbers() ([]generated.Number, error) {
+	if p.Granted != nil {
+		var numbers []generated.Number
+		for _, n := range p.Granted.Numbers {
+			numbers = append(numbers, generated.Number{Name: path.Base(n.Holder), Pool: n.Pool, Value: n.Range.First})
+		}
+		return numbers, nil
+	}
+	kptfiles, err := p.Of(krm.Kptfile())
+	for _, o := range kptfiles {
+		if o.Path == p.From.File {
+			return generated.NumbersOf(o), err
+		}
+	}
+	return nil, err
 }
 
 // Cluster returns the clusterName that the output was made for, or "" if it cannot be read.

@@ -49,18 +49,20 @@ type run struct {
 	renderer *renderer.Renderer
 	output   output.Output
 	units    []*unit
-	book     *planner.Book
-	index    *peers.Index
-	wanted   map[string][]krm.Type // what Dependencies ask of each package name
-	summary  summary
-	progress progress
+	// nodeNetworks become units once the others are rendered.
+	nodeNetworks []placement.NodeNetwork
+	book         *planner.Book
+	index        *peers.Index
+	wanted       map[string][]krm.Type // what Dependencies ask of each package name
+	summary      summary
+	progress     progress
 }
 
 // Run brings a fleet's output up to date with its inputs. It reports to c.
 func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	r := &run{Context: c, Settings: settings, runner: runner}
 	if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
-		r.stages(r.readDemands, r.plan, r.render, r.checkPatches, r.audit, r.write)
+		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.write)
 		c.Revise(r.blameBlueprints)
 	}
 }

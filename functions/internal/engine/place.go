@@ -58,9 +58,10 @@ func (r *run) place() (err error) {
 		r.output = output.Variants{Target: target, Renderer: r.renderer}
 	}
 	r.makeUnits(placements)
+	r.book, err = planner.Open(root, r.before.Plans, claims.Half{Addresses: true, VLANs: true})
+	r.placeNodeNetworks(placements)
 	r.checkRemovals()
 	r.fleet.CheckTargets(r.Context, placements, r.renderer.Expander, earlier.Subtree(r.before.HandKept...))
-	r.book, err = planner.Open(root, r.before.Plans, claims.Half{Addresses: true, VLANs: true})
 	return err
 }
 
@@ -129,6 +130,9 @@ func (r *run) checkRemovals() {
 		if u.placed != nil {
 			wanted[u.placed.Dir()] = true
 		}
+	}
+	for _, n := range r.nodeNetworks {
+		wanted[n.Dir()] = true
 	}
 	for from := range r.Settings.Renames {
 		renamed[from] = true

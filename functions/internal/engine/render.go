@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/output"
 	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -146,6 +148,9 @@ func (r *run) slicesFor(u *unit, withPeers bool) (map[string]*krm.Object, error)
 			continue
 		}
 		cut[d.Dir] = r.book.Slice(d.Site.Cluster, d.Requests)
+		if u.placed != nil && d.Dir == u.placed.Dir() {
+			cut[d.Dir].Get("spec", "numbers").Set(siteplan.Numbers(ledger.CutNumbers(u.numbers)))
+		}
 		if withPeers {
 			errs = append(errs, r.addPeers(u, d, cut[d.Dir]))
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/demand"
 	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/output"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
@@ -27,6 +28,7 @@ type unit struct {
 	provides map[string]string // by folder, where a kept package stands in for a placement
 
 	demands   []*demand.Demand // one for each of its packages
+	numbers   []*ledger.NumberRequest
 	hadValues bool
 	results   krm.Results
 	surveyed  []*survey.Package

@@ -32,8 +32,7 @@ func (s *settlement) gatherNumbers() {
 func (s *site) checkNumberRequest(r *NumberRequest) {
 	pool := s.Pools[r.Pool]
 	if pool == nil {
-		s.fail(r.From.Errorf("spec.numbers", "names the NumberPool %q, and the fleet has %v; correct the name, or add that NumberPool",
-			r.Pool, slices.Sorted(maps.Keys(s.Pools))))
+		s.fail(r.From.Errorf("spec.numbers", "names the NumberPool %q, which the plan root does not have; correct the name, or add it", r.Pool))
 		return
 	}
 	if _, known := s.scopeIn(pool); !known {

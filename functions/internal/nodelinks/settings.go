@@ -2,6 +2,7 @@ package nodelinks
 
 import (
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -23,6 +24,24 @@ const (
 type Settings struct {
 	Output       string `key:"output" site:"true" enum:"nmstate|external|none" default:"nmstate" help:"Write a NodeNetworkConfigurationPolicy, or write nothing. With external, you make the interfaces that show lists"`
 	NodeSelector string `key:"nodeSelector" site:"true" help:"The labels of the nodes that get the interfaces, as in node-role.kubernetes.io/worker=,nic=x710. Without it, all nodes do"`
+}
+
+// Set takes in one site setting. A nodeSelector that was written as a map comes as one key for each label.
+func (s *Settings) Set(key, value string) error {
+	label, isLabel := strings.CutPrefix(key, "nodeSelector.")
+	switch {
+	case isLabel:
+		s.NodeSelector = strings.TrimPrefix(s.NodeSelector+","+label+"="+value, ",")
+	case key == "nodeSelector":
+		s.NodeSelector = value
+	case key != "output":
+		return fmt.Errorf("%s has no site setting %s; use output or nodeSelector", Name, key)
+	case value == NMState || value == External || value == None:
+		s.Output = value
+	default:
+		return fmt.Errorf("%s.output is %q; use %s, %s or %s", Name, value, NMState, External, None)
+	}
+	return nil
 }
 
 // Selector returns the labels of the setting nodeSelector.

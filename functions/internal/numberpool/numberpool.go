@@ -48,15 +48,15 @@ func read(o *krm.Object) *ledger.Pool {
 	return pool
 }
 
-// Resource describes the NumberPool to editors and clusters.
+// Resource describes the NumberPool to editors and validators.
 func Resource() function.Resource {
 	return function.Resource{
-		Kind: Type().Kind, Plural: "numberpools", Spec: reflect.TypeFor[specSchema](),
+		Kind: Type().Kind, Plural: "numberpools", Spec: reflect.TypeFor[specSchema](), Local: true,
 		Help: "A NumberPool is a range of plain numbers, such as cell ids or AS numbers. An Override's numbers gives each site or package one of them.",
 	}
 }
 
 type specSchema struct {
-	Range        string `json:"range" column:"true" help:"The first and the last number, as in 1-1007"`
-	UniqueWithin string `json:"uniqueWithin,omitempty" column:"true" help:"A cluster label's key. Clusters that differ in it may have the same number"`
+	Range        string `json:"range" help:"The first and the last number, as in 1-1007"`
+	UniqueWithin string `json:"uniqueWithin,omitempty" help:"A cluster label's key. Clusters that differ in it may have the same number"`
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/demand"
 	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/nodelinks"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/pipeline"
@@ -16,6 +17,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/renderer"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -63,6 +65,8 @@ func (out Variants) Prepare(rendered Rendered) (_ Prepared, results krm.Results)
 	if rendered.Slice == nil || siteplan.Place(rendered.Top) == nil {
 		return preparedVariant{}, results
 	}
+	cluster, _ := workloadcluster.Of(rendered.Top) // a package without one has no attachments of ours
+	rendered.Slice.SetAnnotation(nodelinks.RecordKey, nodelinks.Record(nodelinks.UsesIn(rendered.Top), cluster.Master))
 	rendered.Slice.Get("spec", "patches").Set(krm.SeqOf(patches, patch.Patch.Value).OrAbsent())
 	return preparedVariant{rendered.Slice}, results
 }
@@ -87,6 +91,9 @@ func (pv preparedVariant) Put(p *placement.Placement, before *earlier.Package) (
 		entry.update(before.Variant, v.Object(), v.OwnedFields())
 	}
 	if slice != nil {
+		if before.Slice != nil && before.Slice.Annotation(nodelinks.RecordKey) != "" {
+			before.Slice.SetAnnotation(nodelinks.RecordKey, slice.Annotation(nodelinks.RecordKey))
+		}
 		entry.update(before.Slice, slice, []string{"spec"})
 	}
 	return entry, releaseAll(entry.listed)

@@ -40,6 +40,7 @@ type Values struct {
 
 	nested bool // some Override has a map among its values
 
+	numbers   map[string]int64 // the content of the values that come from NumberPools
 	resolved  map[*Value]krm.Field
 	resolving []string
 }
@@ -58,7 +59,7 @@ func Merge(in Inputs) (*Values, error) {
 	for _, o := range in.Overrides {
 		for _, v := range o.values {
 			if old := vs.byKey[v.Key]; old != nil && old.From != nil && old.From.Ties(o) && old.raw() != v.raw() {
-				errs = append(errs, old.From.Conflict(o, "spec.values", v.Key, old.raw(), v.raw()))
+				errs = append(errs, old.From.Conflict(o, "spec", v.Key, old.raw(), v.raw()))
 			}
 			vs.add(v)
 			vs.overridden[v.Key] = true

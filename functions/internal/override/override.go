@@ -40,6 +40,8 @@ type Override struct {
 	Packages []string
 	Revision string
 	Patches  []patch.Patch
+	// Networks is the names under spec.networks.
+	Networks []string
 
 	values []*Value
 }
@@ -91,7 +93,7 @@ func read(o *krm.Object) *Override {
 	}
 	o.Root().Only("apiVersion", "kind", "metadata", "spec")
 	spec := o.Get("spec")
-	spec.Only("clusterSelector", "clusters", "packages", "priority", "revision", "values", "patches")
+	spec.Only("clusterSelector", "clusters", "packages", "priority", "revision", "values", "numbers", "patches", "networks")
 	read := &Override{From: origin.Of(o), Priority: spec.Get("priority").Int(), Revision: spec.Get("revision").Text()}
 	read.readClusters(spec)
 	// A list whose items are all commented out is null. It must select nothing, and not everything.
@@ -102,6 +104,8 @@ func read(o *krm.Object) *Override {
 		spec.Get("revision").Failf("needs spec.packages, since a revision belongs to one blueprint; name the packages")
 	}
 	read.values = readValues(read, spec.Get("values"))
+	read.readNumbers(spec.Get("numbers"))
+	read.readNetworks(spec.Get("networks"))
 	for _, item := range spec.Get("patches").Items() {
 		item.Only("target", "patch", "stage", "optional")
 		read.Patches = append(read.Patches, patch.Read(item))

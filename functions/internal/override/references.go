@@ -18,6 +18,9 @@ const maxResolved = 1 << 20
 
 // resolve returns an Override's value with its references replaced.
 func (vs *Values) resolve(v *Value) (krm.Field, error) {
+	if v.Pool != "" {
+		return holder(krm.Int(vs.numbers[v.Key])), nil
+	}
 	if field, done := vs.resolved[v]; done {
 		return field, nil
 	}

@@ -16,13 +16,15 @@ func Resource() function.Resource {
 }
 
 type specSchema struct {
-	ClusterSelector json.RawMessage `json:"clusterSelector,omitempty" help:"A label selector for the clusters"`
-	Clusters        []string        `json:"clusters,omitempty" help:"The clusters' names. Without these or a selector, every cluster"`
-	Packages        []string        `json:"packages,omitempty" help:"The packages' names. Without them, every package"`
-	Priority        int             `json:"priority,omitempty" help:"Orders the Overrides of one rank; the higher wins"`
-	Revision        string          `json:"revision,omitempty" help:"Takes the packages from blueprints/<blueprint>@<revision>"`
-	Values          json.RawMessage `json:"values,omitempty" help:"Values for the package context, and for references such as ${name}"`
-	Patches         []patchSchema   `json:"patches,omitempty" help:"Patches, as in kustomize"`
+	ClusterSelector json.RawMessage          `json:"clusterSelector,omitempty" help:"A label selector for the clusters"`
+	Clusters        []string                 `json:"clusters,omitempty" help:"The clusters' names. Without these or a selector, every cluster"`
+	Packages        []string                 `json:"packages,omitempty" help:"The packages' names. Without them, every package"`
+	Priority        int                      `json:"priority,omitempty" help:"Orders the Overrides of one rank; the higher wins"`
+	Revision        string                   `json:"revision,omitempty" help:"Takes the packages from blueprints/<blueprint>@<revision>"`
+	Values          json.RawMessage          `json:"values,omitempty" help:"Values for the package context, and for references such as ${name}"`
+	Numbers         map[string]string        `json:"numbers,omitempty" help:"Values that come from NumberPools: the pool's name, by the value's name"`
+	Networks        map[string]networkSchema `json:"networks,omitempty" help:"How the sites are attached to each network"`
+	Patches         []patchSchema            `json:"patches,omitempty" help:"Patches, as in kustomize"`
 }
 
 type patchSchema struct {
@@ -30,4 +32,12 @@ type patchSchema struct {
 	Patch    string            `json:"patch" help:"A strategic merge patch, or a list of JSON 6902 operations"`
 	Stage    string            `json:"stage,omitempty" help:"before the pipeline, which is the default, or after it"`
 	Optional bool              `json:"optional,omitempty" help:"It may match no object"`
+}
+
+type networkSchema struct {
+	CNI            string          `json:"cni,omitempty" help:"The CNI plugin, in place of the Interfaces' cniType"`
+	Master         string          `json:"master,omitempty" help:"The nodes' interface, in place of the cluster's masterInterface"`
+	ResourceName   string          `json:"resourceName,omitempty" help:"The device plugin's resource, for sriov, ib-sriov or host-device"`
+	MTU            json.RawMessage `json:"mtu,omitempty" help:"The MTU of the pods' interfaces, in bytes"`
+	IPFamilyPolicy string          `json:"ipFamilyPolicy,omitempty" help:"ipv4-only, ipv6-only, dual-stack or none"`
 }

@@ -30,6 +30,8 @@ type Value struct {
 	Source string
 	// From is nil unless it was written in an Override.
 	From *Override
+	// Pool is the NumberPool that it comes from, if it is a number.
+	Pool string
 
 	path []string
 	// field is set if it was written in an Override, where it has a type and may hold references. Otherwise it is text.
@@ -46,7 +48,7 @@ func readValues(from *Override, values krm.Field) []*Value {
 		switch {
 		case at[len(at)-1] == "" || strings.ContainsAny(v.Key, ",{}$:"):
 			field.Failf("cannot be a value's name; use one that is not empty and has none of , { } $ :")
-		case slices.Contains(reservedKeys, v.Key) || strings.HasPrefix(v.Key, "cluster.labels."):
+		case isReserved(v.Key):
 			field.Failf("is a key that kpt or specialize sets; give the value another name")
 		case field.IsMap() && field.Len() > 0:
 			for key, child := range field.Entries() {
@@ -67,10 +69,20 @@ func readValues(from *Override, values krm.Field) []*Value {
 	return read
 }
 
+func isReserved(key string) bool {
+	return slices.Contains(reservedKeys, key) || strings.HasPrefix(key, "cluster.labels.")
+}
+
 // raw returns the value's text, with any references still in it.
 func (v *Value) raw() string {
 	if v.From == nil {
 		return v.text
+	}
+	if v.Pool != "" && v.From.Packages == nil {
+		return "the site's number from " + v.Pool
+	}
+	if v.Pool != "" {
+		return "a number from " + v.Pool
 	}
 	return textOf(v.field, v.isSetting())
 }

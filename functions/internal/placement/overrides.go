@@ -31,10 +31,11 @@ func (f *Fleet) applyOverrides(c *function.Context, placements []*Placement) {
 		if _, known := contexts[p.Blueprint]; !known {
 			contexts[p.Blueprint] = contextOf(p.Blueprint)
 		}
-		errs.add(p, p.resolve(cluster, contexts[p.Blueprint]))
+		errs.add(p, f.resolve(p, cluster, contexts[p.Blueprint]))
 	}
 	errs.report(c)
 	f.checkOverrides(c, placements)
+	f.checkPools(c)
 }
 
 func (f *Fleet) chooseRevision(p *Placement) error {
@@ -67,7 +68,7 @@ func contextOf(blueprint *krm.Package) override.Layer {
 	return override.Layer{Source: blueprint.Context().Path, Data: data}
 }
 
-func (p *Placement) resolve(cluster *topology.Cluster, blueprint override.Layer) (err error) {
+func (f *Fleet) resolve(p *Placement, cluster *topology.Cluster, blueprint override.Layer) (err error) {
 	p.Values, err = override.Merge(override.Inputs{
 		Package: p.Package, Cluster: p.Site, Labels: cluster.Labels, Overrides: p.Overrides, HandWritten: !p.IsGenerated(),
 		Blueprint:   blueprint,
@@ -77,6 +78,11 @@ func (p *Placement) resolve(cluster *topology.Cluster, blueprint override.Layer)
 	if err != nil {
 		return err
 	}
+	f.standInNumbers(p)
+	return p.applyValues()
+}
+
+func (p *Placement) applyValues() (err error) {
 	p.Context, err = p.Values.Context()
 	if err != nil {
 		return err

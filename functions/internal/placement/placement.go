@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/numberpool"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/override"
 	"github.com/specialize/specialize/functions/internal/patch"
@@ -50,6 +52,7 @@ type Fleet struct {
 	// Topologies is filled in by FromTopologies.
 	Topologies []*topology.Topology
 
+	pools  map[string]*ledger.Pool
 	layout topology.Layout
 	byName map[string]*topology.Cluster
 }
@@ -61,7 +64,7 @@ func Read(c *function.Context, packages []*krm.Package, settings Settings) *Flee
 	for _, cluster := range f.Clusters {
 		f.byName[cluster.Name] = cluster
 	}
-	f.Overrides = override.Read(f.Root)
+	f.Overrides, f.pools = override.Read(f.Root), numberpool.Read(f.Root)
 	for _, pkg := range packages[1:] {
 		for _, o := range pkg.Of(override.Type()) {
 			o.Root().Failf("lies in the package %s, and only the top package's Overrides count; move it up there", pkg.Dir)

@@ -126,6 +126,11 @@ func (b *Book) Add(r claims.Requests) {
 	}
 }
 
+// SetNumbers takes in all the numbers that the fleet asks for. Without it, the plans' numbers stay as they are.
+func (b *Book) SetNumbers(requests []*ledger.NumberRequest) {
+	b.input.WithNumbers, b.input.NumberRequests = true, requests
+}
+
 // Settle answers the requests, and writes the plans.
 func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, error) {
 	used := map[string]bool{}
@@ -158,6 +163,9 @@ func (b *Book) checkNames(repairs Repairs) error {
 	unplanned := map[string]bool{}
 	for key := range b.named {
 		unplanned[key[0]] = true
+	}
+	for _, r := range b.input.NumberRequests {
+		unplanned[r.Cluster] = true
 	}
 	for _, p := range b.input.Plans {
 		delete(unplanned, p.Cluster)

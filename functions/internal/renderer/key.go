@@ -46,6 +46,9 @@ func (k *Keys) Of(p *placement.Placement) (Key, bool) {
 	if t.readsSite || p.HasPipeline() || !p.IsGenerated() && (len(p.Overrides) > 0 || t.readsContext && len(p.Injectors) > 0) {
 		return Key{}, false
 	}
+	if len(p.Values.Numbers()) > 0 { // they differ by site, and are not known yet
+		return Key{}, false
+	}
 	inputs := fmt.Sprintf("%q %q", p.Package, p.Provides)
 	for _, applied := range p.Patches {
 		inputs += fmt.Sprintf(" %q %q %q %q", applied.Name, applied.Stage, applied.Target, applied.Text)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/cni"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
-	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -28,27 +27,35 @@ const (
 // AttachmentKeys returns the keys that an Override's networks may give a network.
 func AttachmentKeys() []string { return []string{cniKey, masterKey, resourceKey, mtuKey, familiesKey} }
 
-// CheckAttachment records the faults of one network in an Override's networks.
-func CheckAttachment(network krm.Field) {
-	network.Only(AttachmentKeys()...)
-	workloadcluster.ReadMaster(network.Get(masterKey))
-	readResource(network.Get(resourceKey))
-	readMTU(network.Get(mtuKey))
-	readFamilies(network.Get(familiesKey))
+// CheckAttachment records the fault of one key's value in an Override's networks.
+func CheckAttachment(key string, value krm.Field) {
+	switch key {
+	case cniKey:
+		if value.Text() == "" {
+			value.Failf("is empty; name a CNI plugin, such as macvlan")
+		}
+	case masterKey:
+		workloadcluster.ReadMaster(value)
+	case resourceKey:
+		readResource(value)
+	case mtuKey:
+		readMTU(value)
+	case familiesKey:
+		readFamilies(value)
+	}
 }
 
 // siteNetworks is the site settings of a package for its networks, by <network>.<key>.
 type siteNetworks map[string]krm.Field
 
-func readSiteNetworks(pkg *krm.Package) siteNetworks {
-	settings := function.SiteSettingsOf(pkg, NetworksPrefix)
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		dot := strings.LastIndexByte(name, '.')
-		if dot > 0 && !slices.Contains(AttachmentKeys(), name[dot+1:]) {
-			settings[name].Failf("is not a setting of a network; the keys are %s", strings.Join(AttachmentKeys(), ", "))
+// checkKeys records a fault for each mistyped setting of a network.
+func (s siteNetworks) checkKeys(network string) {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		key, ours := strings.CutPrefix(name, network+".")
+		if ours && !strings.Contains(key, ".") && !slices.Contains(AttachmentKeys(), key) {
+			s[name].Failf("is not a setting of a network; the keys are %s", strings.Join(AttachmentKeys(), ", "))
 		}
 	}
-	return settings
 }
 
 // or returns the site's setting for a network, or else the Interface's own field.

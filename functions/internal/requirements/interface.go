@@ -7,6 +7,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -31,7 +32,7 @@ type Attachment struct {
 // What is wrong with either becomes a fault of the object.
 func Attachments(pkg *krm.Package) []Attachment {
 	var attachments []Attachment
-	site := readSiteNetworks(pkg)
+	site := siteNetworks(function.SiteSettingsOf(pkg, NetworksPrefix))
 	for _, o := range Of(pkg, nephioapi.Interface) {
 		attachments = append(attachments, readInterface(o, site))
 	}
@@ -45,6 +46,7 @@ func readInterface(o *krm.Object, site siteNetworks) Attachment {
 	if a.Network == "" {
 		spec.Get("networkInstance", "name").Failf("is missing; name a routing table of a Network, or %q for the pod network", nephioapi.DefaultNetwork)
 	}
+	site.checkKeys(a.Network)
 	// A loopback stays one, whatever CNI the site has for its network.
 	if a.cniField.Text() != "" {
 		a.cniField = site.or(a.Network, cniKey, a.cniField)

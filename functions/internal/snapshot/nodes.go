@@ -6,6 +6,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nodelinks"
 	"github.com/specialize/specialize/functions/internal/survey"
+	"github.com/specialize/specialize/lib/krm"
 )
 
 // Attachment is how one interface of a package's pods reaches its network.
@@ -36,12 +37,26 @@ func (s *surveyor) policies() map[string][]nodelinks.Link {
 	return links
 }
 
+// attachmentsOf returns the attachments of a package that exists only in Porch.
+func attachmentsOf(slice *krm.Object, values *survey.Package, master string) []nodelinks.Use {
+	var vlans []int
+	for _, u := range values.Uses {
+		if u.VLAN != 0 {
+			vlans = append(vlans, u.VLAN)
+		}
+	}
+	return nodelinks.Recorded(slice, vlans, master)
+}
+
 // describeNodes fills in how the site's pods are attached, and what that needs on its nodes.
 func (site *Site) describeNodes(plans []*ledger.Plan, packages []*survey.Package, policy []nodelinks.Link) {
 	var uses []nodelinks.Use
 	for _, p := range packages {
 		uses = append(uses, p.Attachments...)
 		for _, u := range p.Attachments {
+			if u.Plugin == "" {
+				continue
+			}
 			site.Attachments = append(site.Attachments, Attachment{
 				Function: p.Name, Interface: cmp.Or(u.Interface, u.From.ID.Name),
 				CNI: string(u.Plugin), Master: u.Master, VLAN: u.VLAN, MTU: u.MTU, ResourceName: u.Resource,

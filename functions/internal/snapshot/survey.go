@@ -56,9 +56,13 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 			return nil, err
 		}
 	}
+	masters := map[string]string{}
+	for name, cluster := range s.Clusters {
+		masters[name] = cluster.Get("spec", "masterInterface").Text()
+	}
 	s.values = make([]*survey.Package, len(s.Functions))
 	if err := parallel.Each(len(s.values), func(i int) error {
-		s.values[i] = valuesOf(s.Functions[i])
+		s.values[i] = valuesOf(s.Functions[i], masters[s.Functions[i].Cluster])
 		return nil
 	}); err != nil {
 		return nil, err
@@ -77,14 +81,16 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 	return o, nil
 }
 
-func valuesOf(f *roster.Function) *survey.Package {
+func valuesOf(f *roster.Function, master string) *survey.Package {
 	switch {
 	case f.Package != nil:
 		values := survey.Of(f.Package)
 		values.Name, values.Cluster = f.Name, f.Cluster
 		return values
 	case f.Slice != nil:
-		return survey.OfSlice(f.Slice)
+		values := survey.OfSlice(f.Slice)
+		values.Attachments = attachmentsOf(f.Slice, values, master)
+		return values
 	}
 	return &survey.Package{Name: f.Name, Cluster: f.Cluster}
 }

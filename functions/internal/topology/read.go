@@ -40,9 +40,11 @@ func current(c *function.Context, pkg *krm.Package, kind nephioapi.Kind) []*krm.
 type Cluster struct {
 	// Name is its metadata.name, which Porch fans out by, and Site its spec.clusterName, which packages go by.
 	Name, Site, Namespace string
-	Labels                map[string]string
-	Settings              map[string]string
-	From                  origin.Origin
+	// Master is its spec.masterInterface.
+	Master   string
+	Labels   map[string]string
+	Settings map[string]string
+	From     origin.Origin
 }
 
 // Clusters reads the WorkloadClusters of a fleet's root, sorted by name.
@@ -54,7 +56,7 @@ func Clusters(c *function.Context, root *krm.Package) []*Cluster {
 		workloadcluster.Check(o)
 		cluster := &Cluster{
 			Name: o.Name(), Site: cmp.Or(workloadcluster.Name(o), o.Name()), Namespace: o.Namespace(), Labels: o.Labels(), From: origin.Of(o),
-			Settings: variant.SiteSettings(o),
+			Settings: variant.SiteSettings(o), Master: o.Get("spec", "masterInterface").Text(),
 		}
 		switch {
 		case !parse.IsName(cluster.Name):

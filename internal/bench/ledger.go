@@ -1,0 +1,92 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"strings"
+)
+
+const planHead = `apiVersion: specialize.krm/v1alpha1
+kind: SitePlan
+metadata: {name: edge00000}
+spec:
+  cluster: edge00000
+  networks:
+    vpc-internal:
+      subnets:
+`
+
+// ledgerCase makes one part of a fleet grow. Its baseline is the same fleet at a smaller size.
+type ledgerCase struct {
+	work         string
+	small, large int
+	prepare      func(b *bench, size int) (fleetRun, error)
+}
+
+// benchLedger shows that a run's cost grows in step with the entries of a plan, and with the prefixes of a Network.
+func benchLedger(b *bench) error {
+	for _, c := range []ledgerCase{
+		{"retired leases in one plan", 5000, 50_000, withRetiredLeases},
+		{"reserved subnets in one plan", 5000, 50_000, withReservedSubnets},
+		{"sites with a prefix each", 1000, 4000, withPrefixPerSite},
+	} {
+		small, err := c.measure(b, c.small)
+		if err != nil {
+			return err
+		}
+		large, err := c.measure(b, c.large)
+		if err != nil {
+			return err
+		}
+		row(fmt.Sprintf("%d %s", c.large, c.work), large, fmt.Sprintf("%.1fx the CPU of %d", large.cpu.Seconds()/small.cpu.Seconds(), c.small))
+	}
+	return nil
+}
+
+func (c ledgerCase) measure(b *bench, size int) (cost, error) {
+	run, err := c.prepare(b, size)
+	if err != nil {
+		return cost{}, err
+	}
+	return b.measure(3, run.job)
+}
+
+// nth returns an address in the space of vpc-internal.
+func nth(n int) netip.Addr {
+	return netip.AddrFrom4([4]byte{10, byte(64 + n>>16), byte(n >> 8), byte(n)})
+}
+
+func withRetiredLeases(b *bench, count int) (fleetRun, error) {
+	var plan strings.Builder
+	plan.WriteString(planHead + "        10.64.0.0/16:\n          gateway: 10.64.0.1\n          leases:\n")
+	for i := range count {
+		fmt.Fprintf(&plan, "            %s: {holder: old%d/n4, retired: true}\n", nth(i+2), i)
+	}
+	return b.oneSiteWith(plan.String())
+}
+
+func withReservedSubnets(b *bench, count int) (fleetRun, error) {
+	var plan strings.Builder
+	plan.WriteString(planHead)
+	for i := range count {
+		fmt.Fprintf(&plan, "        %s/28: {reserved: true}\n", nth(i*32))
+	}
+	return b.oneSiteWith(plan.String())
+}
+
+func (b *bench) oneSiteWith(plan string) (fleetRun, error) {
+	run, err := b.firstRun(1, "packages")
+	return run, errors.Join(err, b.write(run.inputs+"/plans/edge00000.yaml", plan))
+}
+
+func withPrefixPerSite(b *bench, sites int) (fleetRun, error) {
+	var prefixes strings.Builder
+	for i := range sites {
+		fmt.Fprintf(&prefixes, "    - {prefix: %s/24, labels: {nephio.org/cluster-name: edge%05d}}\n", nth(i*256), i)
+	}
+	prefixes.WriteString("    - {prefix: 10.127.0.0/16}\n")
+	run, err := b.firstRun(sites, "packages")
+	networks := strings.Replace(wideNetworks, "    - {prefix: 10.64.0.0/10}\n", prefixes.String(), 1)
+	return run, errors.Join(err, b.write(run.inputs+"/networks.yaml", networks))
+}
