@@ -6,6 +6,7 @@ package host
 
 import (
 	"github.com/specialize/specialize/functions/internal/clone"
+	"github.com/specialize/specialize/functions/internal/importer"
 	"github.com/specialize/specialize/functions/internal/observed"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/snapshot"
@@ -26,6 +27,14 @@ func Clone(list *krm.List, name string, existing *krm.List) krm.Results {
 
 // Inject fills the list's injection points from the sources, as Porch does.
 func Inject(list *krm.List, sources []*krm.Object) krm.Results { return supply.Inject(list, sources) }
+
+// ImportOptions is what the command line adds to the tables of an [Import].
+type ImportOptions = importer.Options
+
+// Import enters CSV tables into the fleet that the list holds. If a result is an error, the list must be dropped.
+func Import(list *krm.List, tables []krm.File, options ImportOptions) krm.Results {
+	return importer.Run(list, tables, options)
+}
 
 // Survey reads a fleet or a single package, and changes nothing. It fails only for what it cannot read.
 func Survey(list *krm.List) (*Overview, error) { return snapshot.Take(list) }

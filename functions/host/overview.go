@@ -14,6 +14,8 @@ type (
 	State = snapshot.State
 	// Allocation is one address, block or VLAN of a site.
 	Allocation = snapshot.Allocation
+	// Number is a site's number from a NumberPool.
+	Number = snapshot.Number
 	// Kind is what an allocation is.
 	Kind = snapshot.Kind
 	// Use says whether an allocation is needed.

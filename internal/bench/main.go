@@ -25,6 +25,7 @@ func suites() []suite {
 		{"steps", benchSteps},
 		{"fleet", benchFleet},
 		{"ledger", benchLedger},
+		{"import", benchImport},
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},
 		{"gpu-fleet", benchGPUFleet},

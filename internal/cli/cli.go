@@ -80,6 +80,7 @@ ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an 
 func otherCommands(functions []function.Function, streams Streams) []*cobra.Command {
 	return []*cobra.Command{
 		showCommand(streams),
+		importCommand(functions, streams),
 		exampleCommand(streams),
 		crdsCommand(functions, streams),
 	}

@@ -23,12 +23,13 @@ func showCommand(streams Streams) *cobra.Command {
 	}
 	var chosen, template, site string
 	command := &cobra.Command{
-		Use:   "show DIR [--format " + strings.Join(names, "|") + " | --template frr|netplan|FILE] [--site NAME]",
+		Use:   "show DIR [--format FORMAT | --template frr|netplan|FILE] [--site NAME]",
 		Short: "Print the sites, functions, addresses and VLANs of a fleet or a package",
 		Long: `Prints what a fleet or a single package holds: its sites and functions, their subnets, gateways, VLANs and addresses,
 how full each network is, its HyperNodes, and why a function is not ready. Dumps under observed/ give the live states.
 
 csv has a row for each address, pool and VLAN, to configure switches from. html is one page that loads nothing.
+netbox is the prefixes for NetBox's bulk import, which takes netbox-addresses and netbox-vlans as files of their own.
 --template runs a Go template in place of a format: frr for a site's router, netplan for its nodes, or a file of your own.
 It changes no file, and exits 0 whatever is not ready: audit and status --require-ready are the gates.`,
 		DisableFlagsInUseLine: true,

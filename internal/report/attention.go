@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/specialize/specialize/functions/host"
 )
@@ -16,11 +18,16 @@ type concern struct {
 	Count   int
 	// Named is the first few of them.
 	Named []member
+	// Owners is the other sites whose addresses they hold.
+	Owners []*host.Site
 }
 
-// concernsOf returns what needs attention, the worst first. Causes that differ only in their site's name are the same.
-func concernsOf(members []member) []*concern {
+// concernsOf returns what needs attention, the worst first. Causes that differ only in their site's name, or in the names
+// that Kubernetes makes up, are the same.
+func concernsOf(members []member, found conflicts) []*concern {
 	const mostNamed = 10
+	// A ReplicaSet's name ends in a hash, and its pods' names in five more letters. Kubernetes leaves the vowels out of both.
+	madeUp := regexp.MustCompile(`-([bcdfghjklmnpqrstvwxz0-9]{6,10}|[0-9a-f]{8,10})(-[a-z0-9]{5})?\b`)
 	var concerns []*concern
 	byCause := map[[3]string]*concern{}
 	for _, m := range members {
@@ -29,12 +36,12 @@ func concernsOf(members []member) []*concern {
 		}
 		general := slices.Clone(m.Reasons)
 		for i := range general {
-			general[i] = strings.ReplaceAll(general[i], siteName(*m.Site), "<site>")
+			general[i] = madeUp.ReplaceAllString(withoutName(general[i], siteName(*m.Site)), "-<hash>")
 		}
 		cause := [3]string{m.Name, string(m.State), strings.Join(general, "\n")}
 		c := byCause[cause]
 		if c == nil {
-			c = &concern{Name: m.Name, State: m.State, Reasons: m.Reasons}
+			c = &concern{Name: m.Name, State: m.State, Reasons: m.Reasons, Owners: found.ownersFor(m)}
 			byCause[cause], concerns = c, append(concerns, c)
 		} else if !slices.Equal(c.Reasons, m.Reasons) {
 			c.Reasons = general
@@ -46,6 +53,45 @@ func concernsOf(members []member) []*concern {
 	states := host.States()
 	slices.SortStableFunc(concerns, func(a, b *concern) int { return slices.Index(states, a.State) - slices.Index(states, b.State) })
 	return concerns
+}
+
+// withoutName replaces a site's name where it is a word of its own, so that edge1 is not found in edge10.
+func withoutName(text, name string) string {
+	isLetter := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, name)
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		previous, _ := utf8.DecodeLastRuneInString(out.String())
+		next, _ := utf8.DecodeRuneInString(after)
+		if isLetter(previous) || isLetter(next) {
+			out.WriteString(name)
+		} else {
+			out.WriteString("<site>")
+		}
+		text = after
+	}
+}
+
+// fullSpace is a part of a network that has no block left.
+type fullSpace struct {
+	Network string
+	host.Space
+}
+
+func fullSpaces(o *host.Overview) []fullSpace {
+	var full []fullSpace
+	for _, n := range o.Networks {
+		for _, s := range n.Spaces {
+			if s.Free.Sign() == 0 && s.Used.Sign() > 0 {
+				full = append(full, fullSpace{n.Name, s})
+			}
+		}
+	}
+	return full
 }
 
 // phrase is some of a message, and the command that it quotes next.

@@ -7,7 +7,7 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"html/template"
-	"net/netip"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -26,13 +26,14 @@ var (
 // mostOpen is the number of sites up to which all start unfolded.
 const mostOpen = 12
 
-// page is what the template is given. The page is complete without its script, which only searches.
+// page is what the template is given. The page is complete without its script, which searches and opens a linked site.
 type page struct {
 	*host.Overview
 	Title     string
 	SiteCount int
 	Members   []member
 	Concerns  []*concern
+	Full      []fullSpace
 	Picture   picture
 	Open      bool
 
@@ -43,17 +44,20 @@ type page struct {
 }
 
 func writePage(w *bufio.Writer, o *host.Overview) error {
+	found := conflictsOf(o)
+	o = found.flag(o)
 	digest := sha256.Sum256([]byte(pageScript))
 	p := page{
 		Overview: o, Title: cmp.Or(o.Name, "Fleet"), SiteCount: namedSites(o), Members: membersOf(o), Picture: pictureOf(graphOf(o)), Open: len(o.Sites) <= mostOpen,
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
 	}
-	p.Concerns = concernsOf(p.Members)
+	p.Concerns, p.Full = concernsOf(p.Members, found), fullSpaces(o)
 
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"tone": tone, "tallies": tallies, "number": number, "plural": plural, "amount": amount, "few": few,
-		"siteName": siteName, "labels": labelsOf, "vlans": vlansOf, "rows": rowsOf, "fabricName": fabricName, "describe": describe,
+		"siteName": siteName, "labels": labelsOf, "vlans": vlansOf, "rows": found.rowsOf, "fabricName": fabricName, "describe": describe,
 		"blocks": blocksOf, "prefixes": prefixesOf, "share": share, "fullness": fullness, "pressure": pressure, "phrases": phraser(),
+		"values": valuesOf, "numberOf": numberOf, "isCluster": isCluster,
 		"minus": func(a, b int) int { return a - b },
 	}).Parse(pageTemplate)
 	if err != nil {
@@ -66,19 +70,35 @@ func writePage(w *bufio.Writer, o *host.Overview) error {
 type row struct {
 	Network, VLAN, Subnet, Gateway, Address, Holder, Note string
 	Use                                                   host.Use
-	// Covers is the addresses that a search finds the row by, and Exact the one among them that is the row's own.
+	// Covers is the addresses that a search finds the row by, and Exact those among them that are the row's own.
 	Covers, Exact string
+	// Owner is the other site that the address belongs to.
+	Owner *host.Site
 }
 
-func rowsOf(s host.Site) []row {
+func (c conflicts) rowsOf(s host.Site) []row {
 	rows := make([]row, len(s.Allocations))
 	for i, a := range s.Allocations {
-		rows[i] = row{a.Network, vlanOf(a), text(a.Subnet), text(a.Gateway), text(a.Address), holderOf(a), noteOn(a), a.Use, text(cmp.Or(a.Subnet, a.Address)), text(a.Address)}
-		if a.Kind == host.AddressKind && a.Address.Bits() == a.Subnet.Bits() {
-			rows[i].Exact = netip.PrefixFrom(a.Address.Addr(), a.Address.Addr().BitLen()).String()
+		exact := cmp.Or(hostPrefix(a), a.Address)
+		if !exact.IsValid() && (a.Function != "" || a.Use == host.Reserved) {
+			exact = a.Subnet
+		}
+		rows[i] = row{
+			a.Network, vlanOf(a), text(a.Subnet), text(a.Gateway), text(a.Address), holderOf(a), noteOn(a), a.Use,
+			text(cmp.Or(a.Subnet, a.Address)), text(exact), c.owner(&s, a),
 		}
 	}
 	return rows
+}
+
+// valuesOf lists a package's values. A long one, such as a whole file, is cut.
+func valuesOf(f host.Function) []string {
+	const longest = 120
+	var values []string
+	for _, key := range slices.Sorted(maps.Keys(f.Values)) {
+		values = append(values, key+"="+clip(f.Values[key], longest))
+	}
+	return values
 }
 
 // vlansOf lists the ids that a site uses.

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{v6: boolean, first: bigint, last: bigint}} AddressRange
- * @typedef {{element: Element, covers: ?AddressRange, exact: ?AddressRange, vlans: number[]}} Row
+ * @typedef {{element: HTMLTableRowElement, covers: ?AddressRange, exact: ?AddressRange, vlans: number[]}} Row
+ * @typedef {{marks: Element[], verdict?: string}} Match
  */
 
 const input = /** @type {HTMLInputElement} */ (document.getElementById("search"));
@@ -49,7 +50,7 @@ const overlap = (a, b) => a !== null && a.v6 === b.v6 && a.first <= b.last && b.
 // A site is not found by its peers' names, or by the headings that all sites have.
 const textOf = memoized(element => {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_ALL, node =>
-    node instanceof Element && node.matches(".peers, thead") ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
+    node instanceof Element && node.matches(".peers, .verdict, thead") ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
   let text = "";
   while (walker.nextNode()) text += walker.currentNode.nodeValue ?? "";
   return text.toLowerCase();
@@ -64,23 +65,45 @@ const rowsOf = memoized(section => [...section.querySelectorAll("tr")].filter(el
 })));
 
 /**
- * @param {string} term
- * @returns {(section: Element) => ?Element[]} what to mark in a section, or null if the section lacks the term
+ * Marks the rows that hold something of a range. Where none does, only its block is marked, since it has no holder.
+ * @param {Element} section
+ * @param {AddressRange} range
+ * @returns {?Match}
  */
-function finder(term) {
-  /** @type {(rows: Row[]) => ?Element[]} */
-  const marks = rows => (rows.length ? rows.map(row => row.element) : null);
+function findAddress(section, range) {
+  const rows = rowsOf(section).filter(row => overlap(row.covers, range));
+  const held = rows.filter(row => overlap(row.exact, range));
+  if (held.length) return { marks: held.map(row => row.element) };
+  if (!rows.length) return null;
+  if (range.first !== range.last) return { marks: rows.map(row => row.element.cells[2]) };
+  const gateways = rows.map(row => row.element.cells[3]).filter(cell => overlap(rangeOf(cell.textContent), range));
+  if (gateways.length) return { marks: gateways, verdict: "The gateway of this subnet" };
+  return { marks: rows.map(row => row.element.cells[2]), verdict: "In this subnet, and unassigned" };
+}
+
+/**
+ * @param {string} typed a word, which may have been copied from a log with quotes, brackets or a port around it
+ * @returns {(section: Element) => ?Match} null if the section lacks the word
+ */
+function finder(typed) {
+  const term = typed.replace(/^["'`“‘(<{]+|["'`”’)>},;.]+$/g, "") || typed;
   const vlan = Number(/^vlan\W*(\d+)$/.exec(term)?.[1]);
-  if (vlan) return section => marks(rowsOf(section).filter(row => row.vlans[0] <= vlan && vlan <= row.vlans.at(-1)));
-  const range = rangeOf(term);
+  if (vlan) {
+    return section => {
+      const rows = rowsOf(section).filter(row => row.vlans[0] <= vlan && vlan <= row.vlans.at(-1));
+      return rows.length ? { marks: rows.map(row => row.element) } : null;
+    };
+  }
+  const address = /(?<![\d.])(?:\d+\.){3}\d+(?:\/\d+)?/.exec(term) ?? /(?<=\[)[\da-f:]+(?:\/\d+)?(?=\])/.exec(term);
+  const range = rangeOf(address?.[0] ?? term);
   if (range) {
     return section => {
-      const rows = rowsOf(section).filter(row => overlap(row.covers, range));
-      return marks(rows.filter(row => overlap(row.exact, range))) ?? marks(rows);
+      const values = [...section.querySelectorAll(".values code")].filter(value => textOf(value) === term || textOf(value).endsWith(`=${term}`));
+      return findAddress(section, range) ?? (values.length ? { marks: values } : null);
     };
   }
   return section => textOf(section).includes(term)
-    ? [...section.querySelectorAll("tbody tr, .tree p")].filter(element => textOf(element).includes(term))
+    ? { marks: [...section.querySelectorAll("tbody tr, .tree p, .values code")].filter(element => textOf(element).includes(term)) }
     : null;
 }
 
@@ -88,18 +111,22 @@ function filter() {
   const finders = (input.value.toLowerCase().match(/vlan\W*\d+(?!\S)|\S+/g) ?? []).map(finder);
   const active = finders.length > 0 || state !== "";
   for (const element of document.querySelectorAll(".hit")) element.classList.remove("hit");
+  for (const element of document.querySelectorAll(".verdict")) element.remove();
   /** @type {(sections: HTMLDetailsElement[]) => number} */
   const narrow = sections => {
-    /** @type {Map<HTMLDetailsElement, Element[]>} */
+    /** @type {Map<HTMLDetailsElement, Match[]>} */
     const found = new Map();
     for (const section of sections) {
-      const marks = finders.map(find => find(section));
-      section.hidden = marks.includes(null) || (state !== "" && !section.querySelector(`[data-state="${state}"]`));
-      if (!section.hidden) found.set(section, marks.flat());
+      const matches = finders.map(find => find(section));
+      section.hidden = matches.includes(null) || (state !== "" && !section.querySelector(`[data-state="${state}"]`));
+      if (!section.hidden) found.set(section, matches);
     }
-    for (const [section, marks] of found) {
+    for (const [section, matches] of found) {
       section.open = active ? found.size <= mostOpen : startsOpen.has(section);
-      for (const element of marks) element.classList.add("hit");
+      for (const { marks, verdict } of matches) {
+        for (const element of marks) element.classList.add("hit");
+        if (verdict) section.querySelector(".addresses").before(Object.assign(document.createElement("p"), { className: "verdict", textContent: verdict }));
+      }
     }
     if (sections.length) sections[0].closest("section").hidden = found.size === 0;
     return found.size;
@@ -112,9 +139,17 @@ function filter() {
   for (const button of buttons) button.setAttribute("aria-pressed", String(button.dataset.state === state));
 }
 
+/** Shows the site that the page's address names. A search that hides it gives way. */
 function openTarget() {
-  const site = sites.find(({ id }) => location.hash === `#${id}`);
-  if (site) site.open = true;
+  const site = sites.find(({ id }) => location.hash === `#${id}` || location.hash === `#${encodeURIComponent(id)}`);
+  if (!site) return;
+  if (site.hidden) {
+    input.value = state = "";
+    filter();
+  }
+  site.open = true;
+  site.scrollIntoView();
+  site.querySelector("summary").focus({ preventScroll: true });
 }
 
 input.addEventListener("input", filter);
@@ -131,5 +166,9 @@ addEventListener("keydown", event => {
   }
 });
 addEventListener("hashchange", openTarget);
-openTarget();
+// A link to the site that the address names already changes no hash.
+addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a")?.getAttribute("href") === location.hash) openTarget();
+});
 document.querySelector("search").hidden = false;
+openTarget();

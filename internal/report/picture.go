@@ -45,7 +45,7 @@ type box struct {
 	// Span names a group's first and last site, if there is room.
 	Span  string
 	State host.State
-	Site  int
+	Site  *host.Site
 	Lines []line
 	Cells []square
 }
@@ -165,7 +165,7 @@ func (p picture) arrange(g graph, island []int, reach int) (width, height int) {
 
 func boxOf(group []member, brief bool) *box {
 	first := group[0]
-	b := &box{Width: cardWidth, Height: headHeight + 2, State: worst(group), Site: first.SiteIndex}
+	b := &box{Width: cardWidth, Height: headHeight + 2, State: worst(group), Site: first.Site}
 	if len(group) == 1 {
 		b.Title, b.Subtitle = clip(siteName(*first.Site), 19), clip(first.Name, 20-len(first.State))+" · "+string(first.State)
 		b.Tooltip = strings.Join(append([]string{first.ID + ": " + string(first.State)}, first.Reasons...), "\n")

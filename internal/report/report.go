@@ -28,7 +28,10 @@ type Format struct {
 
 // Formats returns the formats, the default first.
 func Formats() []Format {
-	return []Format{{"table", writeTables}, {"json", writeJSON}, {"csv", writeCSV}, {"mermaid", writeMermaid}, {"html", writePage}}
+	return []Format{
+		{"table", writeTables}, {"json", writeJSON}, {"csv", writeCSV}, {"mermaid", writeMermaid}, {"html", writePage},
+		{"netbox", writeNetBoxPrefixes}, {"netbox-addresses", writeNetBoxAddresses}, {"netbox-vlans", writeNetBoxVLANs},
+	}
 }
 
 // Write writes the overview.
@@ -59,6 +62,11 @@ func oneLine(text string) string {
 
 func siteName(s host.Site) string { return cmp.Or(s.Name, "(no site)") }
 
+// isCluster is false for the site of packages that have none, and for that of the reservations which belong to no cluster.
+func isCluster(s host.Site) bool {
+	return s.Name != "" && (s.Name != "reserved" || len(s.Functions) > 0 || s.MasterInterface != "")
+}
+
 func labelsOf(s host.Site) []string {
 	var labels []string
 	for _, key := range slices.Sorted(maps.Keys(s.Labels)) {
@@ -87,6 +95,13 @@ func vlanOf(a host.Allocation) string {
 		return fmt.Sprintf("%d-%d", a.VLAN, a.LastVLAN)
 	}
 	return strconv.Itoa(a.VLAN)
+}
+
+func numberOf(n host.Number) string {
+	if n.Last != 0 {
+		return fmt.Sprintf("%d-%d", n.Value, n.Last)
+	}
+	return strconv.FormatInt(n.Value, 10)
 }
 
 // holderOf gives <function>/<interface>, as a plan does.

@@ -66,8 +66,8 @@ func namedAfter(name string) *host.Overview {
 		Fabrics: []host.Fabric{{Name: name, Roots: []host.HyperNode{{Name: name, TierName: name, Nodes: []string{name}, Selectors: []string{name}}}}},
 		Sites: []host.Site{{
 			Name: name, Labels: map[string]string{name: name}, MasterInterface: name,
-			Functions:   []host.Function{{ID: name, Name: name, Type: name, Vendor: name, Version: name, Path: name, State: host.Stalled, Reasons: []string{name}, Peers: []string{name}}},
-			Allocations: []host.Allocation{{Kind: host.AddressKind, Network: name, Subnet: address.Masked(), Address: address, Function: name, Interface: name, Use: host.Active}},
+			Functions:   []host.Function{{ID: name, Name: name, Type: name, Vendor: name, Version: name, Path: name, State: host.Stalled, Reasons: []string{name}, Peers: []string{name}, Values: map[string]string{name: name}}},
+			Allocations: []host.Allocation{{Kind: host.AddressKind, Network: name, Subnet: address.Masked(), Address: address, Function: name, Interface: name, Use: host.Active, Description: name}},
 		}},
 	}
 }
@@ -75,6 +75,8 @@ func namedAfter(name string) *host.Overview {
 func TestNamesStayText(t *testing.T) {
 	tag, label, entity := regexp.MustCompile(`<[^>]*>`), regexp.MustCompile(`"[^"\n]*"`), regexp.MustCompile(`#(\d+);`)
 	plain := namedAfter("plain")
+	named := regexp.MustCompile(`(href="#|id=")(site|network)-[^"]*"|aria-label="Link to [^"]*"`)
+	tags := func(page string) []string { return tag.FindAllString(named.ReplaceAllString(page, ""), -1) }
 	for _, name := range []string{
 		`<script>alert(1)</script>`, `"><img src=x onerror=alert(1)>`, `</title></svg></style><!--`, `{{.Title}}&amp;`,
 		`a"]; click f0 call x()`, "`**bold**`", `%%{init: {}}%%`, `fa:fa-car $$x$$ #quot;`, "two\nend\r\tlines\x1b[2J\u202e",
@@ -84,7 +86,7 @@ func TestNamesStayText(t *testing.T) {
 			o := namedAfter(name)
 
 			page := written(t, "html", o)
-			assert.DeepEqual(t, tag.FindAllString(page, -1), tag.FindAllString(written(t, "html", plain), -1))
+			assert.DeepEqual(t, tags(page), tags(written(t, "html", plain)))
 			assert.Assert(t, is.Contains(html.UnescapeString(tag.ReplaceAllString(page, "")), name))
 
 			diagram := written(t, "mermaid", o)
@@ -97,6 +99,12 @@ func TestNamesStayText(t *testing.T) {
 			assert.NilError(t, err)
 			assert.Equal(t, len(rows), 2)
 			assert.Equal(t, strings.ReplaceAll(rows[1][0], "'", ""), oneLine(name))
+			for _, format := range []string{"netbox", "netbox-addresses"} {
+				more, err := csv.NewReader(strings.NewReader(written(t, format, o))).ReadAll()
+				assert.NilError(t, err)
+				assert.Equal(t, len(more), 2)
+				rows[1] = append(rows[1], more[1]...)
+			}
 			for _, cell := range rows[1] {
 				assert.Assert(t, !regexp.MustCompile(`(^|;)[\s"]*[-=+@]`).MatchString(cell), cell)
 			}
@@ -213,9 +221,21 @@ func TestOneCauseOnManySitesIsOneRow(t *testing.T) {
 	o := regions(1000, 100)
 	o.Sites[1].Functions[0].State, o.Sites[1].Functions[0].Reasons = host.Stalled, []string{"site0001 is down"}
 	var rows []string
-	for _, c := range concernsOf(membersOf(o)) {
+	for _, c := range concernsOf(membersOf(o), nil) {
 		rows = append(rows, fmt.Sprint(c.State, c.Reasons, c.Count, len(c.Named)))
 	}
 	assert.DeepEqual(t, rows, []string{"stalled[site0001 is down] 1 1", "unknown[no dump of <site>] 20 10"})
 	assert.Assert(t, is.Contains(written(t, "html", o), "site0499</a> and 10 more"))
+}
+
+func TestCausesThatDifferInMadeUpNamesAreOneRow(t *testing.T) {
+	o := &host.Overview{}
+	for i, hash := range []string{"7d9f8c6b5", "5b6c7d8f9c", "6f4b9d7c8-x2k9p", "cbf9d4b5c"} {
+		site := fmt.Sprint("edge", i*9+1)
+		reason := fmt.Sprintf(`ReplicaSet "upf-%s-%s" has timed out pulling edge100/upf`, site, hash)
+		o.Sites = append(o.Sites, host.Site{Name: site, Functions: []host.Function{{Name: "upf", State: host.Stalled, Reasons: []string{reason}}}})
+	}
+	concerns := concernsOf(membersOf(o), nil)
+	assert.Equal(t, len(concerns), 1)
+	assert.DeepEqual(t, concerns[0].Reasons, []string{`ReplicaSet "upf-<site>-<hash>" has timed out pulling edge100/upf`})
 }

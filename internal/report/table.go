@@ -60,11 +60,7 @@ func writeTables(w *bufio.Writer, o *host.Overview) error {
 func numberRows(o *host.Overview) (rows [][]string) {
 	for _, s := range o.Sites {
 		for _, n := range s.Numbers {
-			value := fmt.Sprint(n.Value)
-			if n.Last != 0 {
-				value = fmt.Sprintf("%d-%d", n.Value, n.Last)
-			}
-			rows = append(rows, []string{siteName(s), n.Pool, value, strings.Trim(n.Function+"/"+n.Name, "/"), string(n.Use)})
+			rows = append(rows, []string{siteName(s), n.Pool, numberOf(n), strings.Trim(n.Function+"/"+n.Name, "/"), string(n.Use)})
 		}
 	}
 	return rows
@@ -97,11 +93,13 @@ func headline(o *host.Overview, members []member) string {
 	return line + "; as rendered, " + talliesText(members)
 }
 
-func namedSites(o *host.Overview) int {
-	if len(o.Sites) > 0 && o.Sites[0].Name == "" {
-		return len(o.Sites) - 1
+func namedSites(o *host.Overview) (count int) {
+	for _, s := range o.Sites {
+		if isCluster(s) {
+			count++
+		}
 	}
-	return len(o.Sites)
+	return count
 }
 
 func fabricName(f host.Fabric) string { return cmp.Or(f.Name, "this folder") }
@@ -116,6 +114,9 @@ func noteOn(a host.Allocation) string {
 	}
 	if a.Use != host.Active {
 		notes = append(notes, string(a.Use))
+	}
+	if a.Description != "" {
+		notes = append(notes, a.Description)
 	}
 	return strings.Join(notes, ", ")
 }

@@ -85,20 +85,37 @@ func (tab *Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 	assert.NilError(tab.t, chromedp.Do(tab.ctx, steps...))
 }
 
+// Resize gives the page a screen of that size, in CSS pixels.
+func (tab *Tab) Resize(width, height int64) {
+	tab.t.Helper()
+	tab.Do(chromedp.EmulateViewport(width, height))
+}
+
+// Load opens the page afresh at a link such as #site-edge01.
+func (tab *Tab) Load(link string) {
+	tab.t.Helper()
+	tab.Do(chromedp.Navigate("about:blank"), chromedp.Navigate(tab.URL+link))
+}
+
+// Ask returns the value of a JavaScript expression.
+func Ask[T any](tab *Tab, expression string) T {
+	tab.t.Helper()
+	value, err := chromedp.Run(tab.ctx, chromedp.Evaluate[T](expression))
+	assert.NilError(tab.t, err)
+	return value
+}
+
 // Type replaces a field's text by pressing keys.
 func (tab *Tab) Type(field, text string) {
 	tab.t.Helper()
-	_, err := chromedp.Run(tab.ctx, chromedp.Evaluate[bool]("document.querySelector("+strconv.Quote(field)+").select(), true"))
-	assert.NilError(tab.t, err)
+	Ask[bool](tab, "document.querySelector("+strconv.Quote(field)+").select(), true")
 	tab.Do(chromedp.SendKeys(chromedp.CSS(field), "\b"+text))
 }
 
 // Shown returns the text of each element that matches the selector and is displayed, with single spaces.
 func (tab *Tab) Shown(selector string) []string {
 	tab.t.Helper()
-	texts, err := chromedp.Run(tab.ctx, chromedp.Evaluate[[]string](
-		"[...document.querySelectorAll("+strconv.Quote(selector)+")].filter(e => e.checkVisibility()).map(e => e.textContent)"))
-	assert.NilError(tab.t, err)
+	texts := Ask[[]string](tab, "[...document.querySelectorAll("+strconv.Quote(selector)+")].filter(e => e.checkVisibility()).map(e => e.textContent)")
 	for i, text := range texts {
 		texts[i] = strings.Join(strings.Fields(text), " ")
 	}

@@ -16,6 +16,9 @@ import (
 // maxResolved is the most bytes that one value may have. Values that repeat each other could otherwise fill the memory.
 const maxResolved = 1 << 20
 
+// Literal returns a text in the form in which nothing in it is taken for a reference.
+func Literal(text string) string { return strings.ReplaceAll(text, "${", "$${") }
+
 // resolve returns an Override's value with its references replaced.
 func (vs *Values) resolve(v *Value) (krm.Field, error) {
 	if v.Pool != "" {

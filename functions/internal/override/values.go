@@ -39,6 +39,17 @@ type Value struct {
 	text  string
 }
 
+// KeyFault says why a key cannot be a value's name, or returns "".
+func KeyFault(key string) string {
+	switch {
+	case key == "" || strings.ContainsAny(key, ",{}$:"):
+		return "cannot be a value's name; use one that is not empty and has none of , { } $ :"
+	case isReserved(key):
+		return "is a key that kpt or specialize sets; give the value another name"
+	}
+	return ""
+}
+
 func readValues(from *Override, values krm.Field) []*Value {
 	var read []*Value
 	seen := map[string]bool{}
@@ -46,10 +57,10 @@ func readValues(from *Override, values krm.Field) []*Value {
 	visit = func(field krm.Field, at []string) {
 		v := &Value{Key: strings.Join(at, "."), Source: from.From.String(), From: from, path: at, field: field}
 		switch {
-		case at[len(at)-1] == "" || strings.ContainsAny(v.Key, ",{}$:"):
-			field.Failf("cannot be a value's name; use one that is not empty and has none of , { } $ :")
-		case isReserved(v.Key):
-			field.Failf("is a key that kpt or specialize sets; give the value another name")
+		case at[len(at)-1] == "":
+			field.Failf("%s", KeyFault(""))
+		case KeyFault(v.Key) != "":
+			field.Failf("%s", KeyFault(v.Key))
 		case field.IsMap() && field.Len() > 0:
 			for key, child := range field.Entries() {
 				visit(child, append(slices.Clip(at), key))

@@ -46,6 +46,8 @@ type Function struct {
 	// Path is its package's folder, or its variant's file.
 	Path  string `json:"path,omitempty"`
 	State State  `json:"state"`
+	// Values is what the fleet's inputs now give its package context. [Take] leaves it empty.
+	Values map[string]string `json:"values,omitempty"`
 	// Reasons is why it is not ready.
 	Reasons []string `json:"reasons,omitempty"`
 	// Peers is the ids of the functions that it is linked to, holds a copy of, or is copied by.

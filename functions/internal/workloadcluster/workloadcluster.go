@@ -3,6 +3,7 @@ package workloadcluster
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -89,13 +90,15 @@ func SiteOf(pkg *krm.Package) string {
 }
 
 // ReadMaster reads the name of an interface of the nodes.
-func ReadMaster(field krm.Field) string {
-	name := field.Text()
+func ReadMaster(field krm.Field) string { return parse.Field(field, ParseMaster) }
+
+// ParseMaster is ReadMaster for a text.
+func ParseMaster(name string) (string, error) {
 	// These are the characters that Linux refuses in an interface's name.
 	if strings.ContainsFunc(name, func(r rune) bool { return r == '/' || r == ':' || unicode.IsSpace(r) }) {
-		field.Failf("%q cannot be the name of a network interface; write one without spaces, slashes and colons, such as eth1", name)
+		return name, fmt.Errorf("%q cannot be the name of a network interface; write one without spaces, slashes and colons, such as eth1", name)
 	}
-	return name
+	return name, nil
 }
 
 // IsAwaited reports whether a package is a blueprint whose site has yet to be injected.
