@@ -502,7 +502,7 @@ spec:
             description: Make the top package the plan root, which allocates for every package below it.
             type: boolean
           reallocate:
-            description: Give these clusters new values for their conflicting, invalid or missing entries.
+            description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
             type: array
             items:
               type: string
@@ -511,9 +511,14 @@ spec:
             type: array
             items:
               type: string
+          renameNetwork:
+            description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+            type: array
+            items:
+              type: string
           reclaim:
-            description: Free the retired entries.
-            type: boolean
+            description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
           spec:
             description: The settings, which may also stand at the top level.
             type: object
@@ -522,7 +527,7 @@ spec:
                 description: Make the top package the plan root, which allocates for every package below it.
                 type: boolean
               reallocate:
-                description: Give these clusters new values for their conflicting, invalid or missing entries.
+                description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
                 type: array
                 items:
                   type: string
@@ -531,9 +536,14 @@ spec:
                 type: array
                 items:
                   type: string
+              renameNetwork:
+                description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+                type: array
+                items:
+                  type: string
               reclaim:
-                description: Free the retired entries.
-                type: boolean
+                description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -565,7 +575,7 @@ spec:
             description: Make the top package the plan root, which allocates for every package below it.
             type: boolean
           reallocate:
-            description: Give these clusters new values for their conflicting, invalid or missing entries.
+            description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
             type: array
             items:
               type: string
@@ -574,9 +584,14 @@ spec:
             type: array
             items:
               type: string
+          renameNetwork:
+            description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+            type: array
+            items:
+              type: string
           reclaim:
-            description: Free the retired entries.
-            type: boolean
+            description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
           spec:
             description: The settings, which may also stand at the top level.
             type: object
@@ -585,7 +600,7 @@ spec:
                 description: Make the top package the plan root, which allocates for every package below it.
                 type: boolean
               reallocate:
-                description: Give these clusters new values for their conflicting, invalid or missing entries.
+                description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
                 type: array
                 items:
                   type: string
@@ -594,9 +609,14 @@ spec:
                 type: array
                 items:
                   type: string
+              renameNetwork:
+                description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+                type: array
+                items:
+                  type: string
               reclaim:
-                description: Free the retired entries.
-                type: boolean
+                description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -782,7 +802,7 @@ spec:
             description: Make the top package the plan root, which allocates for every package below it.
             type: boolean
           reallocate:
-            description: Give these clusters new values for their conflicting, invalid or missing entries.
+            description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
             type: array
             items:
               type: string
@@ -791,9 +811,14 @@ spec:
             type: array
             items:
               type: string
+          renameNetwork:
+            description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+            type: array
+            items:
+              type: string
           reclaim:
-            description: Free the retired entries.
-            type: boolean
+            description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
           scope:
             description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
             type: string
@@ -808,7 +833,7 @@ spec:
                 description: Make the top package the plan root, which allocates for every package below it.
                 type: boolean
               reallocate:
-                description: Give these clusters new values for their conflicting, invalid or missing entries.
+                description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
                 type: array
                 items:
                   type: string
@@ -817,9 +842,14 @@ spec:
                 type: array
                 items:
                   type: string
+              renameNetwork:
+                description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+                type: array
+                items:
+                  type: string
               reclaim:
-                description: Free the retired entries.
-                type: boolean
+                description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
               scope:
                 description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
                 type: string
@@ -1017,15 +1047,15 @@ spec:
           metadata:
             type: object
           prune:
-            description: Remove the packages whose variant is gone.
-            type: boolean
+            description: 'Remove the packages whose variant is gone: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
           spec:
             description: The settings, which may also stand at the top level.
             type: object
             properties:
               prune:
-                description: Remove the packages whose variant is gone.
-                type: boolean
+                description: 'Remove the packages whose variant is gone: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -2238,7 +2268,7 @@ spec:
             description: Make the top package the plan root, which allocates for every package below it.
             type: boolean
           reallocate:
-            description: Give these clusters new values for their conflicting, invalid or missing entries.
+            description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
             type: array
             items:
               type: string
@@ -2247,9 +2277,14 @@ spec:
             type: array
             items:
               type: string
+          renameNetwork:
+            description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+            type: array
+            items:
+              type: string
           reclaim:
-            description: Free the retired entries.
-            type: boolean
+            description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
           scope:
             description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
             type: string
@@ -2267,7 +2302,7 @@ spec:
                 description: Make the top package the plan root, which allocates for every package below it.
                 type: boolean
               reallocate:
-                description: Give these clusters new values for their conflicting, invalid or missing entries.
+                description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
                 type: array
                 items:
                   type: string
@@ -2276,9 +2311,14 @@ spec:
                 type: array
                 items:
                   type: string
+              renameNetwork:
+                description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+                type: array
+                items:
+                  type: string
               reclaim:
-                description: Free the retired entries.
-                type: boolean
+                description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
               scope:
                 description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
                 type: string
@@ -2320,8 +2360,8 @@ spec:
             type: string
             enum: [packages, variants]
           prune:
-            description: Allow the run to remove site packages, or to cut one off from all its peers.
-            type: boolean
+            description: 'Allow packages to go, or to lose all their peers: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
           kustomize:
             description: Build the kustomization at the top of a blueprint, after its pipeline.
             type: boolean
@@ -2336,7 +2376,7 @@ spec:
             type: string
             enum: [always, initial, none]
           reallocate:
-            description: Give these clusters new values for their conflicting, invalid or missing entries.
+            description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
             type: array
             items:
               type: string
@@ -2345,9 +2385,14 @@ spec:
             type: array
             items:
               type: string
+          renameNetwork:
+            description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+            type: array
+            items:
+              type: string
           reclaim:
-            description: Free the retired entries.
-            type: boolean
+            description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
           spec:
             description: The settings, which may also stand at the top level.
             type: object
@@ -2357,8 +2402,8 @@ spec:
                 type: string
                 enum: [packages, variants]
               prune:
-                description: Allow the run to remove site packages, or to cut one off from all its peers.
-                type: boolean
+                description: 'Allow packages to go, or to lose all their peers: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
               kustomize:
                 description: Build the kustomization at the top of a blueprint, after its pipeline.
                 type: boolean
@@ -2373,7 +2418,7 @@ spec:
                 type: string
                 enum: [always, initial, none]
               reallocate:
-                description: Give these clusters new values for their conflicting, invalid or missing entries.
+                description: Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow.
                 type: array
                 items:
                   type: string
@@ -2382,9 +2427,14 @@ spec:
                 type: array
                 items:
                   type: string
+              renameNetwork:
+                description: 'Carry a network''s entries over to its new name: <old>:<new>.'
+                type: array
+                items:
+                  type: string
               reclaim:
-                description: Free the retired entries.
-                type: boolean
+                description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

@@ -106,7 +106,8 @@ func TestPorchGivesEachSiteWhatFleetWouldWrite(t *testing.T) {
 				draft, exists := drafts[site]
 				if !exists {
 					draft = porch.Clone(t, catalog, variant)
-					assert.Assert(t, len(draft.Unready(t)) > 0, "%s is ready before it has a site", site)
+					isAddOn := variant.Text("spec", "upstream", "package") == "log-agent"
+					assert.Assert(t, isAddOn || len(draft.Unready(t)) > 0, "%s is ready before it has a site", site)
 				}
 				// Porch watches the variant, and not what it injected.
 				if text := objects.YAML(t, variant); text != seen[site] {

@@ -71,7 +71,8 @@ func TestB4StatusIsRebuilt(t *testing.T) {
 	first := settle(t, lab(), "all")
 	moved := settle(t, first.Replace(t, "plans/lab.yaml", "10.6.0.2:", "10.6.0.77:"), "all")
 	assert.Assert(t, is.Len(mentions(moved, "10.6.0.2/"), 0))
-	assert.Equal(t, diff(first, settle(t, moved.Replace(t, "plans/lab.yaml", "10.6.0.77:", "10.6.0.2:"), "all")), "")
+	unpinned := settle(t, moved.Replace(t, "plans/lab.yaml", "            10.6.0.77: {holder: upf/n6}\n", ""), "all")
+	assert.DeepEqual(t, changed(first, unpinned), []string{"plans/lab.yaml"})
 }
 
 func TestB5FamilyPolicies(t *testing.T) {

@@ -126,9 +126,9 @@ func TestSitesComeAndGo(t *testing.T) {
 	}
 	assert.DeepEqual(t, old, []string{"sites/regional/smf/kustomization.yaml", "sites/regional/smf/smf.yaml", "tracker.yaml"})
 
-	refused(t, added.Without("aaa.yaml"), "fleet", "sites/aaa/upf", "prune=true")
+	refused(t, added.Without("aaa.yaml"), "fleet", "sites/aaa/upf", "prune=aaa")
 	removed := settle(t, added.Without("aaa.yaml"), "fleet", "prune=true")
-	assert.DeepEqual(t, changed(first, removed), []string{"plans/aaa.yaml"})
+	assert.DeepEqual(t, changed(first, removed), []string{"plans/aaa.yaml", "sites/aaa/kustomization.yaml"})
 	assert.Equal(t, diff(added, settle(t, removed.With("", edge("aaa")), "fleet")), "")
 	assert.Equal(t, diff(first, settle(t, removed, "fleet", "reclaim=true")), "")
 
@@ -154,7 +154,7 @@ func TestBadFleetsAreRefused(t *testing.T) {
 		"a mistyped key":          {first.Replace(t, "edge04.yaml", "masterInterface", "masterInterfaec"), []string{"edge04.yaml", "masterInterfaec", "write masterInterface"}},
 		"a mistyped cluster name": {first.Replace(t, "edge04.yaml", "clusterName: edge04", "clusterName: egde04"), []string{"is now egde04", "rename=edge04:egde04"}},
 		"two master interfaces":   {first.Replace(t, "edge04.yaml", "eth1", "eth1 eth2"), []string{"edge04.yaml", `"eth1 eth2"`}},
-		"a mistyped label":        {first.Replace(t, "edge04.yaml", "tier: edge", "tier: egde"), []string{"sites/edge04/upf", "prune=true"}},
+		"a mistyped label":        {first.Replace(t, "edge04.yaml", "tier: edge", "tier: egde"), []string{"sites/edge04/upf", "prune=edge04"}},
 		"a mistyped region":       {first.Replace(t, "edge04.yaml", "west", "wset"), []string{"region=wset", "smf--regional"}},
 		"no region":               {first.Replace(t, "edge04.yaml", "region:", "regoin:"), []string{"WorkloadCluster edge04", "has no region"}},
 		"a missing blueprint":     {first.Without("blueprints/amf/"), []string{"NFTopology core", "blueprints/amf", "[smf upf]"}},
@@ -171,7 +171,7 @@ func TestBadFleetsAreRefused(t *testing.T) {
 		t.Run(name, func(t *testing.T) { refused(t, c.in, "fleet scope=region", c.parts...) })
 	}
 	refused(t, first, "fleet scope=region maxPeers=3", "Dependency upf", "4 peers", "scope")
-	refused(t, first, "fleet scope=region output=variants", "sites/edge02/upf/Kptfile", "output=variants", "prune=true")
+	refused(t, first.Must(t, named("adopt")), "fleet scope=region output=variants", "/Kptfile", "output=variants", "prune=true")
 	assert.Equal(t, diff(first, settle(t, first.Without("plans/edge02"), "fleet", "scope=region", "reallocate=edge02")), "")
 }
 
@@ -269,13 +269,13 @@ func TestVariantsCarryTheirSlicesDigest(t *testing.T) {
 	pinned := first.Replace(t, "plans/edge01.yaml", "10.4.0.2:", "10.4.0.40:").Replace(t, "variants/edge01.yaml", "  injectors:", "  # by hand\n  deletionPolicy: orphan\n  injectors:")
 	refused(t, pinned, "audit", "SitePlan edge01-upf", "10.4.0.2", "10.4.0.40")
 	out := settle(t, pinned, "fleet", "output=variants")
-	assert.DeepEqual(t, changed(pinned, out), []string{"variants/edge01.yaml", "variants/regional.yaml"})
+	assert.DeepEqual(t, changed(pinned, out), []string{"plans/edge01.yaml", "variants/edge01.yaml", "variants/regional.yaml"})
 	digest := func(f files) string {
 		return krmtest.Objects(t, f["variants/edge01.yaml"])[0].Get("spec", "packageContext", "data", "slice-digest").Text()
 	}
 	assert.Assert(t, digest(first) != digest(out))
 	assert.Assert(t, is.Contains(out["variants/edge01.yaml"], "  # by hand\n  deletionPolicy: orphan\n"))
-	refused(t, out.Replace(t, "clusters.yaml", "tier: core", "tier: cor"), "fleet output=variants", "core-smf-regional-smf", "prune=true")
+	refused(t, out.Replace(t, "clusters.yaml", "tier: core", "tier: cor"), "fleet output=variants", "regional/smf", "prune=regional")
 }
 
 func TestAuditFindsAPackageThatDisagrees(t *testing.T) {

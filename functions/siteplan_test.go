@@ -29,7 +29,8 @@ func TestAPinWinsWithAWarningAndChangesOnlyItsOwn(t *testing.T) {
 	pinned := first.Replace(t, labPlan, "10.6.0.2: {holder: upf/n6}", "10.6.0.77: {holder: upf/n6} # known to the firewall")
 	out, results := pinned.Run(t, named("all"))
 	krmtest.Has(t, results, krm.Warning, "Interface n6", "10.6.0.2/24", "10.6.0.77/24")
-	assert.DeepEqual(t, changed(pinned, out), []string{"ipclaim_upf-lab-n6-ipv4.yaml", "n6.yaml", nadN6, "upf.yaml"})
+	assert.DeepEqual(t, changed(pinned, out), []string{"ipclaim_upf-lab-n6-ipv4.yaml", "n6.yaml", nadN6, labPlan, "upf.yaml"})
+	assert.Assert(t, is.Contains(out[labPlan], "10.6.0.2: {holder: upf/n6, retired: true}"))
 
 	out, results = first.Replace(t, labPlan, `"3":`, `"300":`).Run(t, named("all"))
 	krmtest.Has(t, results, krm.Warning, "VLAN 3 to VLAN 300")
@@ -151,7 +152,7 @@ func TestANetworkChoosesItsVLAN(t *testing.T) {
 }
 
 func TestValuesAreAdoptedWhereThePlanHasNone(t *testing.T) {
-	first := settle(t, settle(t, lab(), "all").Replace(t, labPlan, "10.6.0.", "10.6.40.").Replace(t, labPlan, `"3":`, `"33":`), "all")
+	first := settle(t, settle(t, lab(), "all").Replace(t, labPlan, "10.6.0.", "10.6.40.").Replace(t, labPlan, `"3":`, `"33":`), "all", "reclaim=true")
 	out, results := first.Without("plans/").Run(t, named("all"))
 	krmtest.Has(t, results, krm.Warning, "adopted", "fabric", "reserved: true")
 	assert.Equal(t, diff(first, out), "")

@@ -4,11 +4,13 @@ package expand
 import (
 	_ "embed"
 
+	"github.com/specialize/specialize/functions/internal/coverage"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/renderer"
 	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -16,7 +18,7 @@ import (
 var doc string
 
 type settings struct {
-	Prune bool `key:"prune" help:"Remove the packages whose variant is gone"`
+	Prune coverage.Set `key:"prune" type:"names" help:"Remove the packages whose variant is gone: all with true, or <cluster>, <cluster>/<package> or */<package>"`
 }
 
 // Function returns expand.
@@ -48,11 +50,12 @@ func run(c *function.Call[settings]) error {
 		wanted[p.Dir()] = true
 	}
 	for _, pkg := range packages[1:] {
+		site, _ := folders.InSites(pkg.Dir)
 		switch ours := variant.IsExpanded(pkg); {
 		case !ours && wanted[pkg.Dir]:
 			c.Fail(pkg.Kptfile.Errorf("is in the folder of a variant's package, and expand did not write it; move it away"))
-		case ours && !wanted[pkg.Dir] && !c.Settings.Prune:
-			c.Fail(pkg.Kptfile.Errorf("has no variant any more; run once with prune=true to remove the package"))
+		case ours && !wanted[pkg.Dir] && !c.Settings.Prune.Covers(site.Cluster, site.Package):
+			c.Fail(pkg.Kptfile.Errorf("has no variant any more; run once with prune=%s to remove the package", site.Name()))
 		case ours:
 			for _, o := range pkg.Tree() {
 				o.Remove()

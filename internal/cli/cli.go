@@ -81,6 +81,8 @@ func otherCommands(functions []function.Function, streams Streams) []*cobra.Comm
 	return []*cobra.Command{
 		showCommand(streams),
 		importCommand(functions, streams),
+		diffCommand(functions, streams),
+		explainCommand(streams),
 		exampleCommand(streams),
 		crdsCommand(functions, streams),
 	}

@@ -50,15 +50,29 @@ func (r *invocation) directory() (err error) {
 	files := tree.NewFolder(w.source, w.target)
 	files.KeepOld = r.diff
 	r.input.Host.Driver = r.steps.lend(source, files)
-	results := slices.Concat(w.warnings, r.apply(w.list))
-	if r.report(results); results.Failed() {
+	results := w.warnings
+	if !results.Failed() {
+		results = append(results, r.apply(w.list)...)
+	}
+	if r.inspect != nil && !results.Failed() {
+		results = nil // the changes say it better
+	}
+	r.report(results)
+	if results.Failed() {
 		return failure{}
 	}
 	changes, err := tree.Changes(w.target.Files, w.owned, w.list)
 	if err != nil {
 		return err
 	}
-	changes = append(files.With(changes), files.Unconsumed(w.copies)...)
+	changes = files.With(changes)
+	if err := r.checkFiles(w, changes); err != nil {
+		return err
+	}
+	changes = append(changes, files.Unconsumed(w.copies)...)
+	if r.inspect != nil {
+		return r.inspect(w, changes)
+	}
 	if !writes {
 		return r.review(changes)
 	}
@@ -81,6 +95,8 @@ type workspace struct {
 	warnings       krm.Results
 	// wasFinished is true if a clone replaces a package that is ready.
 	wasFinished bool
+	// foreign has the objects of an OUT without a Kptfile, by their files. No earlier run is known to have made them.
+	foreign map[string][]krm.ID
 }
 
 func (r *invocation) open(source, target string) (*workspace, error) {
@@ -127,6 +143,7 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 	}
 	if w.owned, w.wasFinished = tree.Paths(existing), isFinished(old); old.Kptfile == nil {
 		w.owned = nil // it is no earlier clone, so what it holds is not ours to remove
+		w.foreign = idsByFile(existing)
 	}
 	r.input.Host.Previous = slices.Clone(existing.Items())
 	w.warnings = append(w.warnings, host.Clone(w.list, filepath.Base(target), existing)...)

@@ -32,6 +32,8 @@ type invocation struct {
 
 	input   function.Input
 	sources []*krm.Object
+	// inspect, if set, gets the changes of a run on a folder, which then writes and prints nothing itself.
+	inspect func(*workspace, []tree.Change) error
 }
 
 func functionCommand(f function.Function, streams Streams) *cobra.Command {
@@ -54,10 +56,7 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 			} else if err == nil {
 				err = run.filter()
 			}
-			if err == nil || errors.Is(err, failure{}) {
-				return err
-			}
-			return failure{err}
+			return asFailure(err)
 		},
 	}
 	if f.Replaces != "" {
@@ -106,7 +105,7 @@ func completeSetting(f function.Function, word string) ([]string, cobra.ShellCom
 	var words []string
 	for _, s := range f.Settings {
 		values := s.Enum
-		if s.Type == "boolean" {
+		if s.Type == "boolean" || s.Type == "names" {
 			values = []string{"true", "false"}
 		}
 		if !strings.Contains(word, "=") {
@@ -151,7 +150,7 @@ func (r *invocation) parse(args []string, dash int) error {
 			return fmt.Errorf("%q is not a setting; write key=value, and put flags before --", arg)
 		}
 		if earlier, twice := r.input.Args[key]; twice && earlier != value {
-			if s, _ := r.function.Setting(key); s.Type != "list" {
+			if s, _ := r.function.Setting(key); s.Type != "list" && s.Type != "names" {
 				return fmt.Errorf("the setting %s is given twice; give it once", key)
 			}
 			value = earlier + "," + value

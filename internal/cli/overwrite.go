@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
+	"github.com/specialize/specialize/functions/host"
+	"github.com/specialize/specialize/internal/tree"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -50,4 +54,42 @@ func (r *invocation) checkSiteIsKept(w *workspace) error {
 	}
 	return fmt.Errorf("-o %s holds a finished package, and the clone that would replace it is not ready; "+
 		"give the site with --inject FILE, as on the first run, or name another folder", r.output)
+}
+
+// checkFiles refuses a run that has overlooked a plan, or would write over somebody's file, or write a file that the
+// next run would not read.
+func (r *invocation) checkFiles(w *workspace, changes []tree.Change) error {
+	if _, allocates := r.function.Setting("reclaim"); allocates && slices.ContainsFunc(w.list.Of(krm.Kptfile()), host.IsPlanRoot) {
+		if err := cmp.Or(w.source.CheckPlansAreRead(), w.target.CheckPlansAreRead()); err != nil {
+			return err
+		}
+	}
+	if w.foreign != nil {
+		if err := r.checkNothingIsOverwritten(w, changes); err != nil {
+			return err
+		}
+	}
+	return w.target.CheckVisible(changes, w.source)
+}
+
+// checkNothingIsOverwritten is for an OUT without a Kptfile. The clone of a package would have one. The clone of plain
+// manifests has none, and is known by having the same objects in the same file.
+func (r *invocation) checkNothingIsOverwritten(w *workspace, changes []tree.Change) error {
+	isPackage, ours := w.list.Packages()[0].Kptfile != nil, idsByFile(w.list)
+	for _, c := range changes {
+		isEarlierClone := !isPackage && slices.ContainsFunc(ours[c.Path], func(id krm.ID) bool { return slices.Contains(w.foreign[c.Path], id) })
+		if c.Old != nil && !c.Ledger && !isEarlierClone {
+			return fmt.Errorf("-o %s holds %s and is no earlier clone, so that file would be overwritten; move it away, or name another folder", r.output, c.Path)
+		}
+	}
+	return nil
+}
+
+// idsByFile returns the kinds and names of the objects in each file.
+func idsByFile(list *krm.List) map[string][]krm.ID {
+	ids := map[string][]krm.ID{}
+	for _, o := range list.Items() {
+		ids[o.Path] = append(ids[o.Path], krm.ID{Type: krm.Type{Kind: o.Type().Kind}, Name: o.Name()})
+	}
+	return ids
 }

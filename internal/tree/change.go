@@ -23,6 +23,14 @@ type Change struct {
 	more [][]byte
 }
 
+// NewText returns the whole new text, or nil for a file to delete.
+func (c Change) NewText() []byte {
+	if c.more == nil {
+		return c.New
+	}
+	return slices.Concat(append([][]byte{c.New}, c.more...)...)
+}
+
 // writeNew writes the new text in one call.
 func (c Change) writeNew(w io.Writer) error {
 	if c.more == nil {
@@ -91,7 +99,7 @@ func (c Change) Diff() string {
 	if c.New == nil {
 		to = "/dev/null"
 	}
-	return udiff.Unified(from, to, string(c.Old), string(c.New)+string(bytes.Join(c.more, nil)))
+	return udiff.Unified(from, to, string(c.Old), string(c.NewText()))
 }
 
 // CopiesFor returns the changes that give a clone the files of t that hold no objects, such as a README. withObjects is

@@ -2,11 +2,8 @@ package tree
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -144,25 +141,18 @@ func mayHoldObjects(file []byte) bool {
 }
 
 // oldIf returns the Old of a change to one of the target's files, or nil if mustChange is false for its text.
-func (f *Folder) oldIf(name string, mustChange func(old []byte) bool) ([]byte, error) {
-	file, err := os.Open(f.target.abs(name))
-	if err != nil {
-		return nil, err
-	}
-	old := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(old)
-	old.Reset()
-	_, err = old.ReadFrom(io.LimitReader(file, krm.MaxInput))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return nil, err
-	}
-	switch {
-	case !mustChange(old.Bytes()):
-		return nil, nil
-	case f.KeepOld:
-		return append([]byte{}, old.Bytes()...), nil
-	}
-	return []byte{}, nil
+func (f *Folder) oldIf(name string, mustChange func(old []byte) bool) (old []byte, err error) {
+	err = f.target.borrow(name, func(text []byte) error {
+		switch {
+		case !mustChange(text):
+		case f.KeepOld:
+			old = append([]byte{}, text...)
+		default:
+			old = []byte{}
+		}
+		return nil
+	})
+	return old, err
 }
 
 // share cuts a large file into its documents, and keeps each distinct document once. The sites of a fleet mostly differ

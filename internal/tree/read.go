@@ -35,8 +35,9 @@ type Tree struct {
 	// Charts is the folders that are Helm charts, except those in .krmignore. Their files are among Others.
 	Charts []string
 
-	links     []string // symbolic links, which are never written through
-	leftovers []string // temporary files of a run that was killed
+	ignores   map[string]gitignore.IgnoreMatcher // by the folder of each .krmignore
+	links     []string                           // symbolic links, which are never written through
+	leftovers []string                           // temporary files of a run that was killed
 }
 
 // Options narrows or widens what Read reads.
@@ -52,7 +53,7 @@ type Options struct {
 // Read reads the files below dir, as kpt would: it honours .krmignore, and leaves out hidden folders. It reads a linked
 // file, and does not follow a link to a folder.
 func Read(dir string, options Options) (*Tree, error) {
-	w := walker{Tree: &Tree{Dir: dir, Generated: map[string][]string{}}, options: options}
+	w := walker{Tree: &Tree{Dir: dir, Generated: map[string][]string{}, ignores: map[string]gitignore.IgnoreMatcher{}}, options: options}
 	if err := w.walk("", nil); err != nil {
 		return nil, err
 	}
@@ -129,6 +130,7 @@ func (w *walker) walk(dir string, ignore gitignore.IgnoreMatcher) error {
 			return err
 		}
 		ignore = gitignore.NewGitIgnoreFromReader(w.abs(dir), bytes.NewReader(krm.Text(patterns)))
+		w.ignores[dir] = ignore
 	} else if has("Kptfile") {
 		ignore = nil
 	}
@@ -162,6 +164,9 @@ func (everything) Match(string, bool) bool { return true }
 func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMatcher) error {
 	name, regular := entry.Name(), entry.Type().IsRegular()
 	ignored := ignore != nil && ignore.Match(w.abs(file), entry.IsDir())
+	if _, below := ignore.(everything); entry.IsDir() && keptVisible(file) && !below {
+		ignored = false
+	}
 	if entry.Type()&fs.ModeSymlink != 0 {
 		w.links = append(w.links, file)
 		info, err := os.Stat(w.abs(file))

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ type Setting struct {
 	Help    string
 	Default string
 	Enum    []string
-	// Type is "string", "boolean", "integer" or "list".
+	// Type is "string", "boolean", "integer" or "list". It is "names" for a setting that takes a boolean or a list.
 	Type string
 	// Site is true if a WorkloadCluster's annotation may set it for that site's packages.
 	Site bool
@@ -44,7 +45,7 @@ func settingsOf(t reflect.Type, index []int) []Setting {
 			settings = append(settings, settingsOf(field.Type, at)...)
 		} else if key := field.Tag.Get("key"); key != "" {
 			settings = append(settings, Setting{
-				Key: key, Help: field.Tag.Get("help"), Default: field.Tag.Get("default"), Type: typeName(field.Type),
+				Key: key, Help: field.Tag.Get("help"), Default: field.Tag.Get("default"), Type: cmp.Or(field.Tag.Get("type"), typeName(field.Type)),
 				Enum: strings.FieldsFunc(field.Tag.Get("enum"), func(r rune) bool { return r == '|' }),
 				Site: field.Tag.Get("site") == "true", Once: field.Tag.Get("once") == "true",
 				File: field.Tag.Get("file") == "true", index: at,

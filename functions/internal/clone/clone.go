@@ -2,16 +2,21 @@
 package clone
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/inject"
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // Make turns the list into a clone with the given name, to be written over existing. Of existing, which may be
-// empty, the clone keeps the plans, the plan root's mark and the subpackages that it does not have itself.
+// empty, the clone keeps the plans, the plan root's mark, and the subpackages and fleet output that it does not have itself.
 func Make(list *krm.List, name string, existing *krm.List) (results krm.Results) {
 	packages, old := list.Packages(), existing.Packages()
 	top := packages[0]
@@ -28,29 +33,74 @@ func Make(list *krm.List, name string, existing *krm.List) (results krm.Results)
 		}
 	}
 
-	dirs, planned := map[string]bool{}, map[string]bool{}
+	dirs, files := map[string]bool{}, map[string]bool{}
 	for _, pkg := range packages {
 		dirs[pkg.Dir] = true
 	}
+	for _, o := range list.Items() {
+		files[o.Path] = true
+	}
 	var kept []*krm.Object
+	plans := map[string]*krm.Object{}
 	for _, pkg := range old {
 		for _, o := range pkg.Items() {
 			if siteplan.IsPlan(o) {
-				planned[o.Get("spec", "cluster").Text()] = true
+				plans[o.Get("spec", "cluster").Text()] = o
 			}
-			if siteplan.IsPlan(o) || !dirs[pkg.Dir] {
+			if siteplan.IsPlan(o) || !dirs[pkg.Dir] || isFleetOutput(o) && !files[o.Path] {
 				kept = append(kept, o)
 			}
 		}
 	}
-	for _, o := range list.Items() {
-		if siteplan.IsPlan(o) && planned[o.Get("spec", "cluster").Text()] {
+	for _, o := range list.Of(siteplan.Type()) {
+		if theirs := plans[o.Get("spec", "cluster").Text()]; theirs != nil && siteplan.IsPlan(o) {
+			results.Add(krm.Error, checkIncluded(o, theirs))
 			o.Remove()
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b *krm.Object) int { return strings.Compare(a.Path, b.Path) })
 	list.Add(kept...)
 	return results
+}
+
+func isFleetOutput(o *krm.Object) bool {
+	return folders.Holds(folders.Sites, o.Path) || folders.Holds(folders.Variants, o.Path) ||
+		nephioapi.NFTopoTracker.Is(o) && o.Annotation(variant.TopologyKey) != ""
+}
+
+// checkIncluded refuses a source's plan with an entry that the output's plan lacks, since only the output's counts.
+func checkIncluded(own, theirs *krm.Object) error {
+	known := entriesOf(siteplan.Read(theirs))
+	for _, entry := range slices.Sorted(maps.Keys(entriesOf(siteplan.Read(own)))) {
+		if !known[entry] {
+			return own.Errorf("has %s, and the plan of that cluster in the output folder does not; "+
+				"make the change in the output folder's plan too, or keep the plan in only one of the folders", entry)
+		}
+	}
+	return own.Err()
+}
+
+func entriesOf(p *ledger.Plan) map[string]bool {
+	entries := map[string]bool{}
+	add := func(value string, h ledger.Hold) {
+		if h.Reserved {
+			value = "the reserved " + value
+		}
+		entries[value] = true
+	}
+	for _, b := range p.Blocks {
+		add(ledger.Key(b.Prefix)+" in network "+b.Network, b.Hold)
+		for _, l := range b.Leases {
+			add(ledger.Key(l.Prefix)+" in network "+b.Network, l.Hold)
+		}
+	}
+	for _, v := range p.VLANs {
+		add("VLAN "+v.IDs.String(), v.Hold)
+	}
+	for _, n := range p.Numbers {
+		add(n.Pool+" "+n.Range.String(), n.Hold)
+	}
+	return entries
 }
 
 func asLabel(name string) string {

@@ -3,10 +3,13 @@ package demand
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/networks"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -21,6 +24,8 @@ type Demand struct {
 	Needs []peers.Need
 	// Networks is the package's own copies of Networks.
 	Networks networks.Copies
+
+	hasDeployment bool
 }
 
 // Read reads a package whose Interfaces and DataNetworks have been turned into claims. labels has the labels of each
@@ -30,6 +35,7 @@ func Read(pkg *krm.Package, labels map[string]map[string]string) *Demand {
 		Requests: claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests,
 		Dir:      pkg.Dir, Site: peers.SiteOf(pkg, labels), Networks: networks.Read(pkg),
 	}
+	d.hasDeployment = len(nephioapi.NFDeployment.In(pkg)) > 0
 	for _, o := range nephioapi.Dependency.In(pkg) {
 		d.Needs = append(d.Needs, peers.ReadNeed(o))
 	}
@@ -38,6 +44,16 @@ func Read(pkg *krm.Package, labels map[string]map[string]string) *Demand {
 
 // HasClaims reports whether the package asks the plans for anything.
 func (d *Demand) HasClaims() bool { return len(d.Clusters()) > 0 }
+
+// HasBareClaims reports whether the package asks for a value that its NFDeployment will not show.
+func (d *Demand) HasBareClaims() bool {
+	isBare := func(c ledger.Claimant) bool {
+		from, _ := c.From.(origin.Origin)
+		return !d.hasDeployment || !from.ID.Is(nephioapi.Interface.Type()) && !from.ID.Is(nephioapi.DataNetwork.Type())
+	}
+	return slices.ContainsFunc(d.Addresses, func(r *ledger.Request) bool { return isBare(r.Claimant) }) ||
+		slices.ContainsFunc(d.VLANs, func(r *ledger.VLANRequest) bool { return isBare(r.Claimant) })
+}
 
 // IsEmpty reports whether the package asks for nothing at all.
 func (d *Demand) IsEmpty() bool { return !d.HasClaims() && len(d.Needs)+len(d.Waits) == 0 }

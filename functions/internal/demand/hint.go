@@ -1,7 +1,6 @@
 package demand
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/claims"
@@ -9,41 +8,26 @@ import (
 	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/rails"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // Hint gives the requests the values that the package's earlier output has. So an entry that has gone from the plan is
 // adopted again, and any change is reported. Hint reports whether that output has values at all.
 func (d *Demand) Hint(pkg *krm.Package, before *earlier.Package) (hadValues bool, err error) {
-	if before.Slice != nil {
-		ledger.Hint(before.Granted, d.Addresses, d.VLANs)
-		return !before.Granted.IsEmpty(), nil
+	held, err := before.ReadValues()
+	if held.Granted != nil {
+		ledger.Hint(held.Granted, d.Addresses, d.VLANs)
 	}
-	deployments, err := before.Of(nephioapi.NFDeployment.Type())
-	for _, o := range deployments {
-		nf := deployment.Read(o.Root())
+	for _, nf := range held.Deployments {
 		hintFrom(nf, pkg, d.Requests)
-		hadValues = hadValues || len(nf.Interfaces)+len(nf.Pools) > 0
-		err = errors.Join(err, o.Err())
 	}
-	if !slices.ContainsFunc(pkg.Items(), rails.IsClaim) {
-		return hadValues, err
+	for _, request := range d.Addresses {
+		request.Watched = request.Section != ledger.Aggregates && !request.Whole
 	}
-	pools, poolErr := before.Of(rails.PoolType())
-	blocks := rails.Blocks(pools)
-	hintFromRails(blocks, d.Requests)
-	return hadValues || len(blocks) > 0, errors.Join(err, poolErr)
-}
-
-func hintFromRails(blocks []rails.Block, r claims.Requests) {
-	for _, b := range blocks {
-		for _, request := range r.Addresses {
-			if request.Holder == r.Package+"/"+b.Pool.Name() && request.Network == b.Network && request.IPv6 == b.Prefix.Addr().Is6() {
-				request.Current, request.Hinted = ledger.Value{Prefix: b.Prefix}, true
-			}
-		}
+	for _, request := range d.VLANs {
+		request.Watched = request.Network != ""
 	}
+	return len(held.Uses) > 0 || held.Granted != nil && !held.Granted.IsEmpty(), err
 }
 
 func hintFrom(nf deployment.NF, pkg *krm.Package, r claims.Requests) {

@@ -4,13 +4,14 @@ package earlier
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/generated"
-	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/internal/driver"
 	"github.com/specialize/specialize/internal/folders"
@@ -24,6 +25,10 @@ type Folder struct {
 	Packages map[string]*Package
 	// ClusterFiles is the objects of the kustomizations, Namespaces and notes of whole clusters.
 	ClusterFiles []*krm.Object
+	// Deploys has the resources that each cluster's generated kustomization lists.
+	Deploys map[string][]string
+	// Unlisted is the objects directly in a cluster's folder that no run has put there.
+	Unlisted []*krm.Object
 	// Strays has an object that lies in the folder of a site's package and belongs to no package, by that folder.
 	Strays map[string]*krm.Object
 	Plans  []*krm.Object
@@ -34,7 +39,7 @@ type Folder struct {
 
 // Read sorts the objects of a fleet, and the generated packages that the driver has left on disk. disk may be nil.
 func Read(root *krm.Package, disk driver.Folder) (*Folder, error) {
-	f := &Folder{Packages: map[string]*Package{}, Strays: map[string]*krm.Object{}}
+	f := &Folder{Packages: map[string]*Package{}, Strays: map[string]*krm.Object{}, Deploys: map[string][]string{}}
 	if disk != nil {
 		for dir, files := range disk.Generated() {
 			kptfile := origin.Origin{ID: krm.ID{Type: krm.Kptfile(), Name: path.Base(dir)}, File: dir + "/Kptfile"}
@@ -63,6 +68,14 @@ func Read(root *krm.Package, disk driver.Folder) (*Folder, error) {
 	for i, o := range objects {
 		errs = append(errs, f.add(o, outputs[i]))
 	}
+	f.Unlisted = slices.DeleteFunc(f.Unlisted, func(o *krm.Object) bool {
+		site, _ := folders.InSites(o.Path)
+		listed := site.Package == folders.Namespaces && slices.Contains(f.Deploys[site.Cluster], folders.Namespaces)
+		if listed && o.Is(generated.Namespace()) {
+			f.ClusterFiles = append(f.ClusterFiles, o)
+		}
+		return listed
+	})
 	return f, errors.Join(errs...)
 }
 
@@ -90,7 +103,7 @@ func Subtree(tops ...*krm.Package) []*krm.Package {
 // porchOutput is what a generated variant or a slice says. It is zero for any other object.
 type porchOutput struct {
 	dir    string       // of the package that it is for
-	values *ledger.Plan // a slice's
+	values *survey.Held // a slice's
 }
 
 func readPorchOutput(o *krm.Object) porchOutput {
@@ -100,7 +113,7 @@ func readPorchOutput(o *krm.Object) porchOutput {
 		return porchOutput{dir: path.Join(folders.Sites, down.Get("repo").Text(), down.Get("package").Text())}
 	case o.Is(siteplan.Type()) && folders.Holds(folders.Variants, o.Path) && siteplan.IsSlice(o):
 		cluster := strings.TrimSuffix(path.Base(o.Path), ".yaml")
-		return porchOutput{dir: path.Join(folders.Sites, cluster, o.Get("spec", "package").Text()), values: siteplan.Read(o)}
+		return porchOutput{dir: path.Join(folders.Sites, cluster, o.Get("spec", "package").Text()), values: survey.HeldBy([]*krm.Object{o})}
 	}
 	return porchOutput{}
 }
@@ -116,7 +129,7 @@ func (f *Folder) add(o *krm.Object, output porchOutput) error {
 		f.Packages[output.dir].Variant = o
 	case output.dir != "":
 		f.Packages[output.dir].Slice = o
-		f.Packages[output.dir].Granted = output.values
+		f.Packages[output.dir].Held = output.values
 	case nephioapi.PackageVariant.Is(o):
 		f.HandWritten = append(f.HandWritten, variant.Read(o))
 	case o.Is(siteplan.Type()):
@@ -126,13 +139,14 @@ func (f *Folder) add(o *krm.Object, output porchOutput) error {
 		f.ClusterFiles = append(f.ClusterFiles, o)
 	case site.Rest != "":
 		f.Strays[site.Dir()] = o
-	case site.Package == folders.Namespaces && o.Is(generated.Namespace()):
-		f.ClusterFiles = append(f.ClusterFiles, o)
 	case site.Package == folders.Kustomization:
 		if o.Annotation(generated.Key) != "true" {
 			return o.Errorf("is where fleet writes the cluster's own kustomization; move it out of %s/, and refer to the cluster's folder from there", folders.Sites)
 		}
 		f.ClusterFiles = append(f.ClusterFiles, o)
+		f.Deploys[site.Cluster] = o.Get("resources").Strings()
+	default:
+		f.Unlisted = append(f.Unlisted, o)
 	}
 	return nil
 }

@@ -2,12 +2,15 @@ package earlier
 
 import (
 	"bytes"
+	"errors"
 	"path"
+	"slices"
 
+	"github.com/specialize/specialize/functions/internal/documents"
 	"github.com/specialize/specialize/functions/internal/generated"
-	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/internal/driver"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -18,8 +21,8 @@ type Package struct {
 	// Listed is its objects, if they are in the run's list. A driver with a folder leaves them on disk.
 	Listed         []*krm.Object
 	Variant, Slice *krm.Object
-	// Granted is what the slice holds.
-	Granted *ledger.Plan
+	// Held is its values. For a package with files it is nil until ReadValues has been called.
+	Held *survey.Held
 	// Notes is what it gave for people to read, which lies in its cluster's folder.
 	Notes []*krm.Object
 
@@ -39,19 +42,29 @@ func (p *Package) Of(t krm.Type) ([]*krm.Object, error) {
 	return krm.NewList("", objects...).Of(t), err
 }
 
-func (p *Package) parse(mention string) ([]*krm.Object, error) {
-	if p.disk == nil {
-		return p.Listed, nil
-	}
+// read returns those of its files on disk that hold one of the words.
+func (p *Package) read(words ...string) ([]krm.File, error) {
 	var files []krm.File
 	for _, name := range p.files {
 		data, err := p.disk.Read(name)
 		if err != nil {
 			return nil, err
 		}
-		if bytes.Contains(data, []byte(mention)) {
+		if slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(data, []byte(word)) }) {
 			files = append(files, krm.File{Path: name, Data: data})
 		}
+	}
+	return files, nil
+}
+
+// parse returns its objects. Of the files on disk, it parses only those that hold one of the words.
+func (p *Package) parse(words ...string) ([]*krm.Object, error) {
+	if p.disk == nil {
+		return p.Listed, nil
+	}
+	files, err := p.read(words...)
+	if err != nil {
+		return nil, err
 	}
 	list, err := krm.ReadFiles(files)
 	if err != nil {
@@ -62,9 +75,9 @@ func (p *Package) parse(mention string) ([]*krm.Object, error) {
 
 // Numbers returns the numbers that the output was made with.
 func (p *Package) Numbers() ([]generated.Number, error) {
-	if p.Granted != nil {
+	if p.Slice != nil {
 		var numbers []generated.Number
-		for _, n := range p.Granted.Numbers {
+		for _, n := range p.Held.Granted.Numbers {
 			numbers = append(numbers, generated.Number{Name: path.Base(n.Holder), Pool: n.Pool, Value: n.Range.First})
 		}
 		return numbers, nil
@@ -76,6 +89,31 @@ func (p *Package) Numbers() ([]generated.Number, error) {
 		}
 	}
 	return nil, err
+}
+
+// ReadValues fills in Held, and returns it.
+func (p *Package) ReadValues() (*survey.Held, error) {
+	if p.Held != nil {
+		return p.Held, nil
+	}
+	objects, err := p.parse(nephioapi.NFDeployment.Type().Kind, generated.GrantedKey)
+	p.Held = survey.HeldBy(objects)
+	return p.Held, errors.Join(err, krm.NewList("", objects...).Err())
+}
+
+// Definitions returns its CustomResourceDefinitions. The pool parses those that many sites share only once.
+func (p *Package) Definitions(pool *documents.Pool) ([]*krm.Object, error) {
+	objects, kind := p.Listed, generated.Definition().Kind
+	files, err := p.read(kind)
+	for _, file := range files {
+		for _, text := range documents.Split(file.Data) {
+			if bytes.Contains(text, []byte(kind)) {
+				parsed, _ := pool.Get(file.Path, text).Objects() // a damaged file defines nothing, and is overwritten
+				objects = append(objects, parsed...)
+			}
+		}
+	}
+	return krm.NewList("", objects...).Of(generated.Definition()), err
 }
 
 // Cluster returns the clusterName that the output was made for, or "" if it cannot be read.

@@ -8,7 +8,13 @@
 package engine
 
 import (
+	"maps"
+	"slices"
+
+	"github.com/specialize/specialize/functions/internal/changes"
+	"github.com/specialize/specialize/functions/internal/coverage"
 	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/output"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/pipeline"
@@ -28,12 +34,17 @@ type (
 
 // Settings is those of fleet.
 type Settings struct {
-	Output    string `key:"output" enum:"packages|variants" default:"packages" help:"Write deployable packages to sites/, or PackageVariants and their slices to variants/"`
-	Prune     bool   `key:"prune" once:"true" help:"Allow the run to remove site packages, or to cut one off from all its peers"`
-	Kustomize bool   `key:"kustomize" help:"Build the kustomization at the top of a blueprint, after its pipeline"`
+	Output    string       `key:"output" enum:"packages|variants" default:"packages" help:"Write deployable packages to sites/, or PackageVariants and their slices to variants/"`
+	Prune     coverage.Set `key:"prune" once:"true" type:"names" help:"Allow packages to go, or to lose all their peers: all with true, or <cluster>, <cluster>/<package> or */<package>"`
+	Kustomize bool         `key:"kustomize" help:"Build the kustomization at the top of a blueprint, after its pipeline"`
 	peerSettings
 	topologySettings
 	planner.Repairs
+}
+
+// ForPlacement returns the settings of the first stage.
+func (s Settings) ForPlacement() placement.Settings {
+	return placement.Settings{Settings: s.topologySettings, Scope: s.Scope}
 }
 
 // run is one run of the engine.
@@ -42,19 +53,21 @@ type run struct {
 	Settings Settings
 	runner   pipeline.Runner
 
-	before   *earlier.Folder
-	fleet    *placement.Fleet
-	labels   map[string]map[string]string // of the clusters
-	links    *topology.Links
-	renderer *renderer.Renderer
-	output   output.Output
-	units    []*unit
+	before *earlier.Folder
+	fleet  *placement.Fleet
+	labels map[string]map[string]string // of the clusters
+	// links is as the run leaves them, and oldLinks as it found them.
+	links, oldLinks *topology.Links
+	renderer        *renderer.Renderer
+	output          output.Output
+	units           []*unit
 	// nodeNetworks become units once the others are rendered.
 	nodeNetworks []placement.NodeNetwork
 	book         *planner.Book
 	index        *peers.Index
 	wanted       map[string][]krm.Type // what Dependencies ask of each package name
-	summary      summary
+	outcome      ledger.Outcome
+	changes      changes.List
 	progress     progress
 }
 
@@ -62,7 +75,7 @@ type run struct {
 func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	r := &run{Context: c, Settings: settings, runner: runner}
 	if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
-		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.write)
+		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.gate, r.write)
 		c.Revise(r.blameBlueprints)
 	}
 }
@@ -87,7 +100,7 @@ func (r *run) audit() error {
 	var surveyed []*survey.Package
 	for _, u := range r.units {
 		surveyed = append(surveyed, u.surveyed...)
-		u.demands, u.surveyed = nil, nil
+		u.demands = nil
 	}
 	if len(r.before.HandKept) > 0 {
 		r.Warn(survey.Twins(surveyed))
@@ -101,12 +114,29 @@ func (r *run) write() error {
 	for _, u := range r.units {
 		if u.entry != nil {
 			entries = append(entries, u.entry)
-			r.summary.count(u)
 		}
 	}
-	if err := r.output.Finish(entries); err != nil {
+	if err := r.output.Finish(entries, r.emptiedClusters(entries)); err != nil {
 		return err
 	}
-	r.Notef("%s", r.summary.text())
+	r.Notef("%s", r.summary(entries))
 	return nil
+}
+
+// emptiedClusters returns the clusters that have no package and keep an empty kustomization, so that their agents
+// prune what they ran. A renamed cluster is not among them, since its agent would prune the live site.
+func (r *run) emptiedClusters(entries []*output.Entry) []string {
+	emptied := maps.Clone(r.before.Deploys)
+	for _, e := range entries {
+		delete(emptied, e.Cluster)
+	}
+	for _, c := range r.changes.Of(changes.Renamed) {
+		if c.Was.Cluster != c.Name.Cluster {
+			delete(emptied, c.Was.Cluster)
+		}
+	}
+	maps.DeleteFunc(emptied, func(cluster string, resources []string) bool {
+		return len(resources) == 0 && r.Settings.Reclaim.CoversCluster(cluster)
+	})
+	return slices.Sorted(maps.Keys(emptied))
 }

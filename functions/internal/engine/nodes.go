@@ -114,7 +114,7 @@ func (r *run) earlierLinks(n placement.NodeNetwork) ([]nodelinks.Link, error) {
 			links = append(links, nodelinks.LinksOf(o)...)
 		}
 	}
-	if r.Settings.Reclaim {
+	if r.Settings.Reclaim.CoversCluster(n.Cluster) {
 		links = nodelinks.Present(links)
 	}
 	return links, err

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/earlier"
@@ -20,9 +21,9 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// place works out the units, and refuses to lose a site unasked.
+// place works out the units.
 func (r *run) place() (err error) {
-	r.fleet = placement.Read(r.Context, r.List.Packages(), placement.Settings{Settings: r.Settings.topologySettings, Scope: r.Settings.Scope})
+	r.fleet = placement.Read(r.Context, r.List.Packages(), r.Settings.ForPlacement())
 	r.fleet.CheckSiteSettings(r.Context, r.runner)
 	r.labels = r.fleet.Labels()
 	root, disk := r.fleet.Root, r.Host.Driver.Folder
@@ -60,27 +61,16 @@ func (r *run) place() (err error) {
 	r.makeUnits(placements)
 	r.book, err = planner.Open(root, r.before.Plans, claims.Half{Addresses: true, VLANs: true})
 	r.placeNodeNetworks(placements)
-	r.checkRemovals()
+	r.warnOfUnlisted()
 	r.fleet.CheckTargets(r.Context, placements, r.renderer.Expander, earlier.Subtree(r.before.HandKept...))
 	return err
 }
 
-// relink writes the trackers. A function that loses every link, while its peers stay, most likely has a mistyped label.
+// relink writes the trackers.
 func (r *run) relink() error {
-	before := topology.ReadLinks(nephioapi.NFTopoTracker.In(r.fleet.Root))
+	r.oldLinks = topology.ReadLinks(nephioapi.NFTopoTracker.In(r.fleet.Root))
 	trackers, err := r.fleet.SyncTrackers(r.Context)
 	r.links = topology.ReadLinks(trackers)
-	for _, t := range r.fleet.Topologies {
-		for _, nf := range t.NFs {
-			// Links end at the edge of a topology, so a former neighbour in another one was not lost through a label.
-			was := before.Neighbours(nf.ID)
-			i := slices.IndexFunc(was, func(id string) bool { return r.links.Topology(id) == t.Name })
-			if i >= 0 && len(nf.Neighbours) == 0 && !r.Settings.Prune && r.Settings.Scope != "" {
-				r.Fail(nf.Cluster.From.Errorf("metadata.labels", "has %s=%s, which cuts %s off from %s and leaves it no peer; correct the label, "+
-					"or run once with prune=true", r.Settings.Scope, nf.Cluster.Labels[r.Settings.Scope], nf.ID, was[i]))
-			}
-		}
-	}
 	for _, tracker := range trackers {
 		err = errors.Join(err, tracker.Release())
 	}
@@ -123,36 +113,15 @@ func (r *run) makeUnits(placements []*placement.Placement) {
 	}
 }
 
-// checkRemovals wants prune for each site package that would go, since a mistyped label must not take a site away.
-func (r *run) checkRemovals() {
-	wanted, renamed := map[string]bool{}, map[string]bool{}
-	for _, u := range r.units {
-		if u.placed != nil {
-			wanted[u.placed.Dir()] = true
-		}
-	}
-	for _, n := range r.nodeNetworks {
-		wanted[n.Dir()] = true
-	}
-	for from := range r.Settings.Renames {
-		renamed[from] = true
-	}
-	for _, dir := range slices.Sorted(maps.Keys(r.before.Packages)) {
-		old := r.before.Packages[dir]
-		other, switched := r.output.OtherForm(old)
-		if wanted[dir] && !switched {
-			continue
-		}
-		r.summary.removed = append(r.summary.removed, dir)
-		cluster, name := path.Base(path.Dir(dir)), path.Base(dir)
-		switch {
-		case r.Settings.Prune || renamed[cluster] || renamed[name] || renamed[cluster+"/"+name]:
-		case wanted[dir]:
-			r.Fail(other.Errorf("", "would be removed, since output=%s writes the other form; give the output that this fleet uses, "+
-				"or run once with prune=true to switch", r.Settings.Output))
-		default:
-			r.Fail(old.From.Errorf("", "would be removed, since %s is no longer generated for cluster %s; check the cluster's labels and the topology, "+
-				"and if that is meant run once with prune=true", name, cluster))
+// warnOfUnlisted tells of people's own files in a cluster's folder, which look as if they were deployed.
+func (r *run) warnOfUnlisted() {
+	strays := slices.SortedFunc(maps.Values(r.before.Strays), func(a, b *krm.Object) int { return strings.Compare(a.Path, b.Path) })
+	warned := map[string]bool{}
+	for _, o := range slices.Concat(r.before.Unlisted, strays) {
+		if !warned[o.Path] && !o.IsLocalConfig() {
+			r.Warn(o.Errorf("is not deployed, since the cluster's kustomization lists only what fleet generates; "+
+				"to deploy it, move it to a package under %s/, and put that on the cluster with a PackageVariantSet", folders.Blueprints))
+			warned[o.Path] = true
 		}
 	}
 }

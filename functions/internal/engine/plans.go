@@ -1,11 +1,17 @@
 package engine
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/specialize/specialize/functions/internal/changes"
 	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/planner"
 	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/lib/parallel"
 )
 
 // plan settles every claim in the fleet, and writes the plans.
@@ -13,16 +19,79 @@ func (r *run) plan() error {
 	r.checkPlansAreThere()
 	own := claims.Read(r.fleet.Root, claims.Half{Addresses: true, VLANs: true})
 	r.book.Add(own.Requests)
-	if r.Failed() {
-		return nil
+	err := r.addFormerValues()
+	if err != nil || r.Failed() {
+		return err
 	}
-	outcome, err := r.book.Settle(r.Context, r.Settings.Repairs)
+	r.outcome, err = r.book.Settle(r.Context, r.repairs())
 	if err != nil {
 		return err
 	}
-	r.summary.allocated, r.summary.retired = outcome.Added, outcome.Retired
 	own.Answer(planner.OnlyLooksUp)
 	return nil
+}
+
+// addFormerValues tells the ledger what the earlier output holds, so that no value can leave use without being retired.
+func (r *run) addFormerValues() error {
+	placed, planned := map[string]*placement.Placement{}, map[changes.Name]bool{}
+	for _, u := range r.units {
+		if u.placed != nil {
+			placed[u.placed.Dir()] = u.placed
+		}
+	}
+	for _, plan := range r.book.Plans() {
+		for _, name := range plan.Packages() {
+			planned[changes.Name{Cluster: plan.Cluster, Package: name}] = true
+		}
+	}
+	dirs := slices.Sorted(maps.Keys(r.before.Packages))
+	names := make([]changes.Name, len(dirs))
+	err := parallel.Each(len(dirs), func(i int) (err error) {
+		before, p := r.before.Packages[dirs[i]], placed[dirs[i]]
+		names[i] = changes.NameOf(dirs[i])
+		if p != nil {
+			names[i].Cluster = p.Site
+		} else {
+			names[i].Cluster = cmp.Or(before.Cluster(), names[i].Cluster)
+		}
+		if p == nil || planned[names[i]] { // those with claims have been read, and add-ons have no values
+			_, err = before.ReadValues()
+		}
+		return err
+	})
+	for i, dir := range dirs {
+		if held := r.before.Packages[dir].Held; held != nil {
+			for _, use := range held.Uses {
+				r.book.AddFormer(use.AsFormer(names[i].Cluster, names[i].Package))
+			}
+		}
+	}
+	return err
+}
+
+// repairs returns the repairs less the renames that only concern packages without plan entries, such as add-ons.
+func (r *run) repairs() planner.Repairs {
+	repairs := r.Settings.Repairs
+	if len(repairs.Rename) == 0 {
+		return repairs
+	}
+	generated, planned := map[string]bool{}, map[string]bool{}
+	note := func(known map[string]bool, name changes.Name) {
+		known[name.Cluster], known[name.Package], known[name.String()] = true, true, true
+	}
+	for dir := range r.before.Packages {
+		note(generated, changes.NameOf(dir))
+	}
+	for _, plan := range r.book.Plans() {
+		for _, name := range append(plan.Packages(), "") {
+			note(planned, changes.Name{Cluster: plan.Cluster, Package: name})
+		}
+	}
+	repairs.Rename = slices.DeleteFunc(slices.Clone(repairs.Rename), func(pair string) bool {
+		from, to, _ := strings.Cut(pair, ":")
+		return !planned[from] && !planned[to] && (generated[from] || generated[to])
+	})
+	return repairs
 }
 
 // checkPlansAreThere refuses to allocate anew for a site that has been generated and has lost its plan.

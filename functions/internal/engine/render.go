@@ -89,6 +89,8 @@ func (r *run) finish(u *unit, list *krm.List) error {
 	if !u.needsPeers() {
 		r.takeOffers(u, packages)
 	}
+	top := u.demandAt(packages[0].Dir)
+	hasBareClaims := top != nil && top.HasBareClaims()
 	for _, pkg := range packages {
 		u.inspect(pkg)
 	}
@@ -97,7 +99,9 @@ func (r *run) finish(u *unit, list *krm.List) error {
 	}
 
 	u.matched = patch.Matched(packages[0])
-	prepared, results := r.output.Prepare(output.Rendered{Placement: u.placed, List: list, Top: packages[0], Slice: cut[packages[0].Dir], Matched: u.matched})
+	prepared, results := r.output.Prepare(output.Rendered{
+		Placement: u.placed, List: list, Top: packages[0], Slice: cut[packages[0].Dir], Matched: u.matched, HasBareClaims: hasBareClaims,
+	})
 	u.results = append(u.results, results...)
 	if results.Failed() {
 		return nil

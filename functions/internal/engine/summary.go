@@ -2,41 +2,41 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/functions/internal/changes"
+	"github.com/specialize/specialize/functions/internal/output"
 )
 
-// summary is what a run has done, for its closing line.
-type summary struct {
-	clusters, packages      int
-	lastCluster             string
-	added, changed, removed []string
-	allocated, retired      int
-}
-
-func (s *summary) count(u *unit) {
-	s.packages++
-	if u.placed.Cluster != s.lastCluster {
-		s.clusters++
-		s.lastCluster = u.placed.Cluster
+// summary returns the closing line of a run.
+func (r *run) summary(entries []*output.Entry) string {
+	clusters := map[string]bool{}
+	for _, e := range entries {
+		clusters[e.Cluster] = true
 	}
-	if u.before == nil && u.entry.Written {
-		s.added = append(s.added, u.placed.Dir())
-	} else if u.entry.Changed {
-		s.changed = append(s.changed, u.placed.Dir())
-	}
-}
-
-func (s *summary) text() string {
-	some := func(verb string, dirs []string) string {
-		const few = 3
-		text := fmt.Sprintf("%d %s", len(dirs), verb)
-		if len(dirs) > 0 && len(dirs) <= few {
-			text += " (" + strings.ReplaceAll(strings.Join(dirs, ", "), folders.Sites+"/", "") + ")"
+	var added, changed, removed []string
+	for _, c := range r.changes {
+		switch c.Sort {
+		case changes.Added:
+			added = append(added, c.Name.String())
+		case changes.Edited:
+			changed = append(changed, c.Name.String())
+		case changes.Removed, changes.Switched:
+			removed = append(removed, c.Name.String())
+		case changes.Renamed:
+			added, removed = append(added, c.Name.String()), append(removed, c.Was.String())
 		}
-		return text
 	}
-	return fmt.Sprintf("clusters: %d; packages: %d, with %s, %s, %s; plan entries: %d new, %d retired", s.clusters, s.packages,
-		some("added", s.added), some("changed", s.changed), some("removed", s.removed), s.allocated, s.retired)
+	return fmt.Sprintf("clusters: %d; packages: %d, with %s, %s, %s; plan entries: %d new, %d retired", len(clusters), len(entries),
+		counted("added", added), counted("changed", changed), counted("removed", removed), r.outcome.Added, r.outcome.Retired)
+}
+
+func counted(verb string, names []string) string {
+	const few = 3
+	if len(names) == 0 || len(names) > few {
+		return fmt.Sprintf("%d %s", len(names), verb)
+	}
+	slices.Sort(names)
+	return fmt.Sprintf("%d %s (%s)", len(names), verb, strings.Join(names, ", "))
 }

@@ -10,6 +10,8 @@ import (
 const (
 	Key         = folders.GeneratedKey
 	ProvidesKey = "specialize.krm/provides"
+	// GrantedKey holds the package's slice as JSON, if it has values that no NFDeployment shows.
+	GrantedKey = "specialize.krm/granted"
 )
 
 // Is reports whether fleet wrote the package. It is finished, and has no requirements left to work from.
@@ -23,4 +25,9 @@ func Namespace() krm.Type { return krm.Type{APIVersion: "v1", Kind: "Namespace"}
 // Kustomization returns the type of the lists by which a cluster's folder says what is deployed.
 func Kustomization() krm.Type {
 	return krm.Type{APIVersion: "kustomize.config.k8s.io/v1beta1", Kind: "Kustomization"}
+}
+
+// Definition returns the type of the objects whose removal deletes all objects of another kind.
+func Definition() krm.Type {
+	return krm.Type{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}
 }

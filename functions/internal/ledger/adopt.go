@@ -2,8 +2,12 @@ package ledger
 
 import (
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/brief"
 )
 
 // resizePools gives leases the length that their requests now ask for, if they can keep their start.
@@ -14,23 +18,60 @@ func (s *site) resizePools() {
 			continue
 		}
 		old := e.prefix()
-		resized, fault := netip.PrefixFrom(old.Addr(), r.Bits), "would not start there"
-		if e.lease != nil && resized == resized.Masked() {
-			e.lease.Prefix = resized
-			if fault = leaseFault(e.block, e.lease); fault != "" {
-				e.lease.Prefix = old
-			}
+		fault := "would not start there"
+		if resized := netip.PrefixFrom(old.Addr(), r.Bits); e.lease != nil && resized == resized.Masked() {
+			fault = s.resize(e, resized)
 		}
-		if delete(s.inside, e.block); fault == "" {
-			if !r.Current.Prefix.IsValid() {
-				r.Current.Prefix = old
-			}
+		if !r.Current.Prefix.IsValid() || fault != "" {
+			r.Current = Value{Prefix: old}
+		}
+		if fault == "" {
+			// It goes first, since an NFDeployment has the same pool without its name.
+			s.former = slices.Insert(s.former, 0, &Former{Holder: r.Holder, Network: r.Network, Section: r.Section, Value: Value{Prefix: old}, IsBlock: true})
 			continue
 		}
-		s.refuse(r.From.Errorf, "", "asks for a /%d, but cannot keep the start of %s in the plan of cluster %s: a /%d %s; keep the old length",
-			r.Bits, old, s.Cluster, r.Bits, fault)
+		if !s.movable && !slices.Contains(s.Reallocate, r.Holder) {
+			s.stuck[r.Holder] = append(s.stuck[r.Holder], stuckPool{r, old, fault})
+		}
 		s.setRetired(e.hold(), true)
-		r.answer, r.Current = entry{}, Value{Prefix: old}
+		r.answer = entry{}
+	}
+}
+
+// resize gives a lease another length, or says why it cannot have it. It may grow back over what its holder has given up.
+func (s *site) resize(e entry, resized netip.Prefix) (fault string) {
+	trial := *e.block
+	trial.Leases = slices.DeleteFunc(slices.Clone(e.block.Leases), func(l *Lease) bool {
+		return l.Retired && strings.TrimSuffix(l.Holder, supersededSuffix) == e.lease.Holder && Covers(resized, l.Prefix)
+	})
+	old := e.lease.Prefix
+	e.lease.Prefix = resized
+	if fault = leaseFault(&trial, e.lease); fault != "" {
+		e.lease.Prefix = old
+		return fault
+	}
+	e.block.Leases = trial.Leases
+	delete(s.inside, e.block)
+	return ""
+}
+
+// stuckPool is a pool that cannot have its new length where it starts.
+type stuckPool struct {
+	*Request
+	old   netip.Prefix
+	fault string
+}
+
+// reportStuckPools gives one error for each pool, with the one setting that moves it wherever it is stuck.
+func (s *settlement) reportStuckPools() {
+	for _, holder := range slices.Sorted(maps.Keys(s.stuck)) {
+		first, others := s.stuck[holder][0], len(s.stuck[holder])-1
+		setting, elsewhere := first.Cluster, ""
+		if others > 0 {
+			setting, elsewhere = holder, ", and so it is in "+brief.Count(others, "more cluster")
+		}
+		s.fail(first.From.Errorf("", "asks for a /%d, but cannot keep the start of %s in the plan of cluster %s: a /%d %s%s; "+
+			"keep the old length, or run once with reallocate=%s", first.Bits, first.old, first.Cluster, first.Bits, first.fault, elsewhere, setting))
 	}
 }
 

@@ -28,7 +28,7 @@ func (s *site) allocateOne(r *Request) {
 	leaseFrom := func(usable func(*Block) bool) bool {
 		var best entry
 		for _, b := range s.Blocks {
-			if r.Whole || b.Network != r.Network || b.Section != r.Section || b.Prefix.Addr().Is6() != r.IPv6 || b.Reserved ||
+			if r.Whole || b.Network != r.Network || b.Section != r.Section || b.Prefix.Addr().Is6() != r.IPv6 || b.Reserved || b.Retired ||
 				best.block != nil && best.block.Prefix.Addr().Less(b.Prefix.Addr()) || !usable(b) {
 				continue
 			}

@@ -138,7 +138,7 @@ func (s *site) checkBlocks() {
 func (s *site) misplaced(b *Block) string {
 	n := s.Networks[b.Network]
 	switch {
-	case b.Reserved || n == nil && (b.Idle() || len(s.Unseen[s.Cluster]) > 0):
+	case b.Reserved || b.Idle() || n == nil && len(s.Unseen[s.Cluster]) > 0:
 		return ""
 	case n == nil:
 		return "is in a network that the plan root does not know; add that Network, or correct the name"
@@ -168,11 +168,7 @@ func (s *site) misplaced(b *Block) string {
 	if b.NetworkName != "" {
 		purpose += " and name " + b.NetworkName
 	}
-	remedy := "correct it, add such a prefix to the Network"
-	if b.Idle() {
-		remedy = "its holders are gone, so free it with reclaim=true"
-	}
-	return fmt.Sprintf("is outside network %s's prefixes %s %v; %s", b.Network, purpose, allowed, remedy)
+	return fmt.Sprintf("is outside network %s's prefixes %s %v; correct it, add such a prefix to the Network", b.Network, purpose, allowed)
 }
 
 func (s *site) checkLeases(b *Block, dropped map[entry]bool) {

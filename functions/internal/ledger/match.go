@@ -31,6 +31,8 @@ func (s *site) matchAddresses() {
 		}
 	}
 	s.warnOfOrphans(orphans)
+	supersede(orphans, byHolder)
+	s.revive()
 }
 
 // entryFor picks among the entries of a request's holder: the live one that still fits, or else a retired one.

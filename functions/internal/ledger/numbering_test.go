@@ -8,6 +8,7 @@ import (
 	"gotest.tools/v3/assert"
 	"pgregory.net/rapid"
 
+	"github.com/specialize/specialize/functions/internal/coverage"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/internal/krmtest"
@@ -77,7 +78,7 @@ func TestTheNumberOfAClusterThatIsGoneIsKeptInEveryRegion(t *testing.T) {
 	fleet.regions = map[string]string{"b": "west"}
 	_, err = fleet.settle(ledger.Repairs{}, "b:asn")
 	assert.ErrorContains(t, err, "is full within region: west, with no number for b")
-	answers, err := fleet.settle(ledger.Repairs{Reclaim: true}, "b:asn")
+	answers, err := fleet.settle(ledger.Repairs{Reclaim: coverage.Everything()}, "b:asn")
 	assert.NilError(t, err)
 	assert.Equal(t, answers["b:asn"], int64(1))
 }

@@ -6,27 +6,46 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/specialize/specialize/functions/internal/coverage"
 )
 
 // Repairs is the one-off changes to the plans that a run may be asked for.
 type Repairs struct {
-	// Reallocate is the clusters whose conflicting, invalid or missing entries are allocated anew.
+	// Reallocate is the clusters whose conflicting, invalid or missing entries are allocated anew. It can also name
+	// the holder of a pool, which then moves in each cluster where it cannot grow.
 	Reallocate []string
 	// Rename is pairs, each <old>:<new>, of clusters or of packages. <cluster>/<old>:<new> is one cluster's package.
 	Rename []string
-	// Reclaim frees the retired entries.
-	Reclaim bool
+	// RenameNetwork is pairs, each <old>:<new>, of networks.
+	RenameNetwork []string
+	// Reclaim is the clusters and packages whose retired entries are freed.
+	Reclaim coverage.Set
 }
 
 func (s *settlement) rename() {
 	for _, pair := range s.Rename {
-		switch from, to, _ := strings.Cut(pair, ":"); {
+		from, to, _ := strings.Cut(pair, ":")
+		s.renameFormer(from, to)
+		switch {
 		case from == "" || to == "" || from == to || strings.ContainsAny(to, ":/"):
 			s.fail(fmt.Errorf("rename=%s is not usable; write <old>:<new>, with two clusters' or two packages' names", pair))
 		case s.sites[from] != nil:
 			s.renameCluster(from, to)
 		case !s.renamePackage(from, to) && s.sites[to] == nil:
 			s.fail(fmt.Errorf("rename=%s: no plan is for a cluster %s or has a package of that name; correct the name", pair, from))
+		}
+	}
+}
+
+// renameFormer applies a rename to the former values.
+func (s *settlement) renameFormer(from, to string) {
+	for _, f := range s.Former {
+		pkg := Hold{Holder: f.Holder}.Package()
+		if f.Cluster == from {
+			f.Cluster = to
+		} else if pkg == from || f.Cluster+"/"+pkg == from {
+			f.Holder = to + strings.TrimPrefix(f.Holder, pkg)
 		}
 	}
 }
@@ -65,6 +84,7 @@ func (s *settlement) renamePackage(from, to string) (known bool) {
 	if !narrowed {
 		name = from
 	}
+	live, claimed := false, false
 	for _, cluster := range slices.Sorted(maps.Keys(s.sites)) {
 		if narrowed && cluster != only {
 			continue
@@ -84,10 +104,16 @@ func (s *settlement) renamePackage(from, to string) (known bool) {
 		case taken:
 			s.fail(fmt.Errorf("rename=%s:%s: the plan of cluster %s has entries for both; delete those of %s from it first", from, to, cluster, to))
 		default:
+			claimed = claimed || slices.Contains(s.Unseen[cluster], to) || s.claims(cluster, to)
 			for _, h := range old {
 				h.Holder = to + strings.TrimPrefix(h.Holder, name)
+				live = live || !h.Retired
 			}
 		}
+	}
+	if live && !claimed {
+		s.fail(fmt.Errorf("rename=%s:%s: no package %s takes the place of %s, whose values would be lost; correct the name, and check the cluster's labels",
+			from, to, to, name))
 	}
 	return known
 }
@@ -120,36 +146,42 @@ func (p *Plan) holds() []*Hold {
 
 // reclaim frees what is retired, and the blocks that this leaves empty. An empty block that someone typed in stays.
 func (s *settlement) reclaim() {
-	if !s.Reclaim {
+	if s.Reclaim.IsEmpty() {
 		return
 	}
 	freed := 0
-	retired := func(h Hold) bool {
-		if h.Retired {
+	for _, site := range s.inOrder {
+		count := site.reclaim()
+		site.emptied = count > 0
+		freed += count
+	}
+	s.Notes = append(s.Notes, fmt.Errorf("freed %d retired entries", freed))
+}
+
+func (s *site) reclaim() (freed int) {
+	frees := func(h Hold) bool {
+		covered := h.Retired && s.Reclaim.Covers(s.Cluster, h.Package())
+		if covered {
 			freed++
 		}
-		return h.Retired
+		return covered
 	}
-	for _, site := range s.inOrder {
-		before := freed
-		if s.WithAddresses {
-			site.Blocks = slices.DeleteFunc(site.Blocks, func(b *Block) bool {
-				idle := b.Idle()
-				if b.Leases = slices.DeleteFunc(b.Leases, func(l *Lease) bool { return retired(l.Hold) }); retired(b.Hold) {
-					b.Hold = Hold{}
-				}
-				return idle
-			})
-		}
-		if s.WithVLANs {
-			site.VLANs = slices.DeleteFunc(site.VLANs, func(v *VLAN) bool { return retired(v.Hold) })
-		}
-		if s.WithNumbers {
-			site.Numbers = slices.DeleteFunc(site.Numbers, func(n *Number) bool { return retired(n.Hold) })
-		}
-		site.emptied = freed > before
+	if s.WithAddresses {
+		s.Blocks = slices.DeleteFunc(s.Blocks, func(b *Block) bool {
+			idle, leases := b.Idle(), len(b.Leases)
+			b.Leases = slices.DeleteFunc(b.Leases, func(l *Lease) bool { return frees(l.Hold) })
+			emptied := len(b.Leases) < leases
+			if frees(b.Hold) {
+				b.Hold, emptied = Hold{}, true
+			}
+			return idle && emptied && b.Holder == "" && len(b.Leases) == 0
+		})
 	}
-	if freed > 0 {
-		s.Notes = append(s.Notes, fmt.Errorf("freed %d retired entries", freed))
+	if s.WithVLANs {
+		s.VLANs = slices.DeleteFunc(s.VLANs, func(v *VLAN) bool { return frees(v.Hold) })
 	}
+	if s.WithNumbers {
+		s.Numbers = slices.DeleteFunc(s.Numbers, func(n *Number) bool { return frees(n.Hold) })
+	}
+	return freed
 }

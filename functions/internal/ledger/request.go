@@ -15,6 +15,8 @@ type Claimant struct {
 	LookupOnly bool
 	// Hinted is true if the request's current value was only inferred, and so gives way where it does not fit.
 	Hinted bool
+	// Watched is true if the caller itself reports a change of the value.
+	Watched bool
 }
 
 // Request asks for an address or a block.

@@ -28,6 +28,8 @@ type Input struct {
 	Labels map[string]map[string]string
 	// Unseen lists, by cluster, the packages that are still there although their requests are not among these.
 	Unseen map[string][]string
+	// Former is the values of the last output, beyond what the requests show as their current ones.
+	Former []*Former
 	Repairs
 }
 
@@ -46,14 +48,17 @@ type Outcome struct {
 func Settle(in Input) (Outcome, error) {
 	s := &settlement{Input: in, sites: map[string]*site{}, spaces: map[string]*networkSpace{}, shortages: map[shortageKey]*shortage{}}
 	s.indexes, s.taken = map[*Network]*prefixIndexes{}, map[scope]*takenNumbers{}
-	steps := []func(){s.gather, s.match, s.reclaim, s.check, s.adopt, s.allocate}
+	s.stuck = map[string][]stuckPool{}
+	steps := []func(){s.gather, s.match, s.reclaim, s.check, s.adopt, s.retireFormer, s.allocate}
 	for _, step := range steps {
 		if step(); len(s.errs) > 0 {
 			return Outcome{}, errors.Join(s.errs...)
 		}
 	}
 	s.warnOfBreaches()
+	s.warnOfVLANsOutsideTheirRange()
 	for _, site := range s.inOrder {
+		site.revive()
 		site.warnOfChanges()
 		if site.Sort(); !site.IsEmpty() || site.From != nil && !site.emptied {
 			s.Outcome.Plans = append(s.Outcome.Plans, site.Plan)
@@ -72,7 +77,9 @@ type settlement struct {
 	shortages map[shortageKey]*shortage
 	indexes   map[*Network]*prefixIndexes
 	taken     map[scope]*takenNumbers
-	errs      []error
+	// stuck has the pools that cannot grow where they start, by holder.
+	stuck map[string][]stuckPool
+	errs  []error
 }
 
 // site is one cluster's plan and requests.
@@ -82,6 +89,7 @@ type site struct {
 	requests []*Request
 	vlans    []*VLANRequest
 	numbers  []*NumberRequest
+	former   []*Former
 	// aggregates is those among the blocks.
 	aggregates []*Block
 	// movable is true if the cluster is being reallocated: what would be an error is dropped, and allocated anew.
@@ -118,6 +126,7 @@ func (s *settlement) gather() {
 		}
 	}
 	s.rename()
+	s.renameNetworks()
 	for _, r := range s.Requests {
 		site := s.siteOf(&Plan{Cluster: r.Cluster})
 		site.requests = append(site.requests, r)
@@ -133,7 +142,11 @@ func (s *settlement) gather() {
 		}
 	}
 	s.gatherNumbers()
+	s.gatherFormer()
 	for _, cluster := range s.Reallocate {
+		if slices.ContainsFunc(s.Requests, func(r *Request) bool { return r.Holder == cluster }) {
+			continue // a pool, which resizePools moves in every cluster
+		}
 		if s.sites[cluster] == nil {
 			s.fail(fmt.Errorf("reallocate=%s names no cluster that has a plan or a claim; correct the name", cluster))
 			continue
@@ -168,6 +181,7 @@ func (s *settlement) unknownNetwork(from Origin, name string) error {
 
 // match finds the entries that answer requests already, and retires the rest.
 func (s *settlement) match() {
+	s.checkGoneNetworks()
 	for _, site := range s.inOrder {
 		if s.WithAddresses {
 			site.matchAddresses()
@@ -184,6 +198,9 @@ func (s *settlement) match() {
 // check holds the plans against the networks and each other. A cluster that is being reallocated comes last, and so is
 // the one that gives way.
 func (s *settlement) check() {
+	if s.WithAddresses {
+		s.yieldToPins()
+	}
 	for _, movable := range []bool{false, true} {
 		for _, site := range s.inOrder {
 			if site.movable != movable {
@@ -207,6 +224,7 @@ func (s *settlement) adopt() {
 		site.resizePools()
 		site.enterStatics()
 	}
+	s.reportStuckPools()
 	for _, movable := range []bool{false, true} {
 		for _, site := range s.inOrder {
 			if site.movable == movable {
@@ -249,13 +267,13 @@ func (s *settlement) setRetired(h *Hold, retired bool) (newly bool) {
 // warnOfChanges makes sure that no package is renumbered silently.
 func (s *site) warnOfChanges() {
 	for _, r := range s.requests {
-		if now, ok := r.Answer(); ok && r.Current.Prefix.IsValid() &&
+		if now, ok := r.Answer(); ok && !r.Watched && r.Current.Prefix.IsValid() &&
 			(now.Prefix != r.Current.Prefix || r.Current.Gateway.IsValid() && now.Gateway != r.Current.Gateway) {
 			s.warn(r.From.Errorf("", "changes from %s to %s, which the plan of cluster %s has for %s", r.Current, now, s.Cluster, r.Holder))
 		}
 	}
 	for _, r := range s.vlans {
-		if now, ok := r.Answer(); ok && r.Current != (IDs{}) && now != r.Current {
+		if now, ok := r.Answer(); ok && !r.Watched && r.Current != (IDs{}) && now != r.Current {
 			s.warn(r.From.Errorf("", "changes from VLAN %s to VLAN %s, which the plan of cluster %s has for it", r.Current, now, s.Cluster))
 		}
 	}

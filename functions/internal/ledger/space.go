@@ -107,3 +107,18 @@ func spaceIn(b *Block) *space {
 	}
 	return s
 }
+
+// freeOf returns the parts of a prefix that are free.
+func (s *space) freeOf(p netip.Prefix) []netip.Prefix {
+	first, last := p.Addr(), netipx.PrefixLastIP(p)
+	var pieces []netip.Prefix
+	for _, r := range s.free[s.from(first):] {
+		if last.Less(r.From()) {
+			break
+		}
+		from := slices.MaxFunc([]netip.Addr{r.From(), first}, netip.Addr.Compare)
+		to := slices.MinFunc([]netip.Addr{r.To(), last}, netip.Addr.Compare)
+		pieces = netipx.IPRangeFrom(from, to).AppendPrefixes(pieces)
+	}
+	return pieces
+}

@@ -2,6 +2,8 @@ package ledger
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/brief"
@@ -45,11 +47,13 @@ func (s *site) matchVLANs() {
 		}
 	}
 	unseen := s.Unseen[s.Cluster]
+	retiredBefore := slices.DeleteFunc(slices.Clone(s.VLANs), func(v *VLAN) bool { return !v.Retired || used[v] })
 	for _, v := range s.VLANs {
 		// An unseen package may be on any network.
 		known := used[v] || len(unseen) == 0 || v.Network == "" && !slices.Contains(unseen, v.Package())
 		if !v.Reserved && known && s.setRetired(&v.Hold, !used[v]) {
 			s.warnOfOrphanVLAN(v)
+			supersedeVLANs(v, retiredBefore)
 		}
 	}
 }
@@ -199,4 +203,21 @@ func (s *site) noVLAN(r *VLANRequest, from IDs) error {
 	return r.From.Errorf("", "needs %d free VLAN in %s for %s, but in cluster %s those are taken (%s; %d retired); "+
 		"change the Network's annotation specialize.krm/vlan or the plan, or free retired ids with reclaim=true",
 		r.Size, from, r.subject(), s.Cluster, brief.Some(inUse, ", "), retired)
+}
+
+// warnOfVLANsOutsideTheirRange tells of the VLANs that stay although their Network now asks for others.
+func (s *settlement) warnOfVLANsOutsideTheirRange() {
+	outside := map[string][]string{}
+	for _, site := range s.inOrder {
+		for _, v := range site.VLANs {
+			n := s.Networks[v.Network]
+			if s.WithVLANs && n != nil && n.VLANs != (IDs{}) && !v.Retired && !v.Reserved && !n.VLANs.Overlaps(v.IDs) {
+				outside[v.Network] = append(outside[v.Network], site.Cluster+" keeps "+v.IDs.String())
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(outside)) {
+		s.warn(fmt.Errorf("network %s asks for VLAN %s, which only new sites get: %s; to move a site, change the id under spec.vlans in its plan",
+			name, s.Networks[name].VLANs, brief.Some(outside[name], ", ")))
+	}
 }

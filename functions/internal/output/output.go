@@ -2,6 +2,7 @@
 package output
 
 import (
+	"path"
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/demand"
@@ -10,6 +11,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/internal/driver"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -19,10 +21,9 @@ type Output interface {
 	Check(p *placement.Placement, list *krm.List, plan *pipeline.Plan, demands []*demand.Demand) error
 	// Prepare takes what the form needs from a rendered package. The results are warnings and errors.
 	Prepare(rendered Rendered) (Prepared, krm.Results)
-	// OtherForm returns an object of a package's earlier output that this form would not write, if there is one.
-	OtherForm(before *earlier.Package) (origin.Origin, bool)
-	// Finish puts the entries, which are sorted by cluster and package, in the place of the earlier output.
-	Finish(entries []*Entry) error
+	// Finish puts the entries, which are sorted by cluster and package, in the place of the earlier output. emptied is the
+	// clusters that have no entry and keep a folder that deploys nothing.
+	Finish(entries []*Entry, emptied []string) error
 }
 
 // Rendered is a package that is ready.
@@ -32,6 +33,8 @@ type Rendered struct {
 	Top       *krm.Package
 	// Slice is the top package's slice, or nil.
 	Slice *krm.Object
+	// HasBareClaims is true if the slice has values that no NFDeployment shows.
+	HasBareClaims bool
 	// Matched is the names of the patches that have matched an object.
 	Matched []string
 }
@@ -53,6 +56,14 @@ type Entry struct {
 	deploys *deployables
 }
 
+// Deploys returns the objects of a package's files, other than Namespaces. It is nil for a variant.
+func (e *Entry) Deploys() []origin.Origin {
+	if e.deploys == nil {
+		return nil
+	}
+	return e.deploys.objects
+}
+
 // Target is where the output goes.
 type Target struct {
 	List   *krm.List
@@ -63,7 +74,7 @@ type Target struct {
 
 // replace removes the earlier output that the entries do not keep, and adds the new objects. ofCluster has the files of
 // whole clusters.
-func (t Target) replace(entries []*Entry, ofCluster map[string][]*krm.Object) error {
+func (t Target) replace(entries []*Entry, ofCluster map[string][]*krm.Object, emptied []string) error {
 	stale := map[*krm.Object]bool{}
 	for _, before := range t.Before.Packages {
 		for _, o := range slices.Concat(before.Listed, []*krm.Object{before.Variant, before.Slice}) {
@@ -87,6 +98,12 @@ func (t Target) replace(entries []*Entry, ofCluster map[string][]*krm.Object) er
 			}
 		}
 		t.List.Add(ofCluster[cluster[0].Cluster]...)
+	}
+	// A GitOps agent that finds no folder stops with an error, and leaves everything running.
+	for _, cluster := range emptied {
+		empty := kustomization(cluster, nil)
+		empty.Path = path.Join(folders.Sites, cluster, empty.Path)
+		t.List.Add(empty)
 	}
 	for o := range stale {
 		o.Remove()

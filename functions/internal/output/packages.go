@@ -12,10 +12,10 @@ import (
 	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -30,14 +30,6 @@ func (Packages) Check(*placement.Placement, *krm.List, *pipeline.Plan, []*demand
 	return nil
 }
 
-// OtherForm returns the package's variant.
-func (Packages) OtherForm(before *earlier.Package) (origin.Origin, bool) {
-	if before.Variant == nil {
-		return origin.Origin{}, false
-	}
-	return origin.Of(before.Variant), true
-}
-
 // preparedPackage is a package without its Kptfile, which names the cluster. Its paths are relative to the package.
 type preparedPackage struct {
 	Target
@@ -47,6 +39,7 @@ type preparedPackage struct {
 	deploys  *deployables
 	name     string
 	provides string
+	granted  string
 	gated    bool
 }
 
@@ -57,6 +50,9 @@ func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
 	prepared := &preparedPackage{
 		Target: out.Target, name: top.Name(), provides: top.Kptfile.Annotation(generated.ProvidesKey),
 		gated: slices.Contains(top.Gates(), readiness.Gate),
+	}
+	if rendered.HasBareClaims && rendered.Slice != nil {
+		prepared.granted = survey.GrantedText(rendered.Slice)
 	}
 	var resources []string
 	for _, o := range objects {
@@ -175,7 +171,7 @@ func commentsOf(o *krm.Object) []string {
 // kptfile has no pipeline, and says that the package is generated, for which cluster, and that it is ready.
 func (pp *preparedPackage) kptfile(p *placement.Placement) *krm.Object {
 	o := krm.New(krm.Kptfile(), pp.name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(nephioapi.ClusterNameKey, p.Site).
-		SetAnnotation(generated.Key, "true").SetAnnotation(generated.ProvidesKey, pp.provides)
+		SetAnnotation(generated.Key, "true").SetAnnotation(generated.ProvidesKey, pp.provides).SetAnnotation(generated.GrantedKey, pp.granted)
 	o.Path = "Kptfile"
 	generated.SetNumbers(o, numbersOf(p))
 	source := "the blueprint " + p.Upstream.Package
@@ -210,7 +206,7 @@ func kustomization(name string, resources []string) *krm.Object {
 }
 
 // Finish adds each cluster's kustomization and Namespaces.
-func (out Packages) Finish(entries []*Entry) error {
+func (out Packages) Finish(entries []*Entry, emptied []string) error {
 	clusters := byCluster(entries)
 	gathered := make([][]*krm.Object, len(clusters))
 	err := parallel.Each(len(clusters), func(i int) (err error) {
@@ -224,5 +220,12 @@ func (out Packages) Finish(entries []*Entry) error {
 	for i, cluster := range clusters {
 		ofCluster[cluster[0].Cluster] = gathered[i]
 	}
-	return out.replace(entries, ofCluster)
+	for _, o := range out.Before.Unlisted {
+		site, _ := folders.InSites(o.Path)
+		if slices.ContainsFunc(ofCluster[site.Cluster], func(ours *krm.Object) bool { return ours.Path == o.Path }) {
+			return o.Errorf("is in the file where fleet writes the cluster's Namespaces, and fleet did not write it; " +
+				"move it to a blueprint, and put that on the cluster with a PackageVariantSet")
+		}
+	}
+	return out.replace(entries, ofCluster, emptied)
 }

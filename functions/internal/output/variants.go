@@ -10,7 +10,6 @@ import (
 	"github.com/specialize/specialize/functions/internal/demand"
 	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/nodelinks"
-	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
@@ -45,11 +44,6 @@ func (out Variants) Check(p *placement.Placement, list *krm.List, plan *pipeline
 		}
 	}
 	return nil
-}
-
-// OtherForm returns the Kptfile of the package's files.
-func (Variants) OtherForm(before *earlier.Package) (origin.Origin, bool) {
-	return before.From, before.HasFiles()
 }
 
 // preparedVariant has a slice only if the package has a place for one. Such a package serves only one placement.
@@ -113,7 +107,7 @@ func (e *Entry) update(old, want *krm.Object, exact []string) {
 }
 
 // Finish refuses two objects with one name, which joining names with hyphens can give.
-func (out Variants) Finish(entries []*Entry) error {
+func (out Variants) Finish(entries []*Entry, emptied []string) error {
 	var errs []error
 	seen := map[krm.ID]*Entry{}
 	for _, e := range entries {
@@ -127,5 +121,5 @@ func (out Variants) Finish(entries []*Entry) error {
 	if errs != nil {
 		return errors.Join(errs...)
 	}
-	return out.replace(entries, nil)
+	return out.replace(entries, nil, emptied)
 }

@@ -161,3 +161,6 @@ func (f *Fleet) link(c *function.Context, placements []*Placement) {
 func (f *Fleet) SyncTrackers(c *function.Context) ([]*krm.Object, error) {
 	return f.layout.SyncTrackers(c, f.Root, f.Topologies)
 }
+
+// Cluster returns the cluster with the given metadata.name, or nil.
+func (f *Fleet) Cluster(name string) *topology.Cluster { return f.byName[name] }

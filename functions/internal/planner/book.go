@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/claims"
+	"github.com/specialize/specialize/functions/internal/coverage"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/networks"
@@ -24,13 +25,16 @@ import (
 
 // Repairs is the settings that change the plans once.
 type Repairs struct {
-	Reallocate []string `key:"reallocate" once:"true" help:"Give these clusters new values for their conflicting, invalid or missing entries"`
-	Rename     []string `key:"rename" once:"true" help:"Carry a cluster's or a package's entries over to its new name: <old>:<new>, or <cluster>/<old>:<new>"`
-	Reclaim    bool     `key:"reclaim" once:"true" help:"Free the retired entries"`
+	Reallocate    []string     `key:"reallocate" once:"true" help:"Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow"`
+	Rename        []string     `key:"rename" once:"true" help:"Carry a cluster's or a package's entries over to its new name: <old>:<new>, or <cluster>/<old>:<new>"`
+	RenameNetwork []string     `key:"renameNetwork" once:"true" help:"Carry a network's entries over to its new name: <old>:<new>"`
+	Reclaim       coverage.Set `key:"reclaim" once:"true" type:"names" help:"Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>"`
 }
 
 // Any reports whether a repair is asked for.
-func (r Repairs) Any() bool { return r.Reclaim || len(r.Reallocate)+len(r.Rename) > 0 }
+func (r Repairs) Any() bool {
+	return !r.Reclaim.IsEmpty() || len(r.Reallocate)+len(r.Rename)+len(r.RenameNetwork) > 0
+}
 
 // Renames yields the old and the new name of each rename. The ledger refuses a pair that is malformed.
 func (r Repairs) Renames(yield func(from, to string) bool) {
@@ -131,6 +135,9 @@ func (b *Book) SetNumbers(requests []*ledger.NumberRequest) {
 	b.input.WithNumbers, b.input.NumberRequests = true, requests
 }
 
+// AddFormer takes in a value that a package had in the last output, so that it is retired if no plan has it any more.
+func (b *Book) AddFormer(f *ledger.Former) { b.input.Former = append(b.input.Former, f) }
+
 // Settle answers the requests, and writes the plans.
 func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, error) {
 	used := map[string]bool{}
@@ -145,7 +152,7 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 	if err != nil {
 		return outcome, err
 	}
-	b.input.Plans, b.input.Requests, b.input.VLANRequests = outcome.Plans, nil, nil
+	b.input.Plans, b.input.Requests, b.input.VLANRequests, b.input.Former = outcome.Plans, nil, nil, nil
 	c.Warn(errors.Join(b.Networks.Fallbacks(used), b.Networks.LongRoutes(used), errors.Join(outcome.Warnings...)))
 	c.Note(errors.Join(outcome.Notes...))
 	if len(outcome.Plans) == 1 {

@@ -1,0 +1,120 @@
+package changes
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"go4.org/netipx"
+
+	"github.com/specialize/specialize/functions/internal/ledger"
+)
+
+// planned is one entry of a plan, of any sort.
+type planned struct {
+	cluster string
+	ledger.Hold
+	// An address or a block has a network and a prefix. A VLAN or a number has a unit, such as "VLAN", and a range.
+	network string
+	prefix  netip.Prefix
+	unit    string
+	numbers ledger.Range
+}
+
+func (p planned) value() string {
+	if p.prefix.IsValid() {
+		return ledger.Key(p.prefix)
+	}
+	return p.unit + " " + p.numbers.String()
+}
+
+func entriesOf(plans []*ledger.Plan) []planned {
+	var all []planned
+	for _, plan := range plans {
+		for _, b := range plan.Blocks {
+			if b.Hold != (ledger.Hold{}) {
+				all = append(all, planned{cluster: plan.Cluster, Hold: b.Hold, network: b.Network, prefix: b.Prefix})
+			}
+			for _, l := range b.Leases {
+				all = append(all, planned{cluster: plan.Cluster, Hold: l.Hold, network: b.Network, prefix: l.Prefix})
+			}
+		}
+		for _, v := range plan.VLANs {
+			ids := ledger.Range{First: int64(v.IDs.First), Last: int64(v.IDs.Last)}
+			all = append(all, planned{cluster: plan.Cluster, Hold: v.Hold, network: v.Network, unit: "VLAN", numbers: ids})
+		}
+		for _, n := range plan.Numbers {
+			all = append(all, planned{cluster: plan.Cluster, Hold: n.Hold, unit: n.Pool, numbers: n.Range})
+		}
+	}
+	return all
+}
+
+// comparePlans finds the values that were in use or reserved, and that their cluster's plan no longer keeps. It also finds
+// the numbers that move, which no package shows as such.
+func comparePlans(old, now []*ledger.Plan, renames Renames) List {
+	type value struct{ network, text string }
+	kept, holders, numbers := map[string]*keptValues{}, map[value]planned{}, map[[3]string]planned{}
+	for _, e := range entriesOf(now) {
+		if kept[e.cluster] == nil {
+			kept[e.cluster] = &keptValues{}
+		}
+		kept[e.cluster].add(e)
+		holders[value{e.network, e.value()}] = e
+		if e.Holder != "" && !e.Retired && !e.prefix.IsValid() && e.unit != "VLAN" {
+			numbers[[3]string{e.cluster, e.unit, e.Holder}] = e
+		}
+	}
+	var list List
+	for _, e := range entriesOf(old) {
+		if e.Retired {
+			continue
+		}
+		name := renames.successor(Name{e.cluster, e.Package()})
+		_, label, _ := strings.Cut(e.Holder, "/")
+		if after, ok := numbers[[3]string{name.Cluster, e.unit, name.Package + strings.TrimPrefix(e.Holder, e.Package())}]; ok && after.numbers != e.numbers {
+			list = append(list, Change{Sort: Moved, Name: name, Field: cmp.Or(label, e.Holder), Old: e.value(), New: after.value()})
+		}
+		if kept[name.Cluster].keeps(e) {
+			continue
+		}
+		change := Change{Sort: Freed, Name: Name{e.cluster, e.Package()}, Field: cmp.Or(label, e.network, e.unit), Old: e.value()}
+		if heir, taken := holders[value{e.network, e.value()}]; taken && e.prefix.IsValid() {
+			change.New = Name{heir.cluster, heir.Holder}.String()
+		}
+		list = append(list, change)
+	}
+	return list
+}
+
+// keptValues is all that one cluster's plan keeps from being handed out. Networks play no part, since one may be renamed.
+type keptValues struct {
+	builder   netipx.IPSetBuilder
+	addresses *netipx.IPSet
+	ranges    map[string][]ledger.Range
+}
+
+func (k *keptValues) add(e planned) {
+	if e.prefix.IsValid() {
+		k.builder.AddPrefix(e.prefix)
+		return
+	}
+	if k.ranges == nil {
+		k.ranges = map[string][]ledger.Range{}
+	}
+	k.ranges[e.unit] = append(k.ranges[e.unit], e.numbers)
+}
+
+func (k *keptValues) keeps(e planned) bool {
+	if k == nil {
+		return false
+	}
+	if !e.prefix.IsValid() {
+		return slices.ContainsFunc(k.ranges[e.unit], func(r ledger.Range) bool { return r.First <= e.numbers.First && e.numbers.Last <= r.Last })
+	}
+	if k.addresses == nil {
+		k.addresses, _ = k.builder.IPSet() // it fails only for an invalid prefix
+	}
+	return k.addresses.ContainsPrefix(e.prefix)
+}

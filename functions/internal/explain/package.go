@@ -1,0 +1,161 @@
+package explain
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/engine"
+	"github.com/specialize/specialize/functions/internal/ledger"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/placement"
+	"github.com/specialize/specialize/functions/internal/snapshot"
+	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Package returns the lines that say what a site's package is made from, and what it holds. name is <cluster>/<package>.
+func Package(list *krm.List, name string) ([]string, error) {
+	name = strings.Trim(strings.TrimPrefix(name, folders.Sites+"/"), "/")
+	var lines []string
+	// It reads the inputs as fleet does, with fleet's stored settings.
+	info := function.Info{Name: "fleet", SeesBlueprints: true, StoresSettings: true}
+	results := function.New(info, func(c *function.Call[engine.Settings]) error {
+		p, err := find(c.Context, c.Settings, name)
+		if p != nil {
+			lines = slices.Concat(inputsOf(p), section("Leases", leasesOf(list, p)), section("Peers", peersOf(list, p)))
+		}
+		return err
+	}).Run(list, function.Input{})
+	var errs []error
+	for _, r := range results {
+		if r.Severity == krm.Error {
+			errs = append(errs, errors.New(r.Message))
+		}
+	}
+	return lines, errors.Join(errs...)
+}
+
+func find(c *function.Context, settings engine.Settings, name string) (*placement.Placement, error) {
+	fleet := placement.Read(c, c.List.Packages(), settings.ForPlacement())
+	variants := fleet.FromTopologies(c)
+	for _, o := range slices.DeleteFunc(nephioapi.PackageVariant.In(fleet.Root), variant.IsGenerated) {
+		variants = append(variants, variant.Read(o))
+	}
+	placements := fleet.Place(c, variants)
+	if c.Failed() || c.List.Err() != nil {
+		return nil, nil
+	}
+	var all, near []string
+	for _, p := range placements {
+		if p.Label() == name {
+			return p, nil
+		}
+		all = append(all, p.Label())
+		if cluster, _, _ := strings.Cut(name, "/"); p.Cluster == cluster || p.Package == name {
+			near = append(near, p.Label())
+		}
+	}
+	if near == nil {
+		near = all
+	}
+	return nil, fmt.Errorf("%q is no address, no prefix and no package that this fleet places; name one such as %s", name, cmp.Or(brief.Some(near, ", "), "edge01/upf"))
+}
+
+func inputsOf(p *placement.Placement) []string {
+	blueprint := p.Upstream.Package + ", which is missing"
+	if p.Blueprint != nil {
+		blueprint = p.Blueprint.Dir
+	}
+	var overrides, values, patches []string
+	for _, o := range p.Overrides {
+		overrides = append(overrides, fmt.Sprintf("%s\t%s", o.From.ID.Name, o.From.File))
+	}
+	for _, v := range p.Values.All() {
+		text, _ := p.Values.Text(v) // placing the package has resolved it
+		if strings.ContainsFunc(text, unicode.IsControl) {
+			text = strconv.Quote(text)
+		}
+		values = append(values, fmt.Sprintf("%s\t%s\t%s", v.Key, text, v.Source))
+	}
+	for _, applied := range p.Patches {
+		patches = append(patches, fmt.Sprintf("%s\t%s the pipeline", applied.Name, applied.Stage))
+	}
+	head := []string{p.Label(), "Placed by: " + p.From.String(), "Blueprint: " + blueprint, "Revision:  " + cmp.Or(p.Upstream.Workspace, "none is named")}
+	return slices.Concat(head, section("Overrides, of which the later wins", overrides), section("Values", values), section("Patches", patches))
+}
+
+// section lines up the rows, whose cells are separated by tabs, under a heading.
+func section(heading string, rows []string) []string {
+	if len(rows) == 0 {
+		return nil
+	}
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = io.WriteString(table, "  "+strings.Join(rows, "\n  ")) // a Builder cannot fail
+	_ = table.Flush()
+	return append([]string{"", heading + ":"}, strings.Split(text.String(), "\n")...)
+}
+
+func leasesOf(list *krm.List, placed *placement.Placement) []string {
+	var rows []string
+	for _, p := range plansIn(list) {
+		if p.Cluster != placed.Site {
+			continue
+		}
+		joined := map[string]bool{}
+		add := func(h ledger.Hold, value, within, place string) {
+			if h.Retired {
+				value += " (retired)"
+			}
+			rows = append(rows, strings.Join([]string{h.Holder, value, within, place}, "\t"))
+		}
+		for _, b := range p.Blocks {
+			if b.Package() == placed.Package {
+				add(b.Hold, ledger.Key(b.Prefix), b.Network, p.place(b, nil))
+			}
+			for _, l := range b.Leases {
+				if l.Package() == placed.Package {
+					add(l.Hold, ledger.Key(l.Prefix), b.Network, p.place(b, l))
+					joined[b.Network] = true
+				}
+			}
+		}
+		for _, v := range p.VLANs {
+			if joined[v.Network] && !v.Reserved || v.Package() == placed.Package {
+				hold := ledger.Hold{Holder: cmp.Or(v.Holder, "the site"), Retired: v.Retired}
+				add(hold, "VLAN "+v.IDs.String(), v.Network, p.at(p.object.Get("spec", "vlans", v.IDs.String())))
+			}
+		}
+		for _, n := range p.Numbers {
+			if n.Package() == placed.Package || n.OfSite() && !n.Reserved {
+				add(n.Hold, n.Range.String(), n.Pool, p.at(p.object.Get("spec", "numbers", n.Pool, n.Range.String())))
+			}
+		}
+	}
+	return rows
+}
+
+func peersOf(list *krm.List, p *placement.Placement) []string {
+	overview, err := snapshot.Take(list)
+	if err != nil {
+		return nil // the faults are those of the list's objects, which the run reports
+	}
+	for _, site := range overview.Sites {
+		for _, f := range site.Functions {
+			if site.Name == p.Site && f.Name == p.Package {
+				return f.Peers
+			}
+		}
+	}
+	return nil
+}
