@@ -13,7 +13,7 @@ type Driver struct {
 	// Programs may run commands and Helm only if AllowExec is set, and images only if AllowContainers is.
 	Programs                   Programs
 	AllowExec, AllowContainers bool
-	// Watch, if set, calls cancel when a script takes too much time or memory, until stop is called.
+	// Watch, if set, calls cancel when a script takes too much time or memory, and then every 20 ms until stop is called.
 	Watch func(cancel func(reason string)) (stop func())
 	// Memory lets the sites of a run share work.
 	Memory *Memory

@@ -4,31 +4,17 @@ package starlark
 import (
 	_ "embed"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
-	"sync/atomic"
 
-	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
-	"go.starlark.net/starlarkstruct"
-	"go.starlark.net/syntax"
 
 	"github.com/specialize/specialize/functions/internal/exchange"
 	"github.com/specialize/specialize/functions/internal/steps/internal/config"
-	"github.com/specialize/specialize/internal/driver"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 //go:embed doc.md
 var doc string
-
-const (
-	// A script may take this many steps, which is about a second's work, and some more for each object.
-	baseSteps, stepsPerObject = 30_000_000, 10_000
-	maxPrinted                = 100
-)
 
 // Function returns starlark.
 func Function() function.Function {
@@ -45,7 +31,11 @@ func Function() function.Function {
 			return source.Errorf("is missing; put the script there")
 		}
 		input := resourceList(c.List, c.Config)
-		if err := execute(c.Context, source, input); err != nil {
+		printed, err := execute(c.Host.Driver, source.Text(), input, len(c.List.Items()))
+		for _, line := range printed {
+			c.Note(source.Errorf("prints: %s", line))
+		}
+		if err != nil {
 			return source.Errorf("%s", explain(err))
 		}
 		output, err := itemsOf(input)
@@ -70,63 +60,6 @@ func resourceList(list *krm.List, config *krm.Object) *starlark.Dict {
 	put(dict, "items", starlark.NewList(items))
 	put(dict, "functionConfig", fromField(config.Root()))
 	return dict
-}
-
-func execute(c *function.Context, source krm.Field, input *starlark.Dict) error {
-	fuse := driver.FuseFor(c.Host.Driver.Memory, source.Text())
-	if err := fuse.Err(); err != nil {
-		return err
-	}
-	printed := 0
-	thread := &starlark.Thread{Load: load, Print: func(_ *starlark.Thread, line string) {
-		printed++
-		if printed <= maxPrinted {
-			c.Note(source.Errorf("prints: %s", line))
-		}
-	}}
-	thread.SetMaxExecutionSteps(uint64(baseSteps + stepsPerObject*len(c.List.Items())))
-	var endless atomic.Bool
-	cancel := func(reason string) {
-		endless.Store(true)
-		thread.Cancel(reason)
-	}
-	thread.OnMaxSteps = func(*starlark.Thread) {
-		cancel(fmt.Sprintf("it is past the limit of %d million steps; look for an endless loop", baseSteps/1_000_000))
-	}
-	if watch := c.Host.Driver.Watch; watch != nil {
-		defer watch(cancel)()
-	}
-	ctx := starlarkstruct.FromStringDict(starlarkstruct.Default, starlark.StringDict{
-		"resource_list": input, "environment": starlark.NewDict(0), "open_api": &openAPI{},
-	})
-	options := &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
-	_, program, err := starlark.SourceProgramOptions(options, "source", source.Text(), func(name string) bool { return name == "ctx" })
-	if err != nil {
-		return err
-	}
-	_, err = program.Init(thread, starlark.StringDict{"ctx": ctx})
-	if err != nil && endless.Load() {
-		return fuse.Blow(err)
-	}
-	return err
-}
-
-// explain says at which line of the script an error arose.
-func explain(err error) string {
-	if mistake, ok := errors.AsType[syntax.Error](err); ok {
-		return fmt.Sprintf("cannot be read at line %d: %s; correct it", mistake.Pos.Line, mistake.Msg)
-	}
-	if mistakes, ok := errors.AsType[resolve.ErrorList](err); ok {
-		return fmt.Sprintf("cannot be read at line %d: %s; correct it", mistakes[0].Pos.Line, mistakes[0].Msg)
-	}
-	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
-		for _, frame := range slices.Backward(failure.CallStack) {
-			if frame.Pos.Line > 0 {
-				return fmt.Sprintf("fails at line %d: %s", frame.Pos.Line, strings.TrimPrefix(failure.Msg, "Starlark computation cancelled: "))
-			}
-		}
-	}
-	return "fails: " + err.Error()
 }
 
 func itemsOf(resourceList *starlark.Dict) ([]*krm.Object, error) {
