@@ -52,7 +52,7 @@ func TestPageFindsAnAddressAndLoadsNothing(t *testing.T) {
 		"100.66.3.7": "edge03", "10.4.3.1": "regional", "10.3.0.0/23": "edge01 edge02", "2001:DB8:0:3::5": "edge03", "192.0.2.1": "",
 		"vlan 600": "edge01 edge02 edge03", "vlan 60": "", "tier=edge stalled": "edge02", "regional": "regional", "onerror": "edge02",
 		"10.3.1.2:2152": "edge02", "[2001:db8:0:3::2]": "edge03", "[2001:db8:0:3::2]:2152": "edge03", `"10.3.1.2",`: "edge02", "upf--edge02": "edge02",
-		"eth1.600": "edge01 edge02 edge03",
+		"logLevel=debug": "regional", "eth1.600": "edge01 edge02 edge03",
 		"": "edge01 edge02 edge03 regional",
 	} {
 		tab.Type("#search", query)

@@ -53,3 +53,6 @@ func Explain(query string, read func(whole bool) (*krm.List, error)) ([]string, 
 	}
 	return explain.Package(list, query)
 }
+
+// AddValues gives the packages of an overview the values that the fleet's inputs have for them.
+func AddValues(list *krm.List, overview *Overview) { explain.AddValues(list, overview) }

@@ -108,6 +108,9 @@ func show(name, site string, format report.Format, streams Streams) error {
 	if len(overview.Sites)+len(overview.Networks)+len(overview.Fabrics) == 0 {
 		return fmt.Errorf("%s holds no sites, network functions, Networks or HyperNodes; name a fleet or a site's package", name)
 	}
+	if format.ShowsValues() {
+		host.AddValues(list, overview)
+	}
 	if site != "" {
 		if err := keepSite(overview, site); err != nil {
 			return err

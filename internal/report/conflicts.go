@@ -93,7 +93,7 @@ func (c conflicts) flag(o *host.Overview) *host.Overview {
 			for j := range s.Functions {
 				if f := &s.Functions[j]; f.Name == a.Function {
 					reason := fmt.Sprintf("it holds %s in network %s, where that belongs to %s", a.Address, a.Network, owner.Name)
-					f.State, f.Reasons = host.NotReady, append(slices.Clip(f.Reasons), reason)
+					f.State, f.Reasons = host.NotReady, append([]string{reason}, f.Reasons...)
 				}
 			}
 		}

@@ -34,6 +34,9 @@ func Formats() []Format {
 	}
 }
 
+// ShowsValues reports whether the format can show the packages' values, which take time to work out.
+func (f Format) ShowsValues() bool { return f.Name == "json" || f.Name == "html" }
+
 // Write writes the overview.
 func (f Format) Write(w io.Writer, o *host.Overview) error {
 	buffered := bufio.NewWriter(w)

@@ -27,14 +27,32 @@ import (
 func Package(list *krm.List, name string) ([]string, error) {
 	name = strings.Trim(strings.TrimPrefix(name, folders.Sites+"/"), "/")
 	var lines []string
-	// It reads the inputs as fleet does, with fleet's stored settings.
+	errs := withPlacements(list, func(c *function.Context, fleet *placement.Fleet, placements []*placement.Placement) error {
+		p, err := find(placements, name)
+		if err != nil {
+			return err
+		}
+		fleet.LookUpNumbers(c, []*placement.Placement{p})
+		lines = slices.Concat(inputsOf(p), section("Leases", leasesOf(list, p)), section("Peers", peersOf(list, p)))
+		return nil
+	})
+	return lines, errors.Join(errs...)
+}
+
+// withPlacements reads the inputs as fleet does, with fleet's stored settings, and calls do if they have no fault.
+func withPlacements(list *krm.List, do func(*function.Context, *placement.Fleet, []*placement.Placement) error) []error {
 	info := function.Info{Name: "fleet", SeesBlueprints: true, StoresSettings: true}
 	results := function.New(info, func(c *function.Call[engine.Settings]) error {
-		p, err := find(c.Context, c.Settings, name)
-		if p != nil {
-			lines = slices.Concat(inputsOf(p), section("Leases", leasesOf(list, p)), section("Peers", peersOf(list, p)))
+		fleet := placement.Read(c.Context, c.List.Packages(), c.Settings.ForPlacement())
+		variants := fleet.FromTopologies(c.Context)
+		for _, o := range slices.DeleteFunc(nephioapi.PackageVariant.In(fleet.Root), variant.IsGenerated) {
+			variants = append(variants, variant.Read(o))
 		}
-		return err
+		placements := fleet.Place(c.Context, variants)
+		if c.Failed() || c.List.Err() != nil {
+			return nil
+		}
+		return do(c.Context, fleet, placements)
 	}).Run(list, function.Input{})
 	var errs []error
 	for _, r := range results {
@@ -42,19 +60,10 @@ func Package(list *krm.List, name string) ([]string, error) {
 			errs = append(errs, errors.New(r.Message))
 		}
 	}
-	return lines, errors.Join(errs...)
+	return errs
 }
 
-func find(c *function.Context, settings engine.Settings, name string) (*placement.Placement, error) {
-	fleet := placement.Read(c, c.List.Packages(), settings.ForPlacement())
-	variants := fleet.FromTopologies(c)
-	for _, o := range slices.DeleteFunc(nephioapi.PackageVariant.In(fleet.Root), variant.IsGenerated) {
-		variants = append(variants, variant.Read(o))
-	}
-	placements := fleet.Place(c, variants)
-	if c.Failed() || c.List.Err() != nil {
-		return nil, nil
-	}
+func find(placements []*placement.Placement, name string) (*placement.Placement, error) {
 	var all, near []string
 	for _, p := range placements {
 		if p.Label() == name {
