@@ -12,6 +12,9 @@ import (
 
 // checkOwnTerms holds what a workload's author has told a scheduler against the site's tree. Such a job would wait for ever.
 func (s *site) checkOwnTerms(w *workload) {
+	if s.Scheduler == kueue && (w.Is(volcanoJobType()) || w.Is(podGroupType())) {
+		s.call.NotReady(w.Errorf("is one of Volcano's kinds, and the site's scheduler is Kueue; write it as a JobSet, or keep it off this site"))
+	}
 	if len(s.groups) == 0 {
 		return
 	}

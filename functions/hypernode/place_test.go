@@ -161,6 +161,7 @@ func TestAJobsOwnTopologyIsHeldAgainstTheTree(t *testing.T) {
 		{volcanoJob("", "networkTopology: {highestTierAllowed: 2}"), volcano, ""},
 		{volcanoJob("", "networkTopology: {mode: soft, highestTierAllowed: 1}"), volcano, ""},
 		{volcanoJob("", "minAvailable: 2, networkTopology: {highestTierAllowed: 1}"), volcano, ""},
+		{volcanoJob("", ""), kueue, "one of Volcano's kinds"},
 		{onKueue(levelPrefix + "leaf"), kueue, "fit in no such domain"},
 		{onKueue("example.com/rack"), kueue, "no level of this site's Topology"},
 		{onKueue(levelPrefix + "spine"), kueue, ""},

@@ -124,7 +124,8 @@ func (s *site) hyperNodeOf(g fold.Group) *krm.Object {
 	if s.Volcano.old {
 		g.TierName = ""
 	}
-	o := krm.New(hyperNodeType(), g.Name).SetAnnotation(originKey, g.Origin)
+	// A fleet keeps the names of all its objects, and a part of the capture would keep all of the capture in memory.
+	o := krm.New(hyperNodeType(), strings.Clone(g.Name)).SetAnnotation(originKey, g.Origin)
 	o.Get("spec").Set(krm.Map().With("tier", krm.Int(g.Tier)).With("tierName", krm.OptStr(g.TierName)).With("members", krm.Seq(members...)))
 	return o
 }

@@ -80,7 +80,7 @@ func (f *fitting) checkRequired(value krm.Field, required string) {
 		}
 		value = value.Get(key)
 		if !value.Exists() {
-			f.reportInvalid(value, "is missing, and %s requires it; add it%s", f.object.Type().APIVersion, requiredAdvice(key))
+			f.reportInvalid(value, "is missing, and %s requires it; add it%s, or for a partial object set validation=warn", f.object.Type().APIVersion, requiredAdvice(key))
 			return
 		}
 	}

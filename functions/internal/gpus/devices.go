@@ -16,10 +16,11 @@ const (
 	// classResourcePrefix makes the extended resource that every DeviceClass answers to.
 	classResourcePrefix = "deviceclass.resource.kubernetes.io/"
 
-	// TemplateKind and DomainKind are kinds that [Devices.Find] knows.
+	// TemplateKind is the kind that a pod's claim is made from.
 	TemplateKind = "ResourceClaimTemplate"
-	DomainKind   = "ComputeDomain"
-	claimKind    = "ResourceClaim"
+	// DomainKind is the kind that joins nodes by NVLink.
+	DomainKind = "ComputeDomain"
+	claimKind  = "ResourceClaim"
 
 	// DomainOwnerKey is the annotation by which a generated ComputeDomain names its workload.
 	DomainOwnerKey = "specialize.krm/mnnvl-for"

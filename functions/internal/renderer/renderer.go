@@ -131,6 +131,9 @@ func (r *Renderer) Render(list *krm.List, p *placement.Placement, cut map[string
 	if !results.Failed() {
 		results = append(results, plan.Finish()...)
 	}
+	if p != nil && !results.Failed() {
+		results.Add(krm.Warning, plan.Unanswered())
+	}
 	for _, slice := range lent {
 		slice.Remove()
 	}
