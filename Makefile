@@ -7,6 +7,7 @@ GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/helm-4.2.0 $(TOOLS)/kpt-1.0.0-beta.56
+E2E_TOOLS += $(TOOLS)/flux-1.9.0
 
 .PHONY: demo build dist images test race api e2e e2e-tools podman chromium lint generate soak golden fuzz bench
 
@@ -48,8 +49,9 @@ $(APIDIFF):
 	mv $(TOOLS)/apidiff $@
 
 # The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
+# PORCH and FREE5GC are folders of prebuilt programs, as docs/testing.md describes. Their tests are skipped without them.
 e2e: e2e-tools
-	go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
+	PORCH='$(abspath $(PORCH))' FREE5GC='$(abspath $(FREE5GC))' go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
 
 e2e-tools: $(E2E_TOOLS) podman chromium
 
@@ -113,6 +115,14 @@ $(TOOLS)/helm-%:
 
 $(TOOLS)/kustomize-%:
 	$(call conda,kustomize=$*)
+
+# e2e/tools/flux/go.mod pins Flux's two controllers. They build faster without optimisation.
+$(TOOLS)/flux-%: export GOWORK = off
+$(TOOLS)/flux-%:
+	rm -rf $@.part && mkdir -p $@.part/crds
+	go build -C e2e/tools/flux -gcflags='all=-N -l -dwarf=false' -o $@.part/bin/ tool
+	for module in $$(go list -C e2e/tools/flux -f '{{.Dir}}' tool); do install -m 644 $$module/config/crd/bases/*.yaml $@.part/crds || exit; done
+	mv $@.part $@
 
 # Neither conda-forge nor the Go proxy has kpt, so this takes the one on PATH, if that is the pinned release.
 $(TOOLS)/kpt-%:

@@ -12,7 +12,6 @@ import (
 
 	"github.com/specialize/specialize/e2e/internal/kpt"
 	"github.com/specialize/specialize/e2e/internal/objects"
-	"github.com/specialize/specialize/e2e/internal/porch"
 	"github.com/specialize/specialize/e2e/internal/product"
 )
 
@@ -88,56 +87,17 @@ func TestFleetUnderKptIsDirectoryMode(t *testing.T) {
 	})
 }
 
-func TestPorchGivesEachSiteWhatFleetWouldWrite(t *testing.T) {
-	eachFleet(t, func(t *testing.T, packages string) {
-		variants := copyOf(t, packages)
-		product.Run(t, "", "adopt", variants, "--", "exec=true").Must(t)
-		catalog := kpt.Repository(copyOf(t, filepath.Join(variants, "blueprints")))
-		catalog.Publish(t, "v1")
-
-		drafts, seen := map[string]porch.Draft{}, map[string]string{}
-		reconcile := func() {
-			product.Run(t, "", "fleet", packages).Must(t)
-			product.Run(t, "", "fleet", variants, "--", "output=variants").Must(t)
-			tree := withoutBlueprints(objects.Read(t, variants))
-			management := objects.Where(tree.All(), objects.Object.Deployable)
-			for _, variant := range tree.OfKind("PackageVariant") {
-				site := filepath.Join("sites", variant.Text("spec", "downstream", "repo"), variant.Text("spec", "downstream", "package"))
-				draft, exists := drafts[site]
-				if !exists {
-					draft = porch.Clone(t, catalog, variant)
-					isAddOn := variant.Text("spec", "upstream", "package") == "log-agent"
-					assert.Assert(t, isAddOn || len(draft.Unready(t)) > 0, "%s is ready before it has a site", site)
-				}
-				// Porch watches the variant, and not what it injected.
-				if text := objects.YAML(t, variant); text != seen[site] {
-					draft.Reconcile(t, variant, management)
-					drafts[site], seen[site] = draft, text
-				}
-				assert.Check(t, cmp.Len(draft.Unready(t), 0), site)
-				objects.AssertSame(t, deployed(t, draft.Dir), deployed(t, filepath.Join(packages, site)))
-			}
-			assert.Equal(t, len(drafts), len(objects.Read(t, filepath.Join(packages, "sites")).OfKind("Kptfile")))
-		}
-		reconcile()
-
-		// A further UPF must reach the SMF's draft, which exists by now.
-		for _, dir := range []string{packages, variants} {
-			writeFile(t, dir, "aaa.yaml", workloadCluster("aaa", "edge"))
-		}
-		reconcile()
-		assert.Assert(t, cmp.Contains(objects.YAML(t, objects.Read(t, drafts["sites/regional/smf"].Dir).OfKind("Config")...), "name: upf-aaa\n"))
-	})
-}
-
 func withoutBlueprints(fleet objects.Tree) objects.Tree {
 	maps.DeleteFunc(fleet, func(file string, _ []objects.Object) bool { return strings.HasPrefix(file, "blueprints/") })
 	return fleet
 }
 
-// deployed returns a package's deployable objects, less the key by which kpt merges them with their upstream.
+// deployed returns a package's deployable objects, less the key by which kpt merges them with their upstream, and less
+// the Namespaces that it makes for its whole cluster.
 func deployed(t *testing.T, dir string) map[string]objects.Object {
-	list := objects.Where(objects.Read(t, dir).All(), objects.Object.Deployable)
+	tree := objects.Read(t, dir)
+	delete(tree, "specialize-namespaces.yaml")
+	list := objects.Where(tree.All(), objects.Object.Deployable)
 	for _, o := range list {
 		o.DeleteAnnotations("internal.kpt.dev/upstream-identifier")
 	}

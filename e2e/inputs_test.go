@@ -49,3 +49,25 @@ func stockFleet(t *testing.T) string {
 	}
 	return dir
 }
+
+// openCRD returns a CRD that takes any fields.
+func openCRD(group, version, kind, plural string) string {
+	return fmt.Sprintf(`---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[4]s.%[1]s}
+spec:
+  group: %[1]s
+  scope: Namespaced
+  names: {kind: %[3]s, plural: %[4]s}
+  versions:
+  - {name: %[2]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+`, group, version, kind, plural)
+}
+
+// addProbe gives a fleet the blueprint of an add-on, which has a CRD, an object of it, and no Namespace.
+func addProbe(t *testing.T, fleet string) {
+	writeFile(t, fleet, "blueprints/probe/Kptfile", "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata:\n  name: probe\n")
+	writeFile(t, fleet, "blueprints/probe/crd.yaml", openCRD("example.org", "v1", "Probe", "probes"))
+	writeFile(t, fleet, "blueprints/probe/probe.yaml", "apiVersion: example.org/v1\nkind: Probe\nmetadata: {name: uplink, namespace: monitoring}\nspec: {seconds: 30}\n")
+}

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -47,4 +49,32 @@ func TestStatusReadsWhatKubectlPrints(t *testing.T) {
 	assert.Assert(t, is.Contains(status("yaml"), "upf--edge01 is outdated"))
 	kubectl("apply", "-k", filepath.Join(fleet, "sites", "edge01"))
 	assert.Assert(t, is.Contains(status("yaml"), "1 of 5 ready"))
+}
+
+// Real add-ons hold many kinds, which an API server and its controllers default, respell and add to.
+func TestStatusJudgesRealAddOns(t *testing.T) {
+	t.Parallel()
+	addOns, err := filepath.Glob(product.Corpus(t, "nephio", "addons", "*"))
+	assert.NilError(t, err)
+	fleet := t.TempDir()
+	writeFile(t, fleet, "Kptfile", "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: fleet}}")
+	writeFile(t, fleet, "lab.yaml", workloadCluster("lab", "edge"))
+	for _, dir := range addOns {
+		name := filepath.Base(dir)
+		assert.NilError(t, os.CopyFS(filepath.Join(fleet, "blueprints", name), os.DirFS(dir)))
+		writeFile(t, fleet, name+".yaml", fmt.Sprintf(`{apiVersion: config.porch.kpt.dev/v1alpha1, kind: PackageVariant, metadata: {name: %s},
+  spec: {upstream: {repo: blueprints, package: %[1]s, workspaceName: v1}, downstream: {repo: lab, package: %[1]s}}}`, name))
+	}
+	product.Run(t, "", "fleet", fleet).Must(t)
+
+	running := startClusters(t, "lab")
+	running.awaitShutGate(t, fleet, "multus--lab is missing", "workload-crds--lab is unknown: nothing of it was checked")
+	running["lab"].Kubectl(t, "", "apply", "-k", filepath.Join(fleet, "sites", "lab")).Must(t)
+	running.awaitOpenGate(t, fleet)
+
+	editFile(t, fleet, "blueprints/multus/multus-daemonset-thick.yml", `cpu: "100m"`, `cpu: "0.05"`)
+	product.Run(t, "", "fleet", fleet).Must(t)
+	running.awaitShutGate(t, fleet, "multus--lab is outdated", "requests.cpu is 100m in the cluster, and 0.05 in the package")
+	running["lab"].Kubectl(t, "", "apply", "-k", filepath.Join(fleet, "sites", "lab")).Must(t)
+	running.awaitOpenGate(t, fleet)
 }

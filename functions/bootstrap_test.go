@@ -63,24 +63,25 @@ func TestBootstrapGivesTheCatalogsObjects(t *testing.T) {
 			theirs = append(theirs, o)
 		}
 		ours := krmtest.Objects(t, settle(t, clustersNamed("edge-01"), "bootstrap", sandboxURL, "gitops="+tool)["bootstrap/edge-01.yaml"])
-		// Ours add their marks, and say that a repository outlives its object.
-		assert.DeepEqual(t, fieldsByID(t, ours, []string{"metadata", "labels"}, []string{"metadata", "annotations", "specialize.krm/bootstrap"}, []string{"spec", "lifecycle"}),
+		// Ours add their marks, say that a repository outlives its object, and let Argo CD prune the last package.
+		assert.DeepEqual(t, fieldsByID(t, ours, []string{"metadata", "labels"}, []string{"metadata", "annotations", "specialize.krm/bootstrap"},
+			[]string{"spec", "lifecycle"}, []string{"spec", "syncPolicy", "automated", "allowEmpty"}),
 			fieldsByID(t, theirs))
 	}
 }
 
 func TestWhichObjectsAClusterGets(t *testing.T) {
 	for settings, want := range map[string]string{
-		sandboxURL:                                     "Repository Token Token Repository RootSync",
-		sandboxURL + " gitops=flux":                    "Repository Token Repository GitRepository Kustomization",
-		sandboxURL + " gitops=argo":                    "Repository Token Repository Application",
-		sandboxURL + " gitea=false":                    "Repository RootSync",
-		ownRepository:                                  "Repository RootSync",
-		ownRepository + " gitops=flux porch=false":     "GitRepository Kustomization",
-		oneRepository:                                  "RootSync",
-		oneRepository + " gitops=flux":                 "GitRepository Kustomization",
-		oneRepository + " gitops=argo":                 "Application",
-		"gitURL=git@git.example.org:net/{cluster}.git": "Repository RootSync",
+		sandboxURL:                                 "Repository Token Token Repository RootSync",
+		sandboxURL + " gitops=flux":                "Repository Token Repository GitRepository Kustomization",
+		sandboxURL + " gitops=argo":                "Repository Token Repository Application",
+		sandboxURL + " gitea=false":                "Repository RootSync",
+		ownRepository:                              "Repository RootSync",
+		ownRepository + " gitops=flux porch=false": "GitRepository Kustomization",
+		oneRepository:                              "RootSync",
+		oneRepository + " gitops=flux":             "GitRepository Kustomization",
+		oneRepository + " gitops=argo":             "Application",
+		"gitURL=git@git.example.org:net/{cluster}.git porch=false": "RootSync",
 	} {
 		// A hyphenated name is the one that grows on each of the catalog's renders; settle runs twice.
 		text := settle(t, clustersNamed("edge-1"), "bootstrap", strings.Fields(settings)...)["bootstrap/edge-1.yaml"]
@@ -100,8 +101,9 @@ func TestBootstrapSettingsReachTheObjects(t *testing.T) {
 		oneRepository + " branch=1.10 public=true":                                                    {`branch: "1.10"`, "auth: none"},
 		"gitURL=ssh://git@git.example.org/fleet.git":                                                  {"auth: ssh"},
 		ownRepository + " gitops=flux porchSecret=writer namespace=net kubeconfigSecret=to-{cluster}": {"name: writer\n", "namespace: net\n", "name: to-a\n"},
-		sandboxURL:                            {"deletionPolicy: orphan"},
-		sandboxURL + " deletionPolicy=delete": {"deletionPolicy: delete"},
+		oneRepository + " gitops=argo":                                                                {"allowEmpty: true"},
+		sandboxURL:                                                                                    {"deletionPolicy: orphan"},
+		sandboxURL + " deletionPolicy=delete":                                                         {"deletionPolicy: delete"},
 	} {
 		text := settle(t, clustersNamed("a"), "bootstrap", strings.Fields(settings)...)["bootstrap/a.yaml"]
 		for _, want := range wants {

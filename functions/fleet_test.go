@@ -262,8 +262,8 @@ func TestVariantsCarryTheirSlicesDigest(t *testing.T) {
 	refused(t, exampleFleet(t), "fleet output=variants", "blueprints/upf", "adopt")
 	first := settle(t, exampleFleet(t).Must(t, named("adopt")), "fleet", "output=variants")
 	objects := krmtest.Objects(t, first["variants/edge01.yaml"])
-	assert.Equal(t, fmt.Sprint(objects), "[PackageVariant core-upf-edge01-upf SitePlan edge01-upf]")
-	assert.Assert(t, !objects[1].IsLocalConfig())
+	assert.Equal(t, fmt.Sprint(objects), "[SitePlan edge01-upf PackageVariant core-upf-edge01-upf]")
+	assert.Assert(t, !objects[0].IsLocalConfig())
 	assert.DeepEqual(t, mentions(first, "sites/"), []string{})
 
 	pinned := first.Replace(t, "plans/edge01.yaml", "10.4.0.2:", "10.4.0.40:").Replace(t, "variants/edge01.yaml", "  injectors:", "  # by hand\n  deletionPolicy: orphan\n  injectors:")
@@ -271,7 +271,7 @@ func TestVariantsCarryTheirSlicesDigest(t *testing.T) {
 	out := settle(t, pinned, "fleet", "output=variants")
 	assert.DeepEqual(t, changed(pinned, out), []string{"plans/edge01.yaml", "variants/edge01.yaml", "variants/regional.yaml"})
 	digest := func(f files) string {
-		return krmtest.Objects(t, f["variants/edge01.yaml"])[0].Get("spec", "packageContext", "data", "slice-digest").Text()
+		return krmtest.Objects(t, f["variants/edge01.yaml"])[1].Get("spec", "packageContext", "data", "slice-digest").Text()
 	}
 	assert.Assert(t, digest(first) != digest(out))
 	assert.Assert(t, is.Contains(out["variants/edge01.yaml"], "  # by hand\n  deletionPolicy: orphan\n"))

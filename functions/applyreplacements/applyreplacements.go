@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/inject"
 	"github.com/specialize/specialize/functions/internal/readable"
 	"github.com/specialize/specialize/lib/function"
@@ -38,7 +39,10 @@ func run(c *function.Call[struct{}]) error {
 		values, found := map[*krm.Package]krm.Field{}, false
 		for _, pkg := range packages {
 			value, err := sourceIn(pkg, replacement)
-			if err != nil {
+			if errors.Is(err, errContextIsBare) {
+				found = true
+				continue
+			} else if err != nil {
 				return err
 			}
 			if !value.Exists() {
@@ -55,6 +59,9 @@ func run(c *function.Call[struct{}]) error {
 	}
 	return nil
 }
+
+// errContextIsBare skips a replacement on Porch's first render. Failing then would keep the variant's values from ever coming.
+var errContextIsBare = errors.New("the package context has no values yet")
 
 // sourceIn returns the value that a replacement takes from a package, which is absent if the package has no source.
 func sourceIn(pkg *krm.Package, replacement krm.Field) (krm.Field, error) {
@@ -79,6 +86,9 @@ func sourceIn(pkg *krm.Package, replacement krm.Field) (krm.Field, error) {
 	var fields []krm.Field
 	walk(matches[0].Root(), path.steps, false, func(f krm.Field) { fields = append(fields, f) })
 	if len(fields) != 1 || !fields[0].Exists() {
+		if matches[0] == pkg.Context() && delivery.IsBareClone(pkg) {
+			return krm.Field{}, errContextIsBare
+		}
 		if matches[0].Annotation(inject.PointKey) != "" && strings.HasPrefix(path.text, "metadata") {
 			return krm.Field{}, replacement.Object().Errorf("takes a value from %s of the %s, and only its spec is injected; "+
 				"give the value in an Override's values, and read it from the package context", path.text, matches[0].Type().Kind)

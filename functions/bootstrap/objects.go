@@ -2,8 +2,10 @@ package bootstrap
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/parse"
@@ -39,6 +41,9 @@ func (s site) check() error {
 	const longestRootSync = 38 // Config Sync makes a label value of a prefix and the name
 	if s.GitOps == configSync && len(s.name) > longestRootSync {
 		return fmt.Errorf("has more than the %d characters that Config Sync allows a RootSync; shorten it, or use another tool", longestRootSync)
+	}
+	if s.porch && strings.Contains(s.name, ".") {
+		return errors.New("has a dot, which Porch does not allow in a Repository's name; take it out, or set porch=false")
 	}
 	for _, pkg := range s.packages {
 		if id := topology.ID(pkg, s.name); s.GitOps == flux && !parse.IsName(id) {
@@ -183,5 +188,6 @@ func (s site) application() *krm.Object {
 	}
 	return object("argoproj.io/v1alpha1", "Application", "argocd", s.name, applyTo, krm.Map().
 		With("project", krm.Str("default")).With("source", source).With("destination", destination.With("namespace", krm.Str("default"))).
-		With("syncPolicy", krm.Map().With("automated", krm.Map().With("prune", krm.Bool(true)).With("selfHeal", krm.Bool(true)))))
+		With("syncPolicy", krm.Map().With("automated", krm.Map().With("prune", krm.Bool(true)).With("selfHeal", krm.Bool(true)).
+			With("allowEmpty", krm.Bool(true))))) // or a cluster would keep its last package
 }

@@ -78,6 +78,7 @@ func (s settings) resolve() (setup, error) {
 		}
 	}
 	refuse(r.porch && !r.perCluster, "porch=true needs a repository for each cluster; put %s into gitURL", placeholder)
+	refuse(r.porch && r.ssh, "gitURL is for SSH, and Porch takes no SSH key; give an HTTP one, or set porch=false and register the repositories yourself")
 	refuse(r.gitea && (!namedAfterCluster || r.ssh), "gitea=true has Nephio name each repository after its cluster, and mint tokens for HTTP; "+
 		"give a gitURL such as https://HOST/OWNER/%s.git", placeholder)
 	refuse(r.Dir != "." && r.perCluster, "dir is for one repository, and gitURL gives each cluster its own; take one of dir and %s out", placeholder)

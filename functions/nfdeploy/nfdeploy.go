@@ -4,10 +4,13 @@ package nfdeploy
 import (
 	"cmp"
 	_ "embed"
+	"errors"
 	"slices"
 
+	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/deployment"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/readiness"
 	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
@@ -32,6 +35,9 @@ func Function() function.Function {
 		for _, pkg := range c.List.Packages() {
 			if slices.Contains(pkg.Gates(), readiness.Gate) && len(pkg.Conditions().All()) == 0 {
 				pkg.Conditions().Set(gate("", nil))
+			}
+			if pkg.Kptfile != nil && !patch.HasSteps(pkg.Kptfile) {
+				err = errors.Join(err, delivery.Receive(pkg))
 			}
 		}
 		return err

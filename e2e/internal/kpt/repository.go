@@ -3,7 +3,7 @@ package kpt
 import (
 	"testing"
 
-	"github.com/specialize/specialize/e2e/internal/product"
+	"github.com/specialize/specialize/e2e/internal/githost"
 )
 
 // Repository is a folder of packages that kpt fetches with git.
@@ -12,9 +12,8 @@ type Repository string
 // Publish commits all that the folder holds, under a tag.
 func (r Repository) Publish(t testing.TB, tag string) {
 	t.Helper()
-	git := []string{"GIT_CONFIG_GLOBAL=/dev/null", "git", "-C", string(r), "-c", "user.name=Test", "-c", "user.email=test@example.org"}
 	for _, args := range [][]string{{"init", "--initial-branch=main"}, {"add", "--all"}, {"commit", "--message=" + tag}, {"tag", tag}} {
-		product.Exec(t, "", "env", append(git, args...)...).Must(t)
+		githost.Git(t, string(r), args...)
 	}
 }
 

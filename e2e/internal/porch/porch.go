@@ -1,4 +1,5 @@
-// Package porch takes a PackageVariant through the steps of Porch's controller, as its source has them (after v1.5.7,
+// Package porch serves the property test that runs where no Porch can. It takes a PackageVariant through the steps of
+// Porch's controller, as its source has them (after v1.5.7,
 // controllers/packagevariants), with none of the product's code. The real kpt clones and renders. Edits go through the
 // SDK, as Porch's do, since how it writes a value is part of what a function meets.
 package porch
@@ -50,6 +51,10 @@ func (d Draft) Reconcile(t *testing.T, variant objects.Object, cluster []objects
 			assert.Assert(t, found && err == nil && o.GetName() == "kptfile.kpt.dev", "Porch needs a package context here:\n%s", o)
 			for key := range context {
 				data[key] = context.Text(key)
+			}
+			removed, _ := variant.Get("spec", "packageContext", "removeKeys").([]any)
+			for _, key := range removed {
+				delete(data, key.(string))
 			}
 			assert.NilError(t, o.SetNestedField(data, "data"))
 		})

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/fielddiff"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/siteplan"
-	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -133,7 +133,7 @@ func edits(old, now *krm.Object) List {
 			if isSecret && change.Path[0].Key != "metadata" { // a diff is posted where more people read than may see a Secret
 				edit.Old, edit.New = hidden(edit.Old), hidden(edit.New)
 			}
-			if edit.Field != "spec.packageContext.data."+variant.DigestKey {
+			if edit.Field != "spec.packageContext.data."+delivery.DigestKey {
 				list = append(list, edit)
 			}
 		}

@@ -127,6 +127,9 @@ func (f *Folder) add(o *krm.Object, output porchOutput) error {
 	switch {
 	case output.dir != "" && nephioapi.PackageVariant.Is(o):
 		f.Packages[output.dir].Variant = o
+		if !f.Packages[output.dir].HasFiles() {
+			f.Packages[output.dir].From = origin.Of(o) // rather than its slice, which comes first
+		}
 	case output.dir != "":
 		f.Packages[output.dir].Slice = o
 		f.Packages[output.dir].Held = output.values

@@ -75,7 +75,7 @@ type run struct {
 func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	r := &run{Context: c, Settings: settings, runner: runner}
 	if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
-		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.gate, r.write)
+		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.complete, r.gate, r.write)
 		c.Revise(r.blameBlueprints)
 	}
 }
@@ -108,14 +108,21 @@ func (r *run) audit() error {
 	return survey.Check(surveyed, r.book.Plans())
 }
 
-// write puts the output in the place of the earlier one.
-func (r *run) write() error {
+func (r *run) complete() error { return r.output.Complete(r.entries()) }
+
+func (r *run) entries() []*output.Entry {
 	var entries []*output.Entry
 	for _, u := range r.units {
 		if u.entry != nil {
 			entries = append(entries, u.entry)
 		}
 	}
+	return entries
+}
+
+// write puts the output in the place of the earlier one.
+func (r *run) write() error {
+	entries := r.entries()
 	if err := r.output.Finish(entries, r.emptiedClusters(entries)); err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func (r *run) place() (err error) {
 	target := output.Target{List: r.List, Before: r.before, Disk: disk}
 	r.output = output.Packages{Target: target}
 	if r.forPorch() {
-		r.output = output.Variants{Target: target, Renderer: r.renderer}
+		r.output = output.NewVariants(r.Context, target, r.renderer)
 	}
 	r.makeUnits(placements)
 	r.book, err = planner.Open(root, r.before.Plans, claims.Half{Addresses: true, VLANs: true})

@@ -31,3 +31,12 @@ func Kustomization() krm.Type {
 func Definition() krm.Type {
 	return krm.Type{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}
 }
+
+// InventedNamespace returns a Namespace that a cluster's objects are in, and that none of its blueprints declares.
+// No GitOps tool prunes it, since that would delete all that anybody has put into it.
+func InventedNamespace(name string) *krm.Object {
+	return krm.New(Namespace(), name).
+		SetAnnotation("argocd.argoproj.io/sync-options", "Prune=false,Delete=false").
+		SetAnnotation("client.lifecycle.config.k8s.io/deletion", "detach").
+		SetAnnotation("kustomize.toolkit.fluxcd.io/prune", "disabled")
+}

@@ -55,7 +55,15 @@ func Points(objects []*krm.Object) []*krm.Object {
 // IsFilled reports whether something has been injected into a point.
 func IsFilled(point *krm.Object) bool { return point.Annotation(sourceKey) != "" }
 
-// Fill replaces the point's spec, or a ConfigMap's data, by the source's, and records that in the Kptfile of pkg.
+// Content returns the part of an object that is injected: its spec, or a ConfigMap's data.
+func Content(o *krm.Object) krm.Field {
+	if o.Is(krm.ConfigMap()) {
+		return o.Get("data")
+	}
+	return o.Get("spec")
+}
+
+// Fill replaces the point's content by the source's, and records that in the Kptfile of pkg.
 // A nil source records that none was found.
 func Fill(pkg *krm.Package, point, source *krm.Object) {
 	condition := krm.Condition{
@@ -64,11 +72,7 @@ func Fill(pkg *krm.Package, point, source *krm.Object) {
 		Message: "nothing was injected into " + point.String() + "; supply a " + point.Type().Kind + " with --inject or an injector",
 	}
 	if source != nil {
-		field := "spec"
-		if point.Is(krm.ConfigMap()) {
-			field = "data"
-		}
-		point.Get(field).Set(source.Get(field).Copy())
+		Content(point).Set(Content(source).Copy())
 		point.SetAnnotation(sourceKey, source.Name())
 		condition.True, condition.Reason = true, "ConfigInjected"
 		condition.Message = `injected resource "` + source.Name() + `" from cluster`

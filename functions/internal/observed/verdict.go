@@ -54,7 +54,7 @@ func (j *judge) verdict(e *expectation) health.Verdict {
 func (j *judge) conclude(f *findings, e *expectation) health.Verdict {
 	gap := f.doubt
 	if len(f.unchecked) > 0 {
-		gap = fmt.Sprintf("the dump has no %s; dump the cluster with `%s`", strings.Join(f.unchecked, ", "), j.Command())
+		gap = fmt.Sprintf("the dump has no %s; unless the cluster has none either, dump it with `%s`", strings.Join(f.unchecked, ", "), j.Command())
 	}
 	if len(f.parts) == 0 {
 		return health.Verdict{State: health.Unknown, Reason: "nothing of it was checked: " + cmp.Or(gap, e.whyUncheckable())}

@@ -107,13 +107,10 @@ func namespacesOf(entries []*Entry) map[string][]*krm.Object {
 
 // mergeNamespaces gives a Namespace the labels and annotations of all its definitions, which must not contradict each other.
 func mergeNamespaces(name string, definitions []*krm.Object) (*krm.Object, error) {
-	merged := krm.New(generated.Namespace(), name)
 	if len(definitions) == 0 {
-		// Deleting a Namespace deletes all that anybody has put into it, and no blueprint has claimed this one as its own.
-		merged.SetAnnotation("argocd.argoproj.io/sync-options", "Prune=false,Delete=false")
-		merged.SetAnnotation("client.lifecycle.config.k8s.io/deletion", "detach")
-		merged.SetAnnotation("kustomize.toolkit.fluxcd.io/prune", "disabled")
+		return generated.InventedNamespace(name), nil
 	}
+	merged := krm.New(generated.Namespace(), name)
 	var errs []error
 	for i, o := range definitions {
 		for _, section := range []string{"labels", "annotations"} {

@@ -15,12 +15,14 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Output is a form in which a fleet is written. Many goroutines may call its methods, except Finish.
+// Output is a form in which a fleet is written. Many goroutines may call its methods, except Complete and Finish.
 type Output interface {
 	// Check refuses a package that this form cannot carry. It is called with the demands, before anything is allocated.
 	Check(p *placement.Placement, list *krm.List, plan *pipeline.Plan, demands []*demand.Demand) error
 	// Prepare takes what the form needs from a rendered package. The results are warnings and errors.
 	Prepare(rendered Rendered) (Prepared, krm.Results)
+	// Complete adds to the entries what depends on the other packages of their clusters. They are sorted as for Finish.
+	Complete(entries []*Entry) error
 	// Finish puts the entries, which are sorted by cluster and package, in the place of the earlier output. emptied is the
 	// clusters that have no entry and keep a folder that deploys nothing.
 	Finish(entries []*Entry, emptied []string) error
@@ -54,6 +56,8 @@ type Entry struct {
 	// listed is the objects that the run's list is to hold for it.
 	listed  []*krm.Object
 	deploys *deployables
+	// draft is what Complete needs to write a variant.
+	draft *draft
 }
 
 // Deploys returns the objects of a package's files, other than Namespaces. It is nil for a variant.

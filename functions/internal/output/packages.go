@@ -205,6 +205,9 @@ func kustomization(name string, resources []string) *krm.Object {
 	return o
 }
 
+// Complete has nothing to add, since a cluster's own files hold what its packages share.
+func (Packages) Complete([]*Entry) error { return nil }
+
 // Finish adds each cluster's kustomization and Namespaces.
 func (out Packages) Finish(entries []*Entry, emptied []string) error {
 	clusters := byCluster(entries)

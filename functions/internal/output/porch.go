@@ -83,6 +83,10 @@ func (out Variants) render(list *krm.List, like Rendered) *krm.List {
 
 func copyOf(list *krm.List) *krm.List { return krm.NewList(list.Dir, pipeline.Clones(list.Items())...) }
 
+func deployed(list *krm.List) []*krm.Object {
+	return slices.DeleteFunc(slices.Clone(list.Items()), func(o *krm.Object) bool { return o.IsLocalConfig() || o.Is(krm.Kptfile()) })
+}
+
 // differenceOf says how the deployable objects of got differ from those of want, or returns "". A nil list is not ready.
 func differenceOf(want, got *krm.List) string {
 	if want == nil {
@@ -90,9 +94,6 @@ func differenceOf(want, got *krm.List) string {
 	}
 	if got == nil {
 		return "would not be ready"
-	}
-	deployed := func(list *krm.List) []*krm.Object {
-		return slices.DeleteFunc(slices.Clone(list.Items()), func(o *krm.Object) bool { return o.IsLocalConfig() || o.Is(krm.Kptfile()) })
 	}
 	others := map[krm.ID]*krm.Object{}
 	for _, o := range deployed(got) {

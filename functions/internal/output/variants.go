@@ -1,12 +1,12 @@
 package output
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"errors"
-	"maps"
 	"slices"
+	"sync"
 
+	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/demand"
 	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/nodelinks"
@@ -17,13 +17,25 @@ import (
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
 )
 
 // Variants is output=variants: a PackageVariant for each placement, and a slice for each package that has a place for one.
 type Variants struct {
 	Target
 	Renderer *renderer.Renderer
+
+	// results takes what only Complete can tell.
+	results *function.Context
+	// clones has, by blueprint, a function that returns why Porch could not clone it.
+	clones *sync.Map
+}
+
+// NewVariants returns the output for one run.
+func NewVariants(c *function.Context, target Target, r *renderer.Renderer) Variants {
+	return Variants{Target: target, Renderer: r, results: c, clones: &sync.Map{}}
 }
 
 // Check refuses a blueprint that Porch could not finish from a slice.
@@ -46,8 +58,15 @@ func (out Variants) Check(p *placement.Placement, list *krm.List, plan *pipeline
 	return nil
 }
 
-// preparedVariant has a slice only if the package has a place for one. Such a package serves only one placement.
-type preparedVariant struct{ slice *krm.Object }
+// preparedVariant has a slice only if the package has a place for one. A package with an injection point serves only one placement.
+type preparedVariant struct {
+	out     Variants
+	slice   *krm.Object
+	digest  string
+	deploys *deployables
+	// receives is true if the package has a step that acts on what package delivery puts into its context.
+	receives bool
+}
 
 // Prepare checks that Porch would get the same objects, and keeps the slice with the patches that have matched.
 func (out Variants) Prepare(rendered Rendered) (_ Prepared, results krm.Results) {
@@ -56,41 +75,57 @@ func (out Variants) Prepare(rendered Rendered) (_ Prepared, results krm.Results)
 	if len(patches) > 0 {
 		results.Add(krm.Error, out.checkPatches(rendered, patches))
 	}
-	if rendered.Slice == nil || siteplan.Place(rendered.Top) == nil {
-		return preparedVariant{}, results
+	prepared := preparedVariant{out: out, deploys: deployablesOf(deployed(rendered.List)), receives: siteplan.Place(rendered.Top) != nil}
+	if rendered.Slice != nil && prepared.receives {
+		prepared.slice = rendered.Slice
+		cluster, _ := workloadcluster.Of(rendered.Top) // a package without one has no attachments of ours
+		prepared.slice.SetAnnotation(nodelinks.RecordKey, nodelinks.Record(nodelinks.UsesIn(rendered.Top), cluster.Master))
+		prepared.slice.Get("spec", "patches").Set(krm.SeqOf(patches, patch.Patch.Value).OrAbsent())
 	}
-	cluster, _ := workloadcluster.Of(rendered.Top) // a package without one has no attachments of ours
-	rendered.Slice.SetAnnotation(nodelinks.RecordKey, nodelinks.Record(nodelinks.UsesIn(rendered.Top), cluster.Master))
-	rendered.Slice.Get("spec", "patches").Set(krm.SeqOf(patches, patch.Patch.Value).OrAbsent())
-	return preparedVariant{rendered.Slice}, results
+	prepared.digest = delivery.Digest(rendered.List.Items(), prepared.slice)
+	return prepared, results
+}
+
+// draft is one placement's output, before the other packages of its cluster are known.
+type draft struct {
+	preparedVariant
+	before *earlier.Package
+	// makes is the Namespaces that the package makes for its cluster.
+	makes []string
 }
 
 func (pv preparedVariant) Put(p *placement.Placement, before *earlier.Package) (*Entry, error) {
-	v, slice := *p.Variant, pv.slice
-	if before == nil {
-		before = &earlier.Package{}
+	before = cmp.Or(before, &earlier.Package{})
+	entry := &Entry{Placement: p, draft: &draft{preparedVariant: pv, before: before}}
+	if err := pv.out.checkVariant(p, before.Variant); err != nil || pv.slice == nil {
+		return entry, err
 	}
-	if slice != nil {
-		slice.SetNamespace(v.Namespace).Path = v.File()
-		if !v.IsGenerated() && !slices.ContainsFunc(v.Injectors, func(i variant.Injector) bool { return i.Name == slice.Name() }) {
-			return nil, v.From.Errorf("spec.injectors", "does not select the package's slice; add {name: %s, kind: SitePlan}", slice.Name())
-		}
-		digest := sha256.Sum256(slice.Get("spec").JSON())
-		v.Injectors = append(slices.Clip(v.Injectors), variant.Injector{Name: slice.Name(), Kind: siteplan.Type().Kind})
-		v.Context = map[string]string{variant.DigestKey: hex.EncodeToString(digest[:8])}
-		maps.Copy(v.Context, p.Context)
+	slice := pv.slice
+	slice.SetNamespace(p.Namespace).Path = p.File()
+	if !p.IsGenerated() && !slices.ContainsFunc(p.Injectors, func(i variant.Injector) bool { return i.Name == slice.Name() }) {
+		return nil, p.From.Errorf("spec.injectors", "does not select the package's slice; add {name: %s, kind: SitePlan}", slice.Name())
 	}
-	entry := &Entry{Placement: p}
-	if v.IsGenerated() {
-		entry.update(before.Variant, v.Object(), v.OwnedFields())
+	if before.Slice != nil && before.Slice.Annotation(nodelinks.RecordKey) != "" {
+		before.Slice.SetAnnotation(nodelinks.RecordKey, slice.Annotation(nodelinks.RecordKey))
 	}
-	if slice != nil {
-		if before.Slice != nil && before.Slice.Annotation(nodelinks.RecordKey) != "" {
-			before.Slice.SetAnnotation(nodelinks.RecordKey, slice.Annotation(nodelinks.RecordKey))
-		}
-		entry.update(before.Slice, slice, []string{"spec"})
-	}
+	entry.update(before.Slice, slice, []string{"spec"})
+	entry.draft.slice = entry.listed[0]
 	return entry, releaseAll(entry.listed)
+}
+
+// putVariant adds the variant behind its slice, so that kubectl applies the slice first. position is each old object's in the input.
+func (e *Entry) putVariant(position map[*krm.Object]int) error {
+	v, d := *e.Variant, e.draft
+	if d.slice != nil {
+		v.Injectors = append(slices.Clip(v.Injectors), variant.Injector{Name: d.slice.Name(), Kind: siteplan.Type().Kind})
+	}
+	v.Context, v.RemoveKeys = e.context()
+	old := d.before.Variant
+	if old != nil && d.slice != nil && (d.before.Slice == nil || position[old] < position[d.before.Slice]) {
+		old = old.Clone() // a new object goes to the end of its file
+	}
+	e.update(old, v.Object(), v.OwnedFields())
+	return releaseAll(e.listed)
 }
 
 // update makes want part of the output. It edits old if there is one, so that people's comments and extra fields stay.
@@ -104,6 +139,22 @@ func (e *Entry) update(old, want *krm.Object, exact []string) {
 	e.listed = append(e.listed, want)
 	e.Written = true
 	e.Changed = e.Changed || want.Changed()
+}
+
+// Complete gives each entry its variant.
+func (out Variants) Complete(entries []*Entry) error {
+	out.shareNamespaces(entries)
+	out.warnOfLimits(entries)
+	position := map[*krm.Object]int{}
+	for i, o := range out.List.Items() {
+		position[o] = i
+	}
+	return parallel.Each(len(entries), func(i int) error {
+		if !entries[i].IsGenerated() {
+			return nil
+		}
+		return entries[i].putVariant(position)
+	})
 }
 
 // Finish refuses two objects with one name, which joining names with hyphens can give.

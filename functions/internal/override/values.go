@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/deployment"
 	"github.com/specialize/specialize/functions/internal/pipeline"
-	"github.com/specialize/specialize/functions/internal/variant"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -19,7 +19,7 @@ const (
 
 var (
 	pairKeys     = []string{NetworksKey, CapacityKey}
-	reservedKeys = []string{"name", "package-path", variant.DigestKey, function.OverrideKeys, "cluster.name", "cluster.labels"}
+	reservedKeys = []string{"name", "package-path", delivery.DigestKey, delivery.NamespacesKey, function.OverrideKeys, "cluster.name", "cluster.labels"}
 )
 
 // Value is a single value or a list. A map gives a Value for each of its leaves.

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -37,6 +38,7 @@ func run(c *function.Call[settings]) error {
 	}
 	undo(c.List, pkg, After)
 	if stages[0] == Before {
+		delivery.Withdraw(pkg)
 		undo(c.List, pkg, Before)
 	}
 	for _, stage := range stages {
@@ -52,6 +54,9 @@ func run(c *function.Call[settings]) error {
 		if pkg.Kptfile != nil { // plain manifests are not rendered again
 			a.record(pkg, stage)
 		}
+	}
+	if c.Settings.Stage == string(After) {
+		return delivery.Receive(c.List.Packages()[0])
 	}
 	return nil
 }

@@ -22,6 +22,9 @@ func (f *Fleet) Check(c *function.Context, placements []*Placement) {
 		if i > 0 && placements[i-1].Dir() == p.Dir() {
 			c.Fail(p.From.Errorf("", "puts a package %s into cluster %s, and so does %s; rename or remove one", p.Package, p.Cluster, placements[i-1].From))
 		}
+		if p.ByRevision {
+			c.Warn(p.From.Errorf("spec.upstream.revision", "is ignored by Porch, which would take the branch main; write workspaceName: %s", p.Written.Upstream.Workspace))
+		}
 		if p.Blueprint == nil {
 			c.Fail(p.From.Errorf("", "needs the blueprint %s for %s, and %s", p.Upstream.Package, p.Package, f.layout.Blueprints.Lacks(p.Upstream.Package)))
 		} else if doubt := f.layout.Blueprints.Doubt(p.Upstream); doubt != "" {

@@ -112,7 +112,8 @@ func lookUp(pkg *krm.Package, mine *claims.Claims) {
 		if slice := siteplan.SliceOf(pkg, clusters[0]); slice != nil {
 			ledger.Lookup(siteplan.Read(slice), mine.Addresses, mine.VLANs)
 			cause = func(_ *krm.Object, subject string) string {
-				return fmt.Sprintf("the package's SitePlan slice has no fitting entry for %s; %s", subject, ways)
+				return fmt.Sprintf("the package's SitePlan slice has no fitting entry for %s; %s. "+
+					"If an upgrade has dropped it from the blueprint, Porch has kept it: delete it from the draft, between `porchctl rpkg pull` and `push`", subject, ways)
 			}
 		} else if place := siteplan.Place(pkg); place != nil && place.Get("spec", "package").Exists() {
 			cause = func(*krm.Object, string) string {

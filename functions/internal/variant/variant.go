@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/origin"
@@ -24,9 +25,6 @@ const (
 	SetKey = "specialize.krm/variant-set"
 	// ExpandedKey marks the Kptfile of a package that was expanded from a variant, with the variant's name.
 	ExpandedKey = "specialize.krm/variant"
-	// DigestKey is the package-context key that holds the slice's digest. Porch does not watch what it has injected, but
-	// it does render again when a variant changes.
-	DigestKey = "slice-digest"
 
 	approvalKey = "approval.nephio.org/policy"
 )
@@ -44,6 +42,8 @@ type Variant struct {
 	Context            map[string]string
 	RemoveKeys         []string
 	Injectors          []Injector
+	// ByRevision is true if only upstream.revision names the workspace, which Porch does not read in a variant.
+	ByRevision bool
 	// These come from a set's template, and matter only to Porch.
 	Labels, Annotations            map[string]string
 	AdoptionPolicy, DeletionPolicy string
@@ -120,6 +120,7 @@ func Read(o *krm.Object) *Variant {
 		Context: spec.Get("packageContext", "data").StringMap(), RemoveKeys: spec.Get("packageContext", "removeKeys").Strings(),
 		pipeline: spec.Get("pipeline"),
 	}
+	v.ByRevision = up.Get("workspaceName").Text() == "" && v.Upstream.Workspace != "" && v.Upstream.Workspace != "main"
 	if v.Upstream.Package == "" {
 		up.Get("package").Failf("is missing; name the blueprint")
 	}
@@ -157,7 +158,7 @@ func ReadUpstream(field krm.Field) Upstream {
 
 // CheckContext records a fault of the field that the variant's context was read from, if it has a key that is Porch's.
 func (v *Variant) CheckContext(field krm.Field) {
-	for _, key := range []string{"name", "package-path"} {
+	for _, key := range delivery.PorchKeys() {
 		if _, set := v.Context[key]; set || slices.Contains(v.RemoveKeys, key) {
 			field.Failf("changes the key %s, which Porch reserves; take it out", key)
 		}
