@@ -93,6 +93,9 @@ var needsKptfile = []string{"adopt", "all", "dependency", "dnn", "expand", "flee
 func TestEveryFunctionUnderKustomize(t *testing.T) {
 	t.Parallel()
 	eachFunction(t, func(t *testing.T, function string, cases []goldenCase) {
+		if function == "upsert-resource" {
+			t.Skip("skipped: kustomize marks a function's config as local, and so drops the object that this function adds")
+		}
 		worked := false
 		for _, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
@@ -114,7 +117,8 @@ func TestEveryFunctionUnderKustomize(t *testing.T) {
 				worked = worked || built.Code == 0 && !reflect.DeepEqual(deployable(built.Stdout), deployable(input)) || c.foundCollision(built)
 			})
 		}
-		assert.Equal(t, worked, !slices.Contains(needsKptfile, function), "whether %s works under kustomize", function)
+		// plainYAML has no comments, and so no setters.
+		assert.Equal(t, worked, !slices.Contains(needsKptfile, function) && function != "apply-setters", "whether %s works under kustomize", function)
 	})
 }
 
