@@ -40,7 +40,7 @@ func benchImport(b *bench) error {
 	}
 	importing := job{args: []string{"import", fleet.made, "sites.csv", "allocations.csv"}, prepare: fleet.prepare}
 	fleet.prepare = nil // it runs on what the import has left
-	imported, ran, err := inTurns(3, func() (cost, error) { return b.once(importing) }, func() (cost, error) { return b.once(fleet.job) })
+	imported, ran, err := inTurns(1, func() (cost, error) { return b.once(importing) }, func() (cost, error) { return b.once(fleet.job) })
 	if err != nil {
 		return err
 	}

@@ -50,12 +50,12 @@ func withPlacements(list *krm.List, do func(*function.Context, *placement.Fleet,
 		}
 		placements := fleet.Place(c.Context, variants)
 		if c.Failed() || c.List.Err() != nil {
-			return nil
+			return c.List.Err()
 		}
 		return do(c.Context, fleet, placements)
 	}).Run(list, function.Input{})
 	var errs []error
-	for _, r := range results {
+	for _, r := range results.Unique() {
 		if r.Severity == krm.Error {
 			errs = append(errs, errors.New(r.Message))
 		}

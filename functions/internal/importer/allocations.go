@@ -97,6 +97,9 @@ func (b *books) readAllocation(t *table, row sheet.Row) (allocation, bool) {
 		return a, false
 	}
 	_, isAddress := sections[kind]
+	if n := b.networkNamed(a.network); n != nil && kind != numberKind {
+		a.network = n.Name
+	}
 	switch {
 	case a.network == "" && kind != snapshot.VLANKind:
 		row.Get("network").Failf("is empty; name the network, or the NumberPool of a number")
@@ -108,6 +111,9 @@ func (b *books) readAllocation(t *table, row sheet.Row) (allocation, bool) {
 	case isAddress && a.Holder != "" && !strings.Contains(a.Holder, "/"):
 		row.Get("interface").Failf("%q is half a holder; give both the function and its interface, such as upf and n3", a.Holder)
 	default:
+		if isAddress && a.Holder != "" && !a.Retired && !b.names.isHolder(a.Holder) {
+			b.doubt("pinned values for a function or an interface that the fleet does not have, which its next run retires; check the names", row.Get("function"))
+		}
 		return a, b.readCluster(&a)
 	}
 	return a, false

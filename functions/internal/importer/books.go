@@ -24,6 +24,7 @@ type books struct {
 	networks map[string]*ledger.Network
 	pools    map[string]*ledger.Pool
 	plans    map[string]*plan
+	names    *names
 	// indexes is by network.
 	indexes map[string]*index
 	// live has the value that each holder has now.
@@ -139,6 +140,7 @@ func openBooks(r *run, s *sites) *books {
 			b.numbersOf(p.Cluster, n.Pool).add(p, n)
 		}
 	}
+	b.names = b.readNames()
 	return b
 }
 

@@ -55,11 +55,11 @@ func (b *books) readNames() *names {
 }
 
 // siteNamed returns the fleet's site that NetBox has under a name, or "".
-func (b *books) siteNamed(n *names, name string) string {
+func (b *books) siteNamed(name string) string {
 	if name == "" || b.clusters[name] != nil || b.plans[name] != nil {
 		return name
 	}
-	return n.sites[loose(name)]
+	return b.names.sites[loose(name)]
 }
 
 // isHolder keeps text such as "n/a" or "Gi0/1" from being taken for <package>/<requirement>.

@@ -27,7 +27,7 @@ type subnet struct {
 
 // importNetBox enters the fleet's own values first. What is left is then reserved around them.
 func (b *books) importNetBox() {
-	x, n := &export{books: b, outer: map[*ledger.Network]*bart.Table[*record]{}, gateways: map[subnet]*record{}}, b.readNames()
+	x := &export{books: b, outer: map[*ledger.Network]*bart.Table[*record]{}, gateways: map[subnet]*record{}}
 	for _, network := range b.networks {
 		x.outer[network] = &bart.Table[*record]{}
 	}
@@ -36,7 +36,7 @@ func (b *books) importNetBox() {
 			b.doubt("left out columns that are not NetBox's own, such as custom fields", heading)
 		}
 		if t.sort == prefixTable || t.sort == addressTable {
-			x.read(n, t)
+			x.read(t)
 		}
 	}
 	var others []*record
@@ -50,12 +50,12 @@ func (b *books) importNetBox() {
 	for _, r := range others {
 		r.table.count(r.at.Row(), x.reserve(r))
 	}
-	b.importNetBoxVLANs(n, x.prefixes)
+	b.importNetBoxVLANs(x.prefixes)
 }
 
-func (x *export) read(n *names, t *table) {
+func (x *export) read(t *table) {
 	for _, row := range t.Rows {
-		switch r := x.readRecord(n, t, row); {
+		switch r := x.readRecord(t, row); {
 		case r == nil:
 		case r.isAddress():
 			x.addresses = append(x.addresses, r)

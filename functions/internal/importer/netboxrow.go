@@ -58,7 +58,7 @@ func withoutBrackets(text string) (name, inBrackets string) {
 }
 
 // readRecord returns nil for a row that is faulty, or that belongs to none of the fleet's networks.
-func (b *books) readRecord(n *names, t *table, row sheet.Row) *record {
+func (b *books) readRecord(t *table, row sheet.Row) *record {
 	r := &record{table: t, at: row.Get(t.sort.required[0]...), isContainer: statusOf(row) == "container", isRetired: statusOf(row) == "deprecated"}
 	read := parse.Block
 	if r.isAddress() {
@@ -79,8 +79,8 @@ func (b *books) readRecord(n *names, t *table, row sheet.Row) *record {
 		t.count(row, foreign)
 		return nil
 	}
-	b.readScope(n, r)
-	b.readHolder(n, r)
+	b.readScope(r)
+	b.readHolder(r)
 	return r
 }
 
@@ -131,34 +131,34 @@ func (b *books) networkOf(r *record) *ledger.Network {
 }
 
 // readScope reads the site. Since NetBox 4.2 a prefix has a scope in its place, which may be a region or a location too.
-func (b *books) readScope(n *names, r *record) {
+func (b *books) readScope(r *record) {
 	row := r.at.Row()
 	scope, kind := netBoxText(row.Get("scope", "scope_name", "site")), strings.ToLower(netBoxText(row.Get("scope_type")))
 	if kind != "" && !strings.HasSuffix(kind, "site") {
 		return
 	}
-	r.site = b.siteNamed(n, scope)
+	r.site = b.siteNamed(scope)
 	if r.site == "" {
 		r.otherSite = scope
 	}
 }
 
 // readHolder finds the holder in the first word of the description, or in the device and the interface of an address.
-func (b *books) readHolder(n *names, r *record) {
+func (b *books) readHolder(r *record) {
 	row := r.at.Row()
 	r.description = netBoxText(row.Get("description"))
 	word, rest, _ := strings.Cut(r.description, " ")
-	word = strings.TrimRight(word, ":,;")
+	word = strings.ToLower(strings.TrimRight(word, ":,;."))
 	first, inSite, _ := strings.Cut(word, "/")
 	device, port := netBoxText(row.Get("parent", "device", "virtual_machine")), netBoxText(row.Get("interface"))
-	pkg, siteOfDevice, _ := strings.Cut(device, "--")
-	switch site := b.siteNamed(n, first); {
-	case site != "" && n.isHolder(inSite):
+	pkg, siteOfDevice, _ := strings.Cut(strings.ToLower(device), "--")
+	switch site := b.siteNamed(first); {
+	case site != "" && b.names.isHolder(inSite):
 		r.site, r.holder, r.description = site, inSite, rest
-	case n.isHolder(word):
+	case b.names.isHolder(word):
 		r.holder, r.description = word, rest
-	case n.isHolder(pkg+"/"+port) && (siteOfDevice == "" || b.siteNamed(n, siteOfDevice) != ""):
-		r.site, r.holder = b.siteNamed(n, siteOfDevice), pkg+"/"+port
+	case b.names.isHolder(pkg+"/"+strings.ToLower(port)) && (siteOfDevice == "" || b.siteNamed(siteOfDevice) != ""):
+		r.site, r.holder = b.siteNamed(siteOfDevice), pkg+"/"+strings.ToLower(port)
 	default:
 		r.isGateway = r.isAddress() && slices.Contains([]string{"gateway", "default gateway", "gw"}, strings.ToLower(r.description))
 		r.description = cmp.Or(r.description, netBoxText(row.Get("dns_name")), strings.TrimSpace(device+" "+port))

@@ -13,7 +13,7 @@ import (
 )
 
 // importNetBoxVLANs enters the VLANs of the fleet's own subnets, and then reserves the others.
-func (b *books) importNetBoxVLANs(n *names, prefixes []*record) {
+func (b *books) importNetBoxVLANs(prefixes []*record) {
 	for _, r := range prefixes {
 		r.table.count(r.at.Row(), b.importVLANOfPrefix(r))
 	}
@@ -25,7 +25,7 @@ func (b *books) importNetBoxVLANs(n *names, prefixes []*record) {
 	}
 	for _, t := range b.tablesOf(vlanTable) {
 		for _, row := range t.Rows {
-			t.count(row, b.importNetBoxVLAN(n, row, inUse))
+			t.count(row, b.importNetBoxVLAN(row, inUse))
 		}
 	}
 }
@@ -81,14 +81,14 @@ func (b *books) clusterOfSubnet(network, text string) string {
 	return ""
 }
 
-func (b *books) importNetBoxVLAN(n *names, row sheet.Row, inUse map[int]bool) outcome {
+func (b *books) importNetBoxVLAN(row sheet.Row, inUse map[int]bool) outcome {
 	cell := row.Get("vid")
 	ids, ok := sheet.Require(cell, parseVID)
 	if !ok {
 		return failed
 	}
 	name, siteName, description := netBoxText(row.Get("name")), netBoxText(row.Get("site")), netBoxText(row.Get("description"))
-	site := b.siteNamed(n, cmp.Or(siteName, netBoxText(row.Get("group"))))
+	site := b.siteNamed(cmp.Or(siteName, netBoxText(row.Get("group"))))
 	if ids.Len() == 0 || site == "" && siteName != "" {
 		return foreign
 	}
@@ -116,7 +116,7 @@ func (b *books) importNetBoxVLAN(n *names, row sheet.Row, inUse map[int]bool) ou
 		return reserve(site)
 	case network != nil:
 		pin.Network = network.Name
-	case n.isHolder(name):
+	case b.names.isHolder(name):
 		pin.Holder = name
 	default:
 		pin.Network = b.networkOfVLAN(b.planOf(site), ids, name, row)
