@@ -104,11 +104,13 @@ func TestALinkNameThatLinuxCannotHave(t *testing.T) {
 }
 
 func TestAMasterThatIsAVLANIsNeverMadeOrRemoved(t *testing.T) {
-	in := withSiteSetting(t, attached(t, "cniType: macvlan, master: bond0.100"), "node-network.specialize.krm/output", "nmstate")
-	out := settle(t, settle(t, in, "all"), "node-network")
-	assert.Assert(t, is.Contains(nadConfig(t, out), `"master":"bond0.100"`))
-	assert.Assert(t, is.Contains(out["nodenetworkconfigurationpolicy_lab.yaml"], "eth1.2"))
-	assert.Assert(t, !strings.Contains(out["nodenetworkconfigurationpolicy_lab.yaml"], "bond0"))
+	ofCluster := attached(t, "cniType: macvlan").Replace(t, "cluster.yaml", "eth1", "bond0.100").Replace(t, "n4.yaml", "cniType", "master: eth1, cniType")
+	for _, in := range []files{attached(t, "cniType: macvlan, master: bond0.100"), ofCluster} {
+		out := settle(t, settle(t, in, "all"), "node-network")
+		assert.Assert(t, is.Contains(nadConfig(t, out), `"master":"bond0.100"`))
+		assert.Assert(t, is.Contains(out["nodenetworkconfigurationpolicy_lab.yaml"], "eth1.2"))
+		assert.Assert(t, !strings.Contains(out["nodenetworkconfigurationpolicy_lab.yaml"], "bond0"))
+	}
 }
 
 func TestWhatAPluginCannotDoIsRefused(t *testing.T) {

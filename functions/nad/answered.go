@@ -89,7 +89,8 @@ func (i *answered) checkName(cluster string, nodeNetwork bool) error {
 // hiddenMaster returns the master if node-network could not tell it from the configuration, and otherwise "".
 func (i *answered) hiddenMaster(nodeNetwork bool) string {
 	_, id := cni.SplitVLANName(i.link.Master)
-	looksTagged := nodeNetwork && id != 0 && i.link.VLAN == 0
+	// A generated package has no WorkloadCluster that could tell.
+	looksTagged := id != 0 && i.link.VLAN == 0 && (nodeNetwork || i.Master != "")
 	if i.CNI == cni.Bridge || i.link.IsShortened() || looksTagged {
 		return i.link.Master
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/survey"
@@ -55,6 +56,7 @@ type Package struct {
 	// HasFiles is true for output=packages, and HasVariant for output=variants.
 	HasFiles, HasVariant bool
 	Uses                 []survey.Use
+	Numbers              []generated.Number
 	// Definitions is its CustomResourceDefinitions.
 	Definitions []*krm.Object
 	// Objects is those that differ from the other snapshot's, if the edits are wanted one by one. Otherwise Changed says

@@ -2,9 +2,11 @@ package changes
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/survey"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -61,6 +63,7 @@ func comparePackages(before, after *Package, renames Renames) List {
 	if len(after.LostPeers) > 0 {
 		list = append(list, Change{Sort: CutOff, Name: after.Name, Old: after.LostPeers[0]})
 	}
+	list = append(list, moves(after.Name, heldNumbers(before.Numbers), heldNumbers(after.Numbers))...)
 	return append(list, moves(after.Name, heldValues(before.Uses, renames), heldValues(after.Uses, Renames{}))...)
 }
 
@@ -84,6 +87,14 @@ func heldValues(uses []survey.Use, renames Renames) map[holding][]string {
 		if text := u.String(); !slices.Contains(values[h], text) {
 			values[h] = append(values[h], text)
 		}
+	}
+	return values
+}
+
+func heldNumbers(numbers []generated.Number) map[holding][]string {
+	values := make(map[holding][]string, len(numbers))
+	for _, n := range numbers {
+		values[holding{label: n.Name}] = []string{fmt.Sprint(n.Pool, " ", n.Value)}
 	}
 	return values
 }

@@ -45,26 +45,26 @@ func entriesOf(plans []*ledger.Plan) []planned {
 			all = append(all, planned{cluster: plan.Cluster, Hold: v.Hold, network: v.Network, unit: "VLAN", numbers: ids})
 		}
 		for _, n := range plan.Numbers {
-			all = append(all, planned{cluster: plan.Cluster, Hold: n.Hold, unit: n.Pool, numbers: n.Range})
+			hold := n.Hold
+			if n.OfSite() && !n.Reserved {
+				hold.Holder = "/" + n.Holder // it belongs to no package
+			}
+			all = append(all, planned{cluster: plan.Cluster, Hold: hold, unit: n.Pool, numbers: n.Range})
 		}
 	}
 	return all
 }
 
-// comparePlans finds the values that were in use or reserved, and that their cluster's plan no longer keeps. It also finds
-// the numbers that move, which no package shows as such.
+// comparePlans finds the values that were in use or reserved, and that their cluster's plan no longer keeps.
 func comparePlans(old, now []*ledger.Plan, renames Renames) List {
 	type value struct{ network, text string }
-	kept, holders, numbers := map[string]*keptValues{}, map[value]planned{}, map[[3]string]planned{}
+	kept, holders := map[string]*keptValues{}, map[value]planned{}
 	for _, e := range entriesOf(now) {
 		if kept[e.cluster] == nil {
 			kept[e.cluster] = &keptValues{}
 		}
 		kept[e.cluster].add(e)
 		holders[value{e.network, e.value()}] = e
-		if e.Holder != "" && !e.Retired && !e.prefix.IsValid() && e.unit != "VLAN" {
-			numbers[[3]string{e.cluster, e.unit, e.Holder}] = e
-		}
 	}
 	var list List
 	for _, e := range entriesOf(old) {
@@ -73,9 +73,6 @@ func comparePlans(old, now []*ledger.Plan, renames Renames) List {
 		}
 		name := renames.successor(Name{e.cluster, e.Package()})
 		_, label, _ := strings.Cut(e.Holder, "/")
-		if after, ok := numbers[[3]string{name.Cluster, e.unit, name.Package + strings.TrimPrefix(e.Holder, e.Package())}]; ok && after.numbers != e.numbers {
-			list = append(list, Change{Sort: Moved, Name: name, Field: cmp.Or(label, e.Holder), Old: e.value(), New: after.value()})
-		}
 		if kept[name.Cluster].keeps(e) {
 			continue
 		}

@@ -3,7 +3,6 @@ package earlier
 import (
 	"bytes"
 	"errors"
-	"path"
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/documents"
@@ -23,6 +22,8 @@ type Package struct {
 	Variant, Slice *krm.Object
 	// Held is its values. For a package with files it is nil until ReadValues has been called.
 	Held *survey.Held
+	// Numbers is those that it was made with. It is nil until ReadNumbers has been called.
+	Numbers []generated.Number
 	// Notes is what it gave for people to read, which lies in its cluster's folder.
 	Notes []*krm.Object
 
@@ -73,22 +74,19 @@ func (p *Package) parse(words ...string) ([]*krm.Object, error) {
 	return list.Items(), nil
 }
 
-// Numbers returns the numbers that the output was made with.
-func (p *Package) Numbers() ([]generated.Number, error) {
-	if p.Slice != nil {
-		var numbers []generated.Number
-		for _, n := range p.Held.Granted.Numbers {
-			numbers = append(numbers, generated.Number{Name: path.Base(n.Holder), Pool: n.Pool, Value: n.Range.First})
-		}
-		return numbers, nil
+// ReadNumbers fills in Numbers.
+func (p *Package) ReadNumbers() error {
+	if p.Variant != nil {
+		p.Numbers = generated.NumbersOf(p.Variant)
+		return nil
 	}
-	kptfiles, err := p.Of(krm.Kptfile())
-	for _, o := range kptfiles {
+	objects, err := p.parse(generated.NumbersKey)
+	for _, o := range objects {
 		if o.Path == p.From.File {
-			return generated.NumbersOf(o), err
+			p.Numbers = generated.NumbersOf(o)
 		}
 	}
-	return nil, err
+	return err
 }
 
 // ReadValues fills in Held, and returns it.

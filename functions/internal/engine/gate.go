@@ -50,6 +50,7 @@ func (r *run) snapshots() (old, now *changes.Snapshot, err error) {
 	err = parallel.Each(len(dirs), func(i int) (err error) {
 		before := r.before.Packages[dirs[i]]
 		p := &changes.Package{Name: changes.NameOf(dirs[i]), From: before.From, HasFiles: before.HasFiles(), HasVariant: before.Variant != nil}
+		p.Numbers = before.Numbers
 		if before.Held != nil {
 			p.Uses = before.Held.Uses
 		}
@@ -68,7 +69,7 @@ func (r *run) snapshots() (old, now *changes.Snapshot, err error) {
 func (r *run) describe(u *unit) *changes.Package {
 	p := &changes.Package{
 		Name: changes.Name{Cluster: u.placed.Cluster, Package: u.placed.Package}, From: u.placed.From,
-		HasFiles: !r.forPorch(), HasVariant: r.forPorch(), Changed: u.entry.Changed,
+		HasFiles: !r.forPorch(), HasVariant: r.forPorch(), Changed: u.entry.Changed, Numbers: u.placed.Numbers(),
 	}
 	for _, surveyed := range u.surveyed {
 		p.Uses = append(p.Uses, surveyed.Uses...)

@@ -14,7 +14,6 @@ import (
 	"github.com/specialize/specialize/functions/internal/output"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
-	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -100,10 +99,7 @@ func compareUnits(a, b *unit) int {
 
 // earlierLinks returns the links that the cluster's nodes were last given, also under its former name.
 func (r *run) earlierLinks(n placement.NodeNetwork) ([]nodelinks.Link, error) {
-	before := r.before.Packages[n.Dir()]
-	if former := r.renderer.Host.Renamed[n.Cluster]; before == nil && former != "" {
-		before = r.before.Packages[path.Join(folders.Sites, former, nodelinks.Name)]
-	}
+	before := r.predecessorOf(n.Placement)
 	if before == nil {
 		return nil, nil
 	}

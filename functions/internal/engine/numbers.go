@@ -15,12 +15,12 @@ import (
 // Values.Numbers.
 func (r *run) askForNumbers() error {
 	r.eachWithNumbers(func(u *unit) error {
-		had, err := earlierNumbers(u)
+		had, err := r.earlierNumbers(u)
 		for _, n := range u.placed.Values.Numbers() {
 			request := &ledger.NumberRequest{Claimant: ledger.Claimant{Cluster: u.placed.Site, From: n.From}, Pool: n.Pool, Holder: n.Holder}
 			if i := slices.IndexFunc(had, func(g generated.Number) bool { return g.Name == n.Name && g.Pool == n.Pool }); i >= 0 {
 				request.Current, request.HasCurrent = had[i].Value, true
-				u.hadValues = true
+				u.hadValues = u.before != nil
 			}
 			u.numbers = append(u.numbers, request)
 		}
@@ -34,11 +34,13 @@ func (r *run) askForNumbers() error {
 	return nil
 }
 
-func earlierNumbers(u *unit) ([]generated.Number, error) {
-	if u.before == nil {
+func (r *run) earlierNumbers(u *unit) ([]generated.Number, error) {
+	before := r.predecessorOf(u.placed)
+	if before == nil {
 		return nil, nil
 	}
-	return u.before.Numbers()
+	err := before.ReadNumbers()
+	return before.Numbers, err
 }
 
 // giveNumbers puts the settled numbers in the place of their stand-ins. The demands were read with the stand-ins, so

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -12,6 +14,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/survey"
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -73,6 +76,15 @@ func (r *run) open(u *unit) *krm.List {
 		return krm.NewList(u.kept.Dir, pipeline.Clones(u.kept.Tree())...)
 	}
 	return r.renderer.Clone(u.placed)
+}
+
+// predecessorOf returns a placement's earlier output, which a rename may have left under another name, or nil.
+func (r *run) predecessorOf(p *placement.Placement) *earlier.Package {
+	if before := r.before.Packages[p.Dir()]; before != nil {
+		return before
+	}
+	former := r.renderer.Host.Renamed
+	return r.before.Packages[path.Join(folders.Sites, cmp.Or(former[p.Cluster], p.Cluster), cmp.Or(former[p.Package], p.Package))]
 }
 
 // where returns the units for which keep is true.

@@ -28,6 +28,9 @@ func Package(list *krm.List, name string) ([]string, error) {
 	name = strings.Trim(strings.TrimPrefix(name, folders.Sites+"/"), "/")
 	var lines []string
 	errs := withPlacements(list, func(c *function.Context, fleet *placement.Fleet, placements []*placement.Placement) error {
+		for _, n := range fleet.NodeNetworks(c) {
+			placements = append(placements, n.Placement)
+		}
 		p, err := find(placements, name)
 		if err != nil {
 			return err
@@ -84,6 +87,8 @@ func inputsOf(p *placement.Placement) []string {
 	blueprint := p.Upstream.Package + ", which is missing"
 	if p.Blueprint != nil {
 		blueprint = p.Blueprint.Dir
+	} else if p.Upstream.Package == "" {
+		blueprint = "none; it follows from the NADs of the cluster's other packages"
 	}
 	var overrides, values, patches []string
 	for _, o := range p.Overrides {

@@ -277,9 +277,4 @@ func (s *site) warnOfChanges() {
 			s.warn(r.From.Errorf("", "changes from VLAN %s to VLAN %s, which the plan of cluster %s has for it", r.Current, now, s.Cluster))
 		}
 	}
-	for _, r := range s.numbers {
-		if now, ok := r.Answer(); ok && r.HasCurrent && now != r.Current {
-			s.warn(s.errorf(r.answer.field(), "changes the number of %s from %d to %d", r.Holder, r.Current, now))
-		}
-	}
 }

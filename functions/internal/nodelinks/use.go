@@ -6,6 +6,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/cni"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/origin"
+	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -27,6 +28,10 @@ func UsesIn(pkg *krm.Package) []Use {
 			continue
 		}
 		use := Use{Attachment: definition.Attachment, From: origin.Of(nad)}
+		cluster, _ := workloadcluster.Of(pkg) // without one, its master is empty
+		if cluster.Master != "" && use.Link() == cluster.Master && use.Plugin != cni.VLAN {
+			use.Master, use.VLAN = cluster.Master, 0 // which is a master, even if it is named like a VLAN
+		}
 		if owner := nephioapi.OwnerOf(nad); owner.Is(nephioapi.Interface) {
 			use.Interface = owner.Name()
 		}

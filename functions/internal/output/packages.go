@@ -173,7 +173,7 @@ func (pp *preparedPackage) kptfile(p *placement.Placement) *krm.Object {
 	o := krm.New(krm.Kptfile(), pp.name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(nephioapi.ClusterNameKey, p.Site).
 		SetAnnotation(generated.Key, "true").SetAnnotation(generated.ProvidesKey, pp.provides).SetAnnotation(generated.GrantedKey, pp.granted)
 	o.Path = "Kptfile"
-	generated.SetNumbers(o, numbersOf(p))
+	generated.SetNumbers(o, p.Numbers())
 	source := "the blueprint " + p.Upstream.Package
 	if p.Blueprint == nil {
 		source = "the cluster's other packages"
@@ -185,17 +185,6 @@ func (pp *preparedPackage) kptfile(p *placement.Placement) *krm.Object {
 		pkg.Conditions().Set(krm.Condition{Type: readiness.Gate, True: true, Reason: "Ready"})
 	}
 	return o
-}
-
-func numbersOf(p *placement.Placement) []generated.Number {
-	if p.Blueprint == nil {
-		return nil
-	}
-	var numbers []generated.Number
-	for _, n := range p.Values.Numbers() {
-		numbers = append(numbers, generated.Number{Name: n.Name, Pool: n.Pool, Value: p.Values.Number(n.Name)})
-	}
-	return numbers
 }
 
 func kustomization(name string, resources []string) *krm.Object {

@@ -9,6 +9,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/demand"
 	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/nodelinks"
 	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/pipeline"
@@ -105,9 +106,7 @@ func (pv preparedVariant) Put(p *placement.Placement, before *earlier.Package) (
 	if !p.IsGenerated() && !slices.ContainsFunc(p.Injectors, func(i variant.Injector) bool { return i.Name == slice.Name() }) {
 		return nil, p.From.Errorf("spec.injectors", "does not select the package's slice; add {name: %s, kind: SitePlan}", slice.Name())
 	}
-	if before.Slice != nil && before.Slice.Annotation(nodelinks.RecordKey) != "" {
-		before.Slice.SetAnnotation(nodelinks.RecordKey, slice.Annotation(nodelinks.RecordKey))
-	}
+	dropStale(before.Slice, slice, nodelinks.RecordKey)
 	entry.update(before.Slice, slice, []string{"spec"})
 	entry.draft.slice = entry.listed[0]
 	return entry, releaseAll(entry.listed)
@@ -124,8 +123,18 @@ func (e *Entry) putVariant(position map[*krm.Object]int) error {
 	if old != nil && d.slice != nil && (d.before.Slice == nil || position[old] < position[d.before.Slice]) {
 		old = old.Clone() // a new object goes to the end of its file
 	}
-	e.update(old, v.Object(), v.OwnedFields())
+	want := v.Object()
+	generated.SetNumbers(want, e.Numbers())
+	dropStale(old, want, generated.NumbersKey)
+	e.update(old, want, v.OwnedFields())
 	return releaseAll(e.listed)
+}
+
+// dropStale removes an annotation of ours that want no longer has. update would keep it, as it keeps people's.
+func dropStale(old, want *krm.Object, key string) {
+	if old != nil && old.Annotation(key) != "" && want.Annotation(key) == "" {
+		old.SetAnnotation(key, "")
+	}
 }
 
 // update makes want part of the output. It edits old if there is one, so that people's comments and extra fields stay.

@@ -1,6 +1,7 @@
 package override
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,6 @@ func (o *Override) addValue(v *Value, written krm.Field) {
 	if slices.ContainsFunc(o.values, func(other *Value) bool { return other.Key == v.Key }) {
 		written.Failf("gives %s, which spec.values has too; keep one", v.Key)
 	}
-	v.Source, v.From = o.From.String(), o
+	v.Source, v.From = cmp.Or(v.Source, o.From.String()), o
 	o.values = append(o.values, v)
 }

@@ -29,7 +29,7 @@ func (o *Override) readNumbers(numbers krm.Field) {
 		case pool.Text() == "":
 			pool.Failf("is empty; name a NumberPool")
 		default:
-			o.addValue(&Value{Key: name, Pool: pool.Text(), path: []string{name}}, pool)
+			o.addValue(&Value{Key: name, Pool: pool.Text(), path: []string{name}, Source: "NumberPool " + pool.Text() + ", by " + o.From.String()}, pool)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/lib/function"
@@ -38,6 +39,18 @@ func (p *Placement) GiveNumbers(numbers map[string]int64) error {
 		p.Values.SetNumber(name, number)
 	}
 	return p.applyValues()
+}
+
+// Numbers returns the numbers that the placement's package is made with.
+func (p *Placement) Numbers() []generated.Number {
+	if p.Blueprint == nil {
+		return nil
+	}
+	var numbers []generated.Number
+	for _, n := range p.Values.Numbers() {
+		numbers = append(numbers, generated.Number{Name: n.Name, Pool: n.Pool, Value: p.Values.Number(n.Name)})
+	}
+	return numbers
 }
 
 // LookUpNumbers gives the placements the numbers that the root's plans have for them. It is for the functions that

@@ -83,6 +83,9 @@ func (s *side) add(name changes.Name, file string, o *krm.Object) *changes.Packa
 	if isOwnKptfile || forPorch && nephioapi.PackageVariant.Is(o) || name.Package == clusterFiles && o.Is(generated.Kustomization()) {
 		s.anchored[name] = true
 	}
+	if isOwnKptfile || nephioapi.PackageVariant.Is(o) {
+		p.Numbers = generated.NumbersOf(o)
+	}
 	if !o.Is(krm.Kptfile()) && !o.IsLocalConfig() {
 		p.Objects = append(p.Objects, o)
 	}

@@ -48,6 +48,7 @@ func Check(packages []*Package, plans []*ledger.Plan) error {
 			}
 		}
 	}
+	errs = append(errs, checkNumbers(packages, plans)...)
 	errs = append(errs, nodelinks.CheckClusters(attachments))
 	return errors.Join(slices.Concat(errs, checkPrefixes(prefixes), checkVLANs(vlans), checkPlans(slices.Concat(prefixes, vlans), plans))...)
 }

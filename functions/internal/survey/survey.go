@@ -10,6 +10,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/cni"
 	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/ledger"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/nodelinks"
@@ -32,6 +33,9 @@ type Package struct {
 	Faults []error
 
 	deployments []origin.Origin
+	// numbers is those that a generated package's kptfile records.
+	numbers []generated.Number
+	kptfile origin.Origin
 }
 
 // Use is one address, block or VLAN in a network.
@@ -74,6 +78,9 @@ func Of(pkg *krm.Package) *Package {
 		}
 		p.checkPools(nf)
 		p.Uses, p.deployments = append(p.Uses, usesOf(nf)...), append(p.deployments, nf.From)
+	}
+	if generated.Is(pkg) {
+		p.numbers, p.kptfile = generated.NumbersOf(pkg.Kptfile), origin.Of(pkg.Kptfile)
 	}
 	if pkg.Kptfile != nil {
 		p.addClaims(claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests, len(pkg.NotReady()) == 0)
