@@ -8,8 +8,9 @@ APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/helm-4.2.0 $(TOOLS)/kpt-1.0.0-beta.56
 E2E_TOOLS += $(TOOLS)/flux-1.9.0
+E2E_TOOLS += $(TOOLS)/lab-cni-1.9.1
 
-.PHONY: demo build dist images test race api e2e e2e-tools podman chromium lint generate soak golden fuzz bench
+.PHONY: demo build dist images test race api e2e e2e-tools podman chromium qemu lint generate soak golden fuzz bench
 
 build:
 	go build -o bin/specialize ./cmd/specialize
@@ -53,9 +54,9 @@ $(APIDIFF):
 e2e: e2e-tools
 	PORCH='$(abspath $(PORCH))' FREE5GC='$(abspath $(FREE5GC))' go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
 
-e2e-tools: $(E2E_TOOLS) podman chromium
+e2e-tools: $(E2E_TOOLS) podman chromium qemu
 
-# A container engine and a browser need the system's own set-up, so they come from Debian and not into .tools/.
+# A container engine, a browser and an emulator need the system's own set-up, so they come from Debian and not into .tools/.
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 debian = { set -x; $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $(1); }
 podman:
@@ -63,6 +64,9 @@ podman:
 
 chromium:
 	@command -v chromium >/dev/null || $(call debian,chromium fonts-dejavu-core)
+
+qemu:
+	@command -v qemu-system-x86_64 >/dev/null && test -x /sbin/mke2fs -a -x /sbin/depmod || $(call debian,qemu-system-x86 e2fsprogs kmod)
 
 # Runs each fuzz target for FUZZTIME; `make test` runs only their seeds. ONLY picks targets by a regular expression.
 FUZZTIME ?= 2m
@@ -129,3 +133,19 @@ $(TOOLS)/kpt-%:
 	@test "$$(kpt version 2>/dev/null)" = '$*' || { echo "kpt $* is not on PATH; install it from" \
 		"https://github.com/kptdev/kpt/releases/tag/v$*, and run make again" >&2; exit 1; }
 	mkdir -p $@/bin && cp "$$(command -v kpt)" $@/bin/kpt || { rm -rf $@; exit 1; }
+
+# The lab's guest: a kernel, and a disk with the CNI plugins and these Debian packages. Nothing of it is installed here.
+LAB_PACKAGES = linux-image-cloud-amd64 busybox-static libc-bin kmod iproute2 iputils-ping frr netplan.io
+LAB_PLUGINS = main/macvlan main/ipvlan main/vlan main/bridge main/host-device ipam/static meta/tuning
+$(TOOLS)/lab-cni-%: | qemu
+	rm -rf $@.part && mkdir -p $@.part/apt/archives/partial
+	$(SUDO) apt-get update -qq
+	apt-get install -qq --download-only --no-install-recommends -o Debug::NoLocking=1 -o APT::Sandbox::User=$$(id -un) \
+		-o Dir::State::status=/dev/null -o Dir::Cache=$@.part/apt -o Dir::Cache::archives=archives $(LAB_PACKAGES)
+	set -e; for package in $@.part/apt/archives/*.deb; do dpkg -x $$package $@.part/root; done
+	GOBIN=$@.part/root/opt/cni GOWORK=off go install $(LAB_PLUGINS:%=github.com/containernetworking/plugins/plugins/%@v$*)
+	GOBIN=$@.part/root/usr/bin GOWORK=off go install github.com/containernetworking/cni/cnitool@v1.3.0
+	/sbin/depmod -b $@.part/root $$(ls $@.part/root/lib/modules)
+	mv $@.part/root/boot/vmlinuz-* $@.part/vmlinuz
+	/sbin/mke2fs -q -t ext4 -d $@.part/root $@.part/disk.img 600M
+	rm -rf $@.part/apt $@.part/root && mv $@.part $@

@@ -24,6 +24,7 @@ var unchecked = []string{
 var mustBeChecked = []string{
 	"NetworkAttachmentDefinition", "NFDeployment", "Config", "IPClaim.status", "VLANClaim.status", "Interface.status", "DataNetwork.status",
 	"PackageVariant", "NFTopoTracker.status", "SitePlan", "HyperNode", "PodCliqueSet", "ComputeDomain", "Namespace", "Repository", "Token",
+	"NodeNetworkConfigurationPolicy",
 }
 
 func TestAnAPIServerTakesAllThatWeWrite(t *testing.T) {
@@ -117,7 +118,7 @@ func startSchemaServer(t *testing.T) schemaServer {
 
 func upstreamCRDs(t *testing.T) []objects.Object {
 	byName := map[string]objects.Object{}
-	for _, pattern := range []string{"nephio/crds/*", "nf-topology/crds/*", "porch/*.yaml", "volcano/crds/*-current.yaml", "volcano/crds/kueue-*", "grove/crds/*-current.yaml", "gpu/crds/*.yaml"} {
+	for _, pattern := range []string{"nephio/crds/*", "nf-topology/crds/*", "porch/*.yaml", "volcano/crds/*-current.yaml", "volcano/crds/kueue-*", "grove/crds/*-current.yaml", "gpu/crds/*.yaml", "nmstate/nmstate.io_*"} {
 		files, err := filepath.Glob(product.Corpus(t, pattern))
 		assert.NilError(t, err)
 		assert.Assert(t, len(files) > 0, pattern)

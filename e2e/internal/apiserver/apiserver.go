@@ -95,7 +95,7 @@ func (s *Server) start(t testing.TB, program string, args ...string) <-chan erro
 	assert.NilError(t, err)
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Env = append(os.Environ(), "KUBECONFIG="+s.Kubeconfig)
-	command.Dir, command.Stdout, command.Stderr, command.SysProcAttr = s.dir, log, log, endWithParent()
+	command.Dir, command.Stdout, command.Stderr, command.SysProcAttr = s.dir, log, log, product.EndWithParent()
 	assert.NilError(t, command.Start())
 	assert.NilError(t, log.Close())
 
