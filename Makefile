@@ -90,9 +90,9 @@ golden:
 	go test ./functions -run TestGolden -update
 
 # ONLY picks suites by a regular expression. NEPHIO is a folder of Nephio's prebuilt functions, to measure beside ours.
-bench: build
+bench: build $(TOOLS)/kustomize-5.8.1
 	go build -o bin/ ./internal/bench ./internal/bench/floor
-	bin/bench -only '$(ONLY)' -nephio '$(NEPHIO)'
+	bin/bench -kustomize $(TOOLS)/kustomize-5.8.1/bin/kustomize -only '$(ONLY)' -nephio '$(NEPHIO)'
 
 lint: $(GOLANGCI_LINT)
 	go vet ./... ./e2e/... ./release/...

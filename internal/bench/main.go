@@ -26,6 +26,8 @@ func suites() []suite {
 		{"fleet", benchFleet},
 		{"ledger", benchLedger},
 		{"import", benchImport},
+		{"whole-sites", benchWholeSites},
+		{"diff", benchDiff},
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},
 		{"gpu-fleet", benchGPUFleet},
@@ -39,6 +41,7 @@ func main() {
 	flag.StringVar(&b.bin, "bin", "bin", "the folder that holds specialize and floor")
 	flag.StringVar(&b.nephio, "nephio", "", "a folder of Nephio's prebuilt functions: interface-fn, dnn-fn, ipam-fn, vlan-fn, nad-fn, nfdeploy-fn")
 	flag.StringVar(&b.kpt, "kpt", "kpt", "the kpt to measure beside render")
+	flag.StringVar(&b.kustomize, "kustomize", "kustomize", "the kustomize to measure beside whole sites")
 	flag.StringVar(&b.corpus, "corpus", "../shared/corpus", "the folder of real files")
 	flag.StringVar(&b.keep, "keep", "", "a folder to leave the generated inputs in, for profiling")
 	only := flag.String("only", "", "run the suites whose name matches this regular expression")

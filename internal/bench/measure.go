@@ -17,8 +17,8 @@ const rowFormat = "%-58s %10s %10s %8s  %s\n"
 
 // bench is where a suite works. Its files are named relative to dir.
 type bench struct {
-	bin, nephio, kpt, corpus, keep string
-	dir                            string
+	bin, nephio, kpt, kustomize, corpus, keep string
+	dir                                       string
 }
 
 // cost is what a process took.

@@ -39,7 +39,6 @@ func (failure) Error() string { return "the run failed" }
 
 // Run runs one command line, and returns its exit code.
 func Run(functions []function.Function, args []string, streams Streams) int {
-	tuneCollector()
 	root := &cobra.Command{
 		Use:   "specialize",
 		Short: "Turn a blueprint package and the facts about a site into a package that is ready to deploy there",

@@ -3,10 +3,14 @@ package tree
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"hash/maphash"
 	"io"
 	"os"
+	"sync"
 	"sync/atomic"
 
+	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -63,4 +67,46 @@ func (b *budget) readAll(r io.Reader) ([]byte, error) {
 			return nil, err
 		}
 	}
+}
+
+// maxOutput is the most bytes of distinct generated files that a run reads in order to parse them.
+const maxOutput = 4 << 30
+
+// loader reads a tree's files. A fleet's generated files do not count against the limit on input, and equal ones share
+// their memory.
+type loader struct {
+	tree  *Tree
+	input *budget
+
+	mu         sync.Mutex
+	seed       maphash.Seed
+	output     map[uint64][]byte
+	outputSize int64
+}
+
+func newLoader(t *Tree) *loader {
+	return &loader{tree: t, input: newBudget(), seed: maphash.MakeSeed(), output: map[uint64][]byte{}}
+}
+
+func (l *loader) load(file string, isOutput bool) (data []byte, err error) {
+	if !isOutput {
+		return l.input.readFile(l.tree.abs(file))
+	}
+	err = l.tree.borrow(file, func(text []byte) error {
+		sum := maphash.Bytes(l.seed, text)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		data = l.output[sum]
+		if data != nil && bytes.Equal(data, text) {
+			return nil
+		}
+		l.outputSize += int64(len(text))
+		if l.outputSize > maxOutput {
+			return fmt.Errorf("the distinct files under %s/ are larger than the limit of %d GiB; split the fleet", folders.Sites, maxOutput>>30)
+		}
+		data = append([]byte{}, text...)
+		l.output[sum] = data
+		return nil
+	})
+	return data, err
 }

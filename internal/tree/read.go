@@ -46,27 +46,26 @@ type Options struct {
 	Attach string
 	// Skip is an absolute folder to leave out.
 	Skip string
-	// Generated leaves the files of a fleet's generated packages unread. They do not count against the limit on input.
+	// Generated leaves the files of a fleet's generated packages unread.
 	Generated bool
 }
 
 // Read reads the files below dir, as kpt would: it honours .krmignore, and leaves out hidden folders. It reads a linked
 // file, and does not follow a link to a folder.
 func Read(dir string, options Options) (*Tree, error) {
-	w := walker{Tree: &Tree{Dir: dir, Generated: map[string][]string{}, ignores: map[string]gitignore.IgnoreMatcher{}}, options: options}
+	w := walker{Tree: &Tree{Dir: dir, Generated: map[string][]string{}, ignores: map[string]gitignore.IgnoreMatcher{}}, options: options, isOutput: map[string]bool{}}
 	if err := w.walk("", nil); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(w.Files, func(a, b krm.File) int { return strings.Compare(a.Path, b.Path) })
-	budget := newBudget()
+	loader := newLoader(w.Tree)
 	for _, files := range [][]krm.File{w.Files, w.Attachments} {
-		if err := parallel.Each(len(files), func(i int) (err error) {
-			files[i].Data, err = budget.readFile(w.abs(files[i].Path))
+		err := parallel.Each(len(files), func(i int) (err error) {
+			files[i].Data, err = loader.load(files[i].Path, w.isOutput[path.Dir(files[i].Path)])
 			return err
-		}); errors.Is(err, krm.TooLargeError{}) {
-			return nil, krm.TooLargeError{}
-		} else if err != nil {
-			return nil, err
+		})
+		if err != nil {
+			return nil, firstOf(err)
 		}
 	}
 	return w.Tree, nil
@@ -113,6 +112,8 @@ type walker struct {
 	options Options
 	// inGenerated is the folder of the generated package that is being walked, or "".
 	inGenerated string
+	// isOutput has each folder at or below a generated package.
+	isOutput map[string]bool
 }
 
 // walk visits a folder. A .krmignore holds for its folder and those below, up to the next package.
@@ -138,9 +139,12 @@ func (w *walker) walk(dir string, ignore gitignore.IgnoreMatcher) error {
 		w.Charts = append(w.Charts, dir)
 		ignore = chartFiles{w.abs(dir), has("Kptfile"), ignore}
 	}
-	if w.options.Generated && has("Kptfile") && w.isGenerated(dir) {
+	if has("Kptfile") && w.isGenerated(dir) {
 		w.inGenerated = dir
 		defer func() { w.inGenerated = "" }()
+	}
+	if w.inGenerated != "" {
+		w.isOutput[dir] = true
 	}
 	for _, entry := range entries {
 		if err := w.visit(path.Join(dir, entry.Name()), entry, ignore); err != nil {
@@ -189,7 +193,7 @@ func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMa
 		w.Others = append(w.Others, file)
 	case ignored || !isResourceFile(name):
 		w.Others = append(w.Others, file)
-	case w.inGenerated != "":
+	case w.inGenerated != "" && w.options.Generated:
 		w.Generated[w.inGenerated] = append(w.Generated[w.inGenerated], file)
 	default:
 		w.Files = append(w.Files, krm.File{Path: file})

@@ -44,6 +44,8 @@ type reader struct {
 	budget *budget
 	size   int
 	strict bool // a document that is not KRM is an error
+	// repeats is set for a large tree.
+	repeats *repeats
 }
 
 func newReader(size int, strict bool) (*reader, error) {
@@ -85,21 +87,24 @@ func Parse(name string, data []byte) ([]*Object, error) {
 	return f.objects(), nil
 }
 
-// ReadFiles reads a package tree. Documents that are not KRM are kept as they are, and never become objects.
+// ReadFiles reads a package tree. Documents that are not KRM are kept as they are, and never become objects. A document
+// that many files have counts once against [MaxInput].
 func ReadFiles(files []File) (*List, error) {
 	size := 0
 	for _, f := range files {
 		size += len(f.Data)
 	}
-	r, err := newReader(size, false)
-	if err != nil {
-		return nil, err
+	r := &reader{budget: newBudget(size), size: size}
+	if size > packedLimit {
+		r.repeats = &repeats{bySum: map[uint32]*Object{}}
 	}
 	l := &List{files: make([]*file, len(files))}
 	if err := parallel.Each(len(files), func(i int) (err error) {
 		l.files[i], err = r.file(files[i])
 		return err
-	}); err != nil {
+	}); errors.Is(err, TooLargeError{}) {
+		return nil, TooLargeError{}
+	} else if err != nil {
 		return nil, err
 	}
 	for _, f := range l.files {
@@ -136,7 +141,7 @@ func (r *reader) file(in File) (*file, error) {
 	}
 	err := parallel.Each(len(f.segments), func(i int) error {
 		s := &f.segments[i]
-		err := r.segment(s, in.Path)
+		err := r.segmentOnce(s, in.Path)
 		if syntax, ok := errors.AsType[*syntaxError](err); ok {
 			if syntax.line > 0 {
 				syntax.line += s.line
@@ -149,6 +154,13 @@ func (r *reader) file(in File) (*file, error) {
 		f.segments, err = nil, nil // some tool's settings, in a dialect of JSON
 	}
 	return f, err
+}
+
+func (r *reader) segmentOnce(s *segment, name string) error {
+	if r.repeats == nil {
+		return r.segment(s, name)
+	}
+	return r.repeats.read(s, name, func() error { return r.segment(s, name) })
 }
 
 func (r *reader) segment(s *segment, name string) error {

@@ -17,7 +17,7 @@ const (
 	// maxParsed is the most bytes that are parsed as one piece: an object, or a list that cannot be split into items.
 	maxParsed = 24 << 20
 	// maxValues is the most lines and commas in such a piece. They bound its values, which take 160 bytes each.
-	maxValues = 1_500_000
+	maxValues = 700_000
 	// maxDepth is the deepest nesting. The largest CRDs need about 60.
 	maxDepth = 200
 	// aliasAllowance is how many nodes aliases may add to one input, beyond one for every four of its bytes.

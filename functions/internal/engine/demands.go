@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/claims"
 	"github.com/specialize/specialize/functions/internal/demand"
+	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/peers"
 	"github.com/specialize/specialize/functions/internal/renderer"
@@ -44,6 +46,7 @@ func (r *run) findModels() {
 		if u.placed == nil {
 			continue
 		}
+		u.isPlain = keys.IsPlain(u.placed) && !r.forPorch() // that output checks each package in this pass
 		key, shareable := keys.Of(u.placed)
 		if !shareable {
 			continue
@@ -66,6 +69,11 @@ func (r *run) noteWanted(needs []peers.Need) {
 }
 
 func (r *run) readDemand(u *unit) (err error) {
+	if u.isPlain {
+		provides := cmp.Or(u.placed.Provides, u.placed.Blueprint.Kptfile.Annotation(generated.ProvidesKey))
+		u.demands = append(u.demands, r.emptyDemand(u, u.placed.Dir(), u.placed.Package, provides))
+		return nil
+	}
 	list := r.open(u)
 	plan, results := r.renderer.Begin(list, u.placed, u.before)
 	if u.keepIfFailed(results) {
@@ -101,9 +109,13 @@ func (r *run) copyDemand(u *unit) error {
 		return r.readDemand(u)
 	}
 	for _, d := range u.model.demands {
-		site := &peers.Site{Name: d.Site.Name, Provides: d.Site.Provides, Cluster: u.placed.Site, Labels: r.labels[u.placed.Site]}
 		dir := u.placed.Dir() + strings.TrimPrefix(d.Dir, u.model.placed.Dir())
-		u.demands = append(u.demands, &demand.Demand{Requests: claims.Requests{Package: d.Package}, Dir: dir, Site: site})
+		u.demands = append(u.demands, r.emptyDemand(u, dir, d.Package, d.Site.Provides))
 	}
 	return nil
+}
+
+func (r *run) emptyDemand(u *unit, dir, name, provides string) *demand.Demand {
+	site := &peers.Site{Name: name, Provides: provides, Cluster: u.placed.Site, Labels: r.labels[u.placed.Site]}
+	return &demand.Demand{Requests: claims.Requests{Package: name}, Dir: dir, Site: site}
 }

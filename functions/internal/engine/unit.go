@@ -26,6 +26,8 @@ type unit struct {
 	// model is another unit with equal inputs, whose work this one takes over. copies is the reverse.
 	model  *unit
 	copies []*unit
+	// isPlain is true if the package can ask for nothing, so that the first pass need not open it.
+	isPlain bool
 
 	kept     *krm.Package
 	provides map[string]string // by folder, where a kept package stands in for a placement

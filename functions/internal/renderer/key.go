@@ -38,11 +38,7 @@ func NewKeys(runner pipeline.Runner) *Keys {
 
 // Of returns the placement's key, or false if its output depends on the cluster that it is for.
 func (k *Keys) Of(p *placement.Placement) (Key, bool) {
-	t, known := k.traits[p.Blueprint]
-	if !known {
-		t = k.traitsOf(p.Blueprint)
-		k.traits[p.Blueprint] = t
-	}
+	t := k.traitsOf(p.Blueprint)
 	if t.readsSite || p.HasPipeline() || !p.IsGenerated() && (len(p.Overrides) > 0 || t.readsContext && len(p.Injectors) > 0) {
 		return Key{}, false
 	}
@@ -59,7 +55,20 @@ func (k *Keys) Of(p *placement.Placement) (Key, bool) {
 	return Key{p.Blueprint, inputs}, true
 }
 
+// IsPlain reports whether the placement is just manifests, perhaps patched, and so can ask for nothing.
+func (k *Keys) IsPlain(p *placement.Placement) bool {
+	t := k.traitsOf(p.Blueprint)
+	return !t.readsSite && !t.readsContext && !p.HasPipeline() && len(p.Blueprint.Children) == 0 && len(p.Values.Numbers()) == 0
+}
+
 func (k *Keys) traitsOf(blueprint *krm.Package) traits {
+	if _, known := k.traits[blueprint]; !known {
+		k.traits[blueprint] = k.inspect(blueprint)
+	}
+	return k.traits[blueprint]
+}
+
+func (k *Keys) inspect(blueprint *krm.Package) traits {
 	objects := pipeline.Clones(blueprint.Tree())
 	list := krm.NewList(blueprint.Dir, objects...)
 	plan, err := k.runner.Plan(list)
