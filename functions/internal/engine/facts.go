@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/function"
@@ -119,4 +120,17 @@ func (r *run) findNotes() {
 			before.Notes = append(before.Notes, o)
 		}
 	}
+}
+
+// lastOutput returns what was last written for a unit, also under its cluster's former name. The site is the same one, so
+// its HyperNodes keep their names.
+func (r *run) lastOutput(u *unit) *earlier.Package {
+	if u.before != nil || u.placed == nil {
+		return u.before
+	}
+	former := r.renderer.Host.Renamed[u.placed.Cluster]
+	if former == "" {
+		return nil
+	}
+	return r.before.Packages[path.Join(folders.Sites, former, u.placed.Package)]
 }

@@ -80,7 +80,7 @@ func (r *run) finish(u *unit, list *krm.List) error {
 	if err != nil {
 		return err
 	}
-	results := r.renderer.Render(list, u.placed, cut, u.before)
+	results := r.renderer.Render(list, u.placed, cut, r.lastOutput(u))
 	u.results = append(u.results, results...)
 	if results.Failed() {
 		return nil
