@@ -5,6 +5,7 @@ package exchange
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"path"
 	"strconv"
 	"strings"
@@ -24,19 +25,22 @@ const (
 	oldIndexKey    = "config.kubernetes.io/index"
 )
 
-// Send returns a copy of each of the list's objects, annotated with its place as kpt would.
-func Send(list *krm.List) []*krm.Object {
-	items := list.Items()
-	sent, next := make([]*krm.Object, len(items)), map[string]int{}
-	for i, o := range items {
-		id, file, index := strconv.Itoa(i+1), relative(list, o), strconv.Itoa(next[o.Path])
-		next[o.Path]++
-		sent[i] = krm.NewFrom(o.Root().Copy()).SetAnnotation(oldIDKey, id).SetAnnotation(idKey, id)
-		if file != "" {
-			sent[i].SetAnnotation(oldIndexKey, index).SetAnnotation(oldPathKey, file).SetAnnotation(indexKey, index).SetAnnotation(pathKey, file)
+// Send yields a copy of each of the list's objects, annotated with its place as kpt would.
+func Send(list *krm.List) iter.Seq[*krm.Object] {
+	return func(yield func(*krm.Object) bool) {
+		next := map[string]int{}
+		for i, o := range list.Items() {
+			id, file, index := strconv.Itoa(i+1), relative(list, o), strconv.Itoa(next[o.Path])
+			next[o.Path]++
+			sent := krm.NewFrom(o.Root().Copy()).SetAnnotation(oldIDKey, id).SetAnnotation(idKey, id)
+			if file != "" {
+				sent.SetAnnotation(oldIndexKey, index).SetAnnotation(oldPathKey, file).SetAnnotation(indexKey, index).SetAnnotation(pathKey, file)
+			}
+			if !yield(sent) {
+				return
+			}
 		}
 	}
-	return sent
 }
 
 func relative(list *krm.List, o *krm.Object) string { return strings.TrimPrefix(o.Path, list.Dir+"/") }

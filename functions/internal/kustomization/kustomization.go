@@ -76,9 +76,14 @@ func isKustomization(file string) bool {
 	return slices.Contains(konfig.RecognizedKustomizationFileNames(), path.Base(file))
 }
 
-func run(disk *memoryDisk) ([]*krm.Object, error) {
+func run(disk *memoryDisk) (built []*krm.Object, err error) {
 	building.Lock()
 	defer building.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil { // which is how kustomize takes a comma in a name or a namespace
+			err = fmt.Errorf("%v; check the names and the namespaces in it", cause)
+		}
+	}()
 	resources, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, top)
 	if disk.refusal != nil { // which kustomize would bury in what it tries next
 		return nil, disk.refusal

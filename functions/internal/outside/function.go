@@ -2,6 +2,7 @@ package outside
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/exchange"
@@ -42,7 +43,7 @@ func (f Function) Validate(list *krm.List, config *krm.Object) krm.Results {
 // call runs the function. Its reply is nil if the output is no ResourceList.
 func (f Function) call(list *krm.List, config *krm.Object) (program Program, reply *krm.Object, results krm.Results) {
 	request := krm.Map().With("apiVersion", krm.Str("config.kubernetes.io/v1")).With("kind", krm.Str("ResourceList")).
-		With("items", krm.SeqOf(exchange.Send(list), func(o *krm.Object) krm.Value { return o.Root().Copy() }))
+		With("items", krm.SeqOf(slices.Collect(exchange.Send(list)), func(o *krm.Object) krm.Value { return o.Root().Copy() }))
 	if config != nil {
 		request.With("functionConfig", config.Root().Copy())
 	}

@@ -4,6 +4,7 @@ package starlark
 import (
 	_ "embed"
 	"errors"
+	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -51,7 +52,7 @@ func Function() function.Function {
 
 func resourceList(list *krm.List, config *krm.Object) *starlark.Dict {
 	var items []starlark.Value
-	for _, o := range exchange.Send(list) {
+	for o := range exchange.Send(list) {
 		items = append(items, fromField(o.Root()))
 	}
 	dict := starlark.NewDict(4)
@@ -62,19 +63,26 @@ func resourceList(list *krm.List, config *krm.Object) *starlark.Dict {
 	return dict
 }
 
+// itemsOf takes the items out of a ResourceList. It lets go of each once it is converted, since they can be many.
 func itemsOf(resourceList *starlark.Dict) ([]*krm.Object, error) {
-	value, _, _ := resourceList.Get(starlark.String("items")) // a string is always a valid key
-	list, err := toValue(value)
-	if err != nil {
-		return nil, err
-	}
-	items := krm.NewFrom(krm.Map().With("items", list)).Get("items")
-	if !items.IsList() {
+	value, _, _ := resourceList.Delete(starlark.String("items")) // a string is always a valid key
+	var items []starlark.Value
+	switch list := value.(type) {
+	case *starlark.List:
+		items = slices.Collect(list.Elements())
+	case starlark.Tuple:
+		items = slices.Clone(list)
+	default:
 		return nil, errors.New(`ctx.resource_list["items"] must stay a list`)
 	}
-	var objects []*krm.Object
-	for _, item := range items.Items() {
-		objects = append(objects, krm.NewFrom(item.Copy()))
+	var c converter
+	objects := make([]*krm.Object, len(items))
+	for i := range items {
+		converted, err := c.convert(items[i], 0)
+		if err != nil {
+			return nil, err
+		}
+		objects[i], items[i] = krm.NewFrom(converted), nil
 	}
 	return objects, nil
 }
