@@ -74,6 +74,11 @@ func TestAnUnknownCNIIsSaidToBeAGuess(t *testing.T) {
 	warned(t, attached(t, "cniType: ovs"), "all", "Interface n6", `"ovs"`, "is a guess")
 }
 
+func TestAPoolBehindIPVlanIsSaidToBeOutOfReach(t *testing.T) {
+	warned(t, attached(t, "cniType: ipvlan"), "all", "Interface n6", "nothing reaches the pool")
+	assert.Assert(t, !strings.Contains(resultsOf(t, lab().Replace(t, "n4.yaml", "macvlan", "ipvlan"), "all").String(), "pool"))
+}
+
 func TestSRIOVWithoutAResourceIsNotReady(t *testing.T) {
 	out := settle(t, attached(t, "cniType: sriov, attachmentType: vlan"), "all")
 	gate := gateOf(t, out, "Kptfile")

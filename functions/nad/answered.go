@@ -61,15 +61,25 @@ func (i *answered) readAddress(status krm.Field) {
 }
 
 // warning says where the NAD may not do what the Interface asks for.
-func (i *answered) warning() error {
+func (i *answered) warning(pkg *krm.Package) error {
 	switch {
 	case !slices.Contains(cni.Plugins(), i.CNI):
 		return i.Errorf("has the CNI %q, whose configuration is not known, so its NAD is a guess in the form of macvlan's; "+
 			"check it against the plugin's documentation, and patch it if need be. The known ones are %v", i.CNI, cni.Plugins())
 	case i.CNI == cni.IBSRIOV && i.Tagged:
 		return i.Get("spec", "attachmentType").Errorf("is vlan, and InfiniBand has no VLANs, so the NAD has none; set it to none")
+	case i.CNI == cni.IPVlan && slices.ContainsFunc(nephioapi.DataNetwork.In(pkg), i.leadsTo):
+		return i.Errorf("is ipvlan on network %s, where its function has a pool, and ipvlan gives a pod only the packets for its own address, "+
+			"so nothing reaches the pool; use macvlan, unless the function hides the pool behind NAT", i.Network)
 	}
 	return nil
+}
+
+// leadsTo reports whether a DataNetwork has pools that are routed to the Interface's function on its network.
+func (i *answered) leadsTo(dataNetwork *krm.Object) bool {
+	spec := dataNetwork.Get("spec")
+	return nephioapi.OwnerOf(dataNetwork) == nephioapi.OwnerOf(i.Object) &&
+		spec.Get("networkInstance", "name").Text() == i.Network && spec.Get("pools").Len() > 0
 }
 
 // checkName refuses a link whose name Linux cannot have, unless node-network makes a shorter one.

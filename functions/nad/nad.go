@@ -85,7 +85,7 @@ func (w *writer) write(routesOf func(network string) networks.Routes) error {
 
 	nodeNetwork := nodelinks.IsOn(w.pkg)
 	for _, i := range interfaces {
-		w.Warn(i.warning())
+		w.Warn(i.warning(w.pkg))
 		w.Fail(i.checkName(w.cluster.Name, nodeNetwork))
 		nad := requirements.NewDeployable(nephioapi.NAD, i.NAD().Name(), i.Object)
 		nad.Get("spec", "config").Set(krm.Str(i.link.Config(i.addresses, i.routes)))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"os"
 	"strings"
 )
 
@@ -45,6 +46,9 @@ func benchLedger(b *bench) error {
 }
 
 func (c ledgerCase) measure(b *bench, size int) (cost, error) {
+	if err := os.RemoveAll(b.dir); err != nil { // the cases give their folders the same names
+		return cost{}, err
+	}
 	run, err := c.prepare(b, size)
 	if err != nil {
 		return cost{}, err

@@ -68,8 +68,8 @@ func TestNamesThatDifferStayDifferent(t *testing.T) {
 }
 
 func TestATemplateThatFailsWritesNothing(t *testing.T) {
-	out, err := templated(t, []byte(strings.Repeat("x", 10000)+"{{range .Sites}}{{.Nmae}}{{end}}"), afterFleet(t, example(t)))
-	assert.ErrorContains(t, err, "can't evaluate field Nmae")
+	out, err := templated(t, []byte(strings.Repeat("x", 10000)+"{{range .Sites}}{{.Title}}{{end}}"), afterFleet(t, example(t)))
+	assert.ErrorContains(t, err, "can't evaluate field Title")
 	assert.Equal(t, out, "")
 }
 
