@@ -77,7 +77,8 @@ func TestFleetUnderKptIsDirectoryMode(t *testing.T) {
 			assert.NilError(t, os.Remove(filepath.Join(dir, "zzz.yaml")))
 		}, "prune=true")
 		sites := objects.Read(t, filepath.Join(direct, "sites"))
-		assert.Assert(t, sites["aaa/kustomization.yaml"] != nil && sites["zzz/kustomization.yaml"] == nil)
+		assert.Assert(t, sites["aaa/kustomization.yaml"] != nil)
+		assert.Assert(t, cmp.Len(objects.Read(t, filepath.Join(direct, "sites", "zzz")).OfKind("NFDeployment"), 0))
 
 		// A team may use kpt in CI and the binary at the desk, so neither may rewrite the other's files.
 		for _, dir := range []string{piped, evaluated} {

@@ -13,7 +13,7 @@ import (
 )
 
 // What hypernode writes must pass Volcano's and Kueue's own CRDs, with no field dropped.
-func TestHyperNode(t *testing.T) {
+func TestTheAPIServerAcceptsHyperNodes(t *testing.T) {
 	t.Parallel()
 	corpus := product.Corpus(t, "volcano")
 	server := apiserver.Start(t, "1.34")

@@ -16,7 +16,7 @@ import (
 	"github.com/specialize/specialize/e2e/internal/product"
 )
 
-func TestKubeVersion(t *testing.T) {
+func TestKubeVersionAgreesWithTheAPIServers(t *testing.T) {
 	t.Parallel()
 	old, recent := apiserver.Start(t, "1.21"), apiserver.Start(t, "1.34")
 	betas := readFile(t, "testdata/kube-version-old.yaml")

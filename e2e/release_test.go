@@ -20,9 +20,9 @@ const (
 	thisArch       = runtime.GOARCH
 )
 
-// TestRelease builds for this machine alone, since each platform takes minutes. Its parts run one after another, so that
+// TestReleasedArchivesAndImagesRun builds for this machine alone, since each platform takes minutes. Its parts run one after another, so that
 // the first fills the build cache for the rest.
-func TestRelease(t *testing.T) {
+func TestReleasedArchivesAndImagesRun(t *testing.T) {
 	t.Parallel()
 	t.Run("dist", testDist)
 	t.Run("go install", testGoInstall)

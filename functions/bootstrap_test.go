@@ -112,7 +112,7 @@ func TestBootstrapSettingsReachTheObjects(t *testing.T) {
 	}
 }
 
-func TestBootstrapWarns(t *testing.T) {
+func TestBootstrapWarnsOfDoubtfulInput(t *testing.T) {
 	warns := func(in files, settings string, parts ...string) files {
 		t.Helper()
 		out, results := in.Run(t, named("bootstrap"), strings.Fields(settings)...)
@@ -137,7 +137,7 @@ func TestBootstrapWarns(t *testing.T) {
 	}
 }
 
-func TestBootstrapRefuses(t *testing.T) {
+func TestBootstrapRefusesBadInput(t *testing.T) {
 	refused(t, clustersNamed("a").With("", files{"more.yaml": cluster("a")}), "bootstrap "+sandboxURL, "more.yaml", "clusters.yaml", "rename or remove one")
 	for _, name := range []string{"Edge_1", "../up", strings.Repeat("a", 39)} {
 		refused(t, clustersNamed(name), "bootstrap "+sandboxURL, "metadata.name")

@@ -16,10 +16,10 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// TestDamagedObjects runs every function on its golden cases, before and after a first run, with some fields nulled,
+// TestDamagedObjectsCauseNoPanic runs every function on its golden cases, before and after a first run, with some fields nulled,
 // removed, aliased or given another type. It may refuse them, but must not panic, and what it writes must read back.
 // A hang ends in the test's time-out.
-func TestDamagedObjects(t *testing.T) {
+func TestDamagedObjectsCauseNoPanic(t *testing.T) {
 	for _, f := range functions.List(functions.Extras{}) {
 		t.Run(f.Name, func(t *testing.T) {
 			dirs, err := filepath.Glob(filepath.Join(krmtest.Root(), "testdata", f.Name, "*"))

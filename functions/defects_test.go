@@ -13,7 +13,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// These tests hold that the defects of Nephio's functions, B1 to B17, are not reproduced.
+// Each of these tests covers a known defect of Nephio's functions, which ours must not have.
 
 const nadN6 = "nf/networkattachmentdefinition_upf-lab-n6.yaml"
 
@@ -22,7 +22,7 @@ func nadConfig(t *testing.T, f files) string {
 	return f.Object(t, nadN6).Get("spec", "config").Text()
 }
 
-func TestB1ValuesAreRealOrTheGateIsFalse(t *testing.T) {
+func TestValuesAreRealOrTheGateIsFalse(t *testing.T) {
 	out := settle(t, lab(), "all")
 	assert.DeepEqual(t, values(t, out, "upf.yaml"), map[string]string{
 		"n4": "10.1.0.2/24 vlan 2", "n6": "10.6.0.2/24 vlan 3", "web": "100.64.0.0/24 100.64.1.0/24",
@@ -40,7 +40,7 @@ func TestB1ValuesAreRealOrTheGateIsFalse(t *testing.T) {
 	refused(t, lab().Replace(t, "n4.yaml", "name: core", "name: cor"), "all", "Interface n4", "spec.networkInstance.name", `"cor"`, "[core web]")
 }
 
-func TestB2InterfacesWithoutAVLANAreListed(t *testing.T) {
+func TestInterfacesWithoutAVLANAreListed(t *testing.T) {
 	in := lab().Replace(t, "n6.yaml", ", attachmentType: vlan", "").With("", files{
 		"lo.yaml":    requirement("Interface", "lo", "networkInstance: {name: loops}"),
 		"loops.yaml": network("loops", role("192.0.2.8/29", "loopback")),
@@ -50,7 +50,7 @@ func TestB2InterfacesWithoutAVLANAreListed(t *testing.T) {
 	assert.Equal(t, got["lo"], "192.0.2.8/32")
 }
 
-func TestB3UnwantedChildrenAreRemoved(t *testing.T) {
+func TestUnwantedChildrenAreRemoved(t *testing.T) {
 	in := settle(t, lab(), "all").Without("n4.yaml").Replace(t, "dnn.yaml", "{name: a, prefixLength: 24}, ", "")
 	out := settle(t, in, "all")
 	assert.DeepEqual(t, values(t, out, "upf.yaml"), map[string]string{"n6": "10.6.0.2/24 vlan 3", "web": "100.64.1.0/24"})
@@ -61,13 +61,13 @@ func TestB3UnwantedChildrenAreRemoved(t *testing.T) {
 	assert.Assert(t, gateOf(t, out, "Kptfile").True)
 }
 
-func TestB3RemovalWaitsForAPackageThatIsNotReady(t *testing.T) {
+func TestRemovalWaitsForAPackageThatIsNotReady(t *testing.T) {
 	waiting := settle(t, lab(), "all").Without("n4.yaml").Replace(t, "cluster.yaml", "masterInterface", "masterIf").Must(t, named("all"))
 	out := settle(t, waiting.Replace(t, "cluster.yaml", "masterIf", "masterInterface"), "all")
 	assert.DeepEqual(t, mentions(out, "n4"), []string{"plans/lab.yaml"})
 }
 
-func TestB4StatusIsRebuilt(t *testing.T) {
+func TestStatusIsRebuilt(t *testing.T) {
 	first := settle(t, lab(), "all")
 	moved := settle(t, first.Replace(t, "plans/lab.yaml", "10.6.0.2:", "10.6.0.77:"), "all")
 	assert.Assert(t, is.Len(mentions(moved, "10.6.0.2/"), 0))
@@ -75,7 +75,7 @@ func TestB4StatusIsRebuilt(t *testing.T) {
 	assert.DeepEqual(t, changed(first, unpinned), []string{"plans/lab.yaml"})
 }
 
-func TestB5FamilyPolicies(t *testing.T) {
+func TestEachFamilyPolicyGivesItsAddresses(t *testing.T) {
 	for policy, want := range map[string]string{
 		"dual-stack": "10.6.0.2/24 2001:db8:6::2/64 vlan 3", "dualstack": "10.6.0.2/24 2001:db8:6::2/64 vlan 3",
 		"ipv6-only": "2001:db8:6::2/64 vlan 3", "ipv6only": "2001:db8:6::2/64 vlan 3", "ipv4-only": "10.6.0.2/24 vlan 3", "none": "vlan 3",
@@ -89,7 +89,7 @@ func TestB5FamilyPolicies(t *testing.T) {
 	refused(t, lab().Replace(t, "n6.yaml", "cniType", "ipFamilyPolicy: both, cniType"), "all", "Interface n6", "spec.ipFamilyPolicy", "dual-stack")
 }
 
-func TestB6DottedNames(t *testing.T) {
+func TestNamesMayHaveDots(t *testing.T) {
 	in := labIn("edge-01.west")
 	for name, text := range in {
 		in[name] = strings.NewReplacer("upf-lab", "upf-edge-01.west", "name: n6", "name: n6.a").Replace(text)
@@ -100,7 +100,7 @@ func TestB6DottedNames(t *testing.T) {
 	assert.Assert(t, is.Contains(out, "nf/networkattachmentdefinition_upf-edge-01.west-n6.a.yaml"))
 }
 
-func TestB7OnlyWhatIsOwnedChanges(t *testing.T) {
+func TestOnlyWhatIsOwnedChanges(t *testing.T) {
 	typed := []string{"  - name: oam # by hand\n    ipv4: {address: 198.51.100.2/24}\n", "    bgp: {autonomousSystem: 65001}\n", "  future: 010\n"}
 	in := lab()
 	in["upf.yaml"] += "  interfaces:\n" + typed[0] + "  networkInstances:\n  - name: web\n" + typed[1] + typed[2]
@@ -112,7 +112,7 @@ func TestB7OnlyWhatIsOwnedChanges(t *testing.T) {
 	assert.Equal(t, out[nadN6], strings.ReplaceAll(in[nadN6], "10.6.0.2/", "10.6.0.9/"))
 }
 
-func TestB8SameInputSameBytes(t *testing.T) {
+func TestTheSameInputGivesTheSameBytes(t *testing.T) {
 	in := files{"Kptfile": kptfile("root")}
 	for _, name := range []string{"a", "b", "c", "d"} {
 		in = in.With(name, labIn(name))
@@ -124,7 +124,7 @@ func TestB8SameInputSameBytes(t *testing.T) {
 	}
 }
 
-func TestB9EveryCNITypeIsSupportedFully(t *testing.T) {
+func TestEveryCNITypeIsSupportedFully(t *testing.T) {
 	for _, cni := range []string{"vlan", "bridge", "ipvlan", "sriov"} {
 		out := settle(t, lab().Replace(t, "n6.yaml", "macvlan", cni), "all")
 		assert.Assert(t, is.Contains(nadConfig(t, out), `"type":"`+cni+`"`))
@@ -133,7 +133,7 @@ func TestB9EveryCNITypeIsSupportedFully(t *testing.T) {
 	refused(t, lab().Replace(t, "n6.yaml", "macvlan, attachmentType: vlan", "bridge"), "all", "Interface n6", "spec.attachmentType")
 }
 
-func TestB10ErrorsAreResultsAndCausesStay(t *testing.T) {
+func TestErrorsAreResultsAndCausesStay(t *testing.T) {
 	refused(t, lab().Replace(t, "n6.yaml", "networkInstance: {name: web}, ", ""), "all", "Interface n6", "spec.networkInstance.name", "missing")
 	out := settle(t, lab().Replace(t, "n6.yaml", "macvlan", "ovs"), "all").Must(t, named("nfdeploy"))
 	assert.Equal(t, gateOf(t, out, "Kptfile").Message,
@@ -141,7 +141,7 @@ func TestB10ErrorsAreResultsAndCausesStay(t *testing.T) {
 	assert.Assert(t, !strings.Contains(out["Kptfile"], "NetworkAttachmentDefinition.\n"))
 }
 
-func TestB11AHeldValueIsKeptIfValidAndFree(t *testing.T) {
+func TestAHeldValueIsKeptIfValidAndFree(t *testing.T) {
 	holding := func(prefixes ...string) files {
 		in := lab()
 		for i, prefix := range prefixes {
@@ -156,7 +156,7 @@ func TestB11AHeldValueIsKeptIfValidAndFree(t *testing.T) {
 	refused(t, holding("10.6.5.2/24", "10.6.5.2/24"), "all", "IPClaim held1", "upf/held0", "reallocate=lab")
 }
 
-func TestB12EachFieldIsHonouredOrRefused(t *testing.T) {
+func TestEachFieldIsHonouredOrRefused(t *testing.T) {
 	zoned := lab().Replace(t, "networks.yaml", "prefix: 10.6.0.0/16", "prefix: 10.6.0.0/16\n    - {prefix: 10.7.0.0/16, labels: {zone: b}}")
 	claiming := func(from files, spec string) files { return from.With("", files{"claim.yaml": ipClaim("c", spec)}) }
 	prefixOf := func(f files) string { return f.Object(t, "claim.yaml").Get("status", "prefix").Text() }
@@ -209,7 +209,7 @@ func TestB12EachFieldIsHonouredOrRefused(t *testing.T) {
 	})
 }
 
-func TestB13VLANConflictsAreRefusedAndRangesReserve(t *testing.T) {
+func TestVLANConflictsAreRefusedAndRangesReserve(t *testing.T) {
 	with := func(claims ...string) files { return lab().With("", files{"vlans.yaml": docs(claims...)}) }
 	out := settle(t, with(vlanClaim("run", `range: "2:5"`), vlanClaim("size", `range: "2"`), vlanClaim("x", ""), vlanClaim("y", "")), "all")
 	for _, want := range []string{`vlanRange: "2:5"`, `vlanRange: "6:7"`, "vlanID: 8", "vlanID: 9"} {
@@ -224,7 +224,7 @@ func TestB13VLANConflictsAreRefusedAndRangesReserve(t *testing.T) {
 	refused(t, with(vlanClaim("a", "vlanID: 7"), vlanClaim("b", "vlanID: 7")), "all", "VLANClaim b", "upf/a")
 }
 
-func TestB14OneSuffixAndEveryTable(t *testing.T) {
+func TestNamesGetOneSuffixAndEveryRoutingTableIsRead(t *testing.T) {
 	assert.Assert(t, is.Contains(exampleFleet(t).Must(t, named("fleet")), "sites/regional/smf/control-plane/config_smf-regional-upf-edge01.yaml"))
 	in := lab().Without("dnn.yaml").With("", files{
 		"networks.yaml": network("core", "prefix: 10.1.0.0/16") + "  - name: web\n    prefixes:\n    - prefix: 10.6.0.0/16\n",
@@ -232,7 +232,7 @@ func TestB14OneSuffixAndEveryTable(t *testing.T) {
 	assert.Equal(t, values(t, settle(t, in, "all"), "upf.yaml")["n6"], "10.6.0.2/24 vlan 3")
 }
 
-func TestB15AllocationsOutlastAnUnusableClusterAndARenameCleansUp(t *testing.T) {
+func TestAllocationsOutlastAnUnusableClusterAndARenameCleansUp(t *testing.T) {
 	first := settle(t, lab(), "all")
 	for _, broken := range []string{strings.ReplaceAll(cluster("lab"), "masterInterface", "master"), cluster("example")} {
 		waiting := first.With("", files{"cluster.yaml": broken}).Must(t, named("all"))
@@ -255,15 +255,15 @@ func TestB15AllocationsOutlastAnUnusableClusterAndARenameCleansUp(t *testing.T) 
 	assert.DeepEqual(t, mentions(carried, "kind: SitePlan"), []string{"plans/west.yaml"})
 }
 
-func TestB16WorkIsScopedToTheNearestKptfile(t *testing.T) {
+func TestWorkIsScopedToTheNearestKptfile(t *testing.T) {
 	out := settle(t, lab().With("inner", labIn("other")), "all")
 	assert.Equal(t, values(t, out, "upf.yaml")["n4"], "10.1.0.2/24 vlan 2")
 	assert.Equal(t, values(t, out, "inner/upf.yaml")["n4"], "10.1.1.2/24 vlan 2")
 	assert.Assert(t, gateOf(t, out, "Kptfile").True && gateOf(t, out, "inner/Kptfile").True)
 }
 
-// TestB17WorkGrowsLinearly counts allocations, which unlike time do not depend on the machine.
-func TestB17WorkGrowsLinearly(t *testing.T) {
+// TestWorkGrowsLinearly counts allocations, which unlike time do not depend on the machine.
+func TestWorkGrowsLinearly(t *testing.T) {
 	all := named("all")
 	cost := func(n int) float64 {
 		in := lab()

@@ -223,6 +223,7 @@ func TestStoredSettingsApplyUntilAnArgumentReplacesThem(t *testing.T) {
 	in.Must(t, named("fleet"), "maxPeers=3")
 	in.Replace(t, "fleet.yaml", "'true'", "'false'").Must(t, named("fleet"))
 	refused(t, in.With("", files{"other.yaml": stored("b", "")}), "fleet", "Fleet b", "keep it on one")
+	refused(t, in.Replace(t, "fleet.yaml", "kind: Fleet", "kind: Flete"), "fleet", "fleet.yaml", "write Fleet")
 	refused(t, in.With("", files{"fleet.yaml": stored("a", "scoep: region")}), "fleet", "fleet.yaml", `"scoep"`)
 
 	pruning := settle(t, in.With("", files{"fleet.yaml": stored("a", "prune: true")}), "fleet").Replace(t, "topology.yaml", "name: amf\n    cluster", "name: amf2\n    cluster")

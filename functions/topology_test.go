@@ -45,7 +45,7 @@ func links(t *testing.T, f files) map[string]string {
 	return got
 }
 
-func TestTopologyTable(t *testing.T) {
+func TestATopologyGivesItsVariants(t *testing.T) {
 	nfTopology := named("nf-topology")
 	variants := func(f files) []string { return mentions(f, "kind: PackageVariant") }
 	t.Run("three UPFs and an SMF", func(t *testing.T) {
@@ -161,7 +161,7 @@ func names(list krm.Field) string {
 	return fmt.Sprint(found)
 }
 
-func TestDependencyTable(t *testing.T) {
+func TestADependencyGetsItsPeers(t *testing.T) {
 	refs := func(f files) string { return names(f.Object(t, "smf/upf.yaml").Get("spec", "parametersRefs")) }
 	first := settle(t, core(), "all")
 	t.Run("two UPFs", func(t *testing.T) {

@@ -20,9 +20,9 @@ import (
 // difference is a deliberate one: the fields that the pattern matches are not as in Nephio's expected file.
 type difference struct{ defect, fields string }
 
-// TestAgainstNephio compares every field of our output with Nephio's own expected files. Conditions are compared by
+// TestOutputMatchesNephiosButForTheListedDifferences compares every field of our output with Nephio's own expected files. Conditions are compared by
 // type, status and reason; nothing parses their messages, and ours say more.
-func TestAgainstNephio(t *testing.T) {
+func TestOutputMatchesNephiosButForTheListedDifferences(t *testing.T) {
 	sriov := difference{"sriov-cni takes a vlan, and no master or mode", `NetworkAttachmentDefinition \S+ .spec.config`}
 	cases := []struct {
 		dir, function string

@@ -24,9 +24,9 @@ import (
 
 const tempSuffix = ".specialize-tmp"
 
-// TestKilledRuns kills 100 runs, or SOAK times as many. Most of a run only computes, so only a quarter of the kills come
+// TestAKilledRunLeavesWholeFilesAndTheNextRunFinishes kills 100 runs, or SOAK times as many. Most of a run only computes, so only a quarter of the kills come
 // after a random time. The others come after a random number of changes to the folder.
-func TestKilledRuns(t *testing.T) {
+func TestAKilledRunLeavesWholeFilesAndTheNextRunFinishes(t *testing.T) {
 	fresh := example(t).withEdges(1, 8)
 	done := fresh.after(t)
 	changes := []struct {

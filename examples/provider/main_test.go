@@ -11,4 +11,6 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"specialize": func() { os.Exit(run()) }})
 }
 
-func TestCableSheet(t *testing.T) { testscript.Run(t, testscript.Params{Dir: "testdata"}) }
+func TestACableSheetGivesHyperNodes(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata"})
+}

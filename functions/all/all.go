@@ -47,6 +47,6 @@ func Function() function.Function {
 // allocate is ipam and vlan in one step, so that the plans are settled once and a repair sees every claim.
 func allocate() function.Function {
 	return function.New(function.Info{Name: "ipam"}, func(c *function.Call[planner.Settings]) error {
-		return planner.Run(c.Context, c.Settings, claims.Half{Addresses: true, VLANs: true})
+		return planner.Run(c.Context, c.Settings, claims.Kinds{Addresses: true, VLANs: true})
 	})
 }

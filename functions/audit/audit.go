@@ -26,7 +26,7 @@ func Function() function.Function {
 func run(c *function.Call[struct{}]) error {
 	packages := c.List.Packages()
 	sitePlans := c.List.Of(siteplan.Type())
-	book, err := planner.Open(packages[0], sitePlans, claims.Half{})
+	book, err := planner.Open(packages[0], sitePlans, claims.Kinds{})
 	if err != nil {
 		return err
 	}

@@ -65,13 +65,13 @@ func TestCorpusFourRails(t *testing.T) {
 	krmtest.Has(t, results, krm.Error, "cut short")
 }
 
-func TestCorpusSlurm(t *testing.T) {
+func TestRealSlurmFilesGiveTheirTrees(t *testing.T) {
 	leaves, pairs := slices.Repeat([]int{8}, 12), slices.Repeat([]int{2}, 6)
 	assert.DeepEqual(t, sizes(t, generate(t, fromSlurm(corpus(t, "volcano/slurm/tree.conf"))...)), map[int][]int{1: leaves, 2: pairs, 3: {6}})
 	assert.DeepEqual(t, sizes(t, generate(t, fromSlurm(corpus(t, "volcano/slurm/block.conf"))...)), map[int][]int{1: leaves, 2: pairs, 3: {2, 2, 2}})
 }
 
-func TestCorpusOthers(t *testing.T) {
+func TestOtherRealCapturesAreReadOrRefused(t *testing.T) {
 	data := func(name string) string { return "data=" + corpus(t, name) }
 	runCases(t, []testCase{
 		{name: "no switch", args: []string{"source=ibnetdiscover", data("volcano/ibnetdiscover/no-switch.out")}, fails: "has no switch"},

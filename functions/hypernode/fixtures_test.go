@@ -135,7 +135,9 @@ func handWritten(name string, tier int, members ...string) string {
 	for i, member := range members {
 		if child, isChild := strings.CutPrefix(member, "/"); isChild {
 			items[i] = "{type: HyperNode, selector: {exactMatch: {name: " + child + "}}}"
-		} else if items[i] = member; member[0] != '{' {
+		} else if member[0] == '{' {
+			items[i] = member
+		} else {
 			items[i] = "{type: Node, selector: {exactMatch: {name: " + member + "}}}"
 		}
 	}

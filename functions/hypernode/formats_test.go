@@ -78,7 +78,7 @@ spec: {levels: [{nodeLabel: block}, {nodeLabel: rack}, {nodeLabel: kubernetes.io
 `
 )
 
-func TestIbnetdiscover(t *testing.T) {
+func TestIbnetdiscoverOutputIsRead(t *testing.T) {
 	from := func(text string) []string { return []string{"source=ibnetdiscover", "data=" + text} }
 	replaced := func(c cables, pairs ...string) []string { return from(strings.NewReplacer(pairs...).Replace(c.ib())) }
 	runCases(t, []testCase{
@@ -161,7 +161,7 @@ func TestLLDP(t *testing.T) {
 	})
 }
 
-func TestSlurm(t *testing.T) {
+func TestSlurmTopologiesAreRead(t *testing.T) {
 	runCases(t, []testCase{
 		{name: "a tree", args: fromSlurm(slurmTree), want: "top@2(s1@1(n1 n2) s2@1(n3 n4))"},
 		{name: "case, comments, spaces, quotes and continued lines", want: "a@1(n1 n2 x)",
@@ -179,7 +179,7 @@ func TestSlurm(t *testing.T) {
 	})
 }
 
-func TestScontrol(t *testing.T) {
+func TestScontrolOutputIsRead(t *testing.T) {
 	const tree = "top@2(s1@1(n1 n2) s2@1(n3 n4))"
 	_, laterBlocks, _ := strings.Cut(printedBlocks, "\n")
 	runCases(t, []testCase{
@@ -217,7 +217,7 @@ func TestOneSlurmMistakeIsOneError(t *testing.T) {
 	}
 }
 
-func TestLabels(t *testing.T) {
+func TestNodeLabelsGiveTiers(t *testing.T) {
 	preset := func(name, labels string) []string { return []string{"preset=" + name, "data=" + nodes("n1:"+labels)} }
 	one := nodes("n1:block=b,rack=r")
 	runCases(t, []testCase{

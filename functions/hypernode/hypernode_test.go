@@ -56,7 +56,7 @@ func runCases(t *testing.T, cases []testCase) {
 	}
 }
 
-func TestFolding(t *testing.T) {
+func TestSwitchesFoldIntoTiers(t *testing.T) {
 	const (
 		threeTiers cables = "a:h1,h2 b:h3,h4 c:h5,h6 d:h7,h8 s1>a,b s2>c,d x>s1,s2"
 		threeShape        = "x@3(s1@2(a@1(h1 h2) b@1(h3 h4)) s2@2(c@1(h5 h6) d@1(h7 h8)))"
@@ -97,7 +97,7 @@ func TestFolding(t *testing.T) {
 	})
 }
 
-func TestLevels(t *testing.T) {
+func TestEachLabelLevelBecomesATier(t *testing.T) {
 	const aws = "topology.k8s.aws/network-node-layer-"
 	runCases(t, []testCase{
 		{name: "one value under two parents", args: fromLabels("block,rack", "n1:block=a,rack=1", "n2:block=b,rack=1"),
@@ -117,7 +117,7 @@ func TestLevels(t *testing.T) {
 	})
 }
 
-func TestNames(t *testing.T) {
+func TestNamesAreValidAndStayApart(t *testing.T) {
 	long := strings.Repeat("n", 40) + "." + strings.Repeat("x", 40)
 	runCases(t, []testCase{
 		{name: "cleaned names stay apart", args: fromIB("A_1:h1 a-1:h2 a;1:h3"), like: `^a-1@1\(h2\) a-1-\w{8}@1\(h[13]\) a-1-\w{8}@1\(h[13]\)$`},
@@ -155,7 +155,7 @@ func TestTierNameIsLeftOutBefore114(t *testing.T) {
 	assert.Assert(t, !strings.Contains(files.Must(t, Function(), fromIB("a:h1", "volcanoVersion=1.13")...)["hypernode_a.yaml"], "tierName"))
 }
 
-func TestSlurmFaults(t *testing.T) {
+func TestAFaultySlurmFileIsRefused(t *testing.T) {
 	runCases(t, []testCase{
 		{name: "a backward range", args: fromSlurm("SwitchName=a Nodes=n[3-1]"), fails: "runs backwards"},
 		{name: "an open range", args: fromSlurm("\nSwitchName=a Nodes=n[1-"), fails: "data, line 2"},
@@ -185,7 +185,7 @@ func TestUnreadableCaptureFails(t *testing.T) {
 	}
 }
 
-func TestReconciling(t *testing.T) {
+func TestANewCaptureUpdatesTheEarlierOutput(t *testing.T) {
 	start, _, _ := strings.Cut(cables("s>a,b a:h1,h2 b:h3,h4").ib(), "Switch\t40 \"S-62\"")
 	cut := []string{"source=ibnetdiscover", "data=" + start}
 	conf := map[string]string{"topology.conf": "SwitchName=a Nodes=n1"}
@@ -232,7 +232,7 @@ func TestInputsBecomeLocalConfig(t *testing.T) {
 	}
 }
 
-func TestHandWritten(t *testing.T) {
+func TestHandWrittenHyperNodesAreChecked(t *testing.T) {
 	pattern := func(text string) string { return "{type: Node, selector: {regexMatch: {pattern: '" + text + "'}}}" }
 	named := func(text string) string { return text + "  tierName: rack\n" }
 	leaf := handWritten("a", 1, "gpu-10")
@@ -261,7 +261,7 @@ func TestHandWritten(t *testing.T) {
 	})
 }
 
-func TestKueueTopology(t *testing.T) {
+func TestKueueGetsATopologyOfTheLevels(t *testing.T) {
 	args := fromLabels("block,rack", "n1:block=b,rack=r")
 	files := generate(t, append(args, "kueue=site")...)
 	assert.Equal(t, string(files.Object(t, "topology_site.yaml").Get("spec").JSON()),
@@ -308,7 +308,7 @@ func (g fixedGraph) Graph(in topology.Input) (topology.Graph, error) {
 	return topology.Graph(g), nil
 }
 
-func TestFaultyProviders(t *testing.T) {
+func TestAFaultyProviderGivesAnError(t *testing.T) {
 	port := []topology.Port{{Host: "h", Switch: "a"}}
 	for message, graph := range map[string]fixedGraph{
 		"no live port":        {},

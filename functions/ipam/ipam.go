@@ -18,6 +18,6 @@ func Function() function.Function {
 	info := function.Info{Name: "ipam", Summary: "Answer IPClaims from the SitePlan, and extend it at the plan root", Doc: doc}
 	info.Resources = []function.Resource{siteplan.Resource()}
 	return function.New(info, func(c *function.Call[planner.Settings]) error {
-		return planner.Run(c.Context, c.Settings, claims.Half{Addresses: true})
+		return planner.Run(c.Context, c.Settings, claims.Kinds{Addresses: true})
 	})
 }

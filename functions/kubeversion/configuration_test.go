@@ -35,7 +35,7 @@ func runBareAndHeld(t *testing.T, rows []row) {
 	}
 }
 
-func TestConfigurationGates(t *testing.T) {
+func TestGatesInConfigurationFilesFollowTheTarget(t *testing.T) {
 	for _, head := range []string{proxyHead, kubeletHead} {
 		gates := func(lines string) string { return head + "featureGates:\n" + lines + "  Other: true\n" }
 		runBareAndHeld(t, []row{
@@ -51,7 +51,7 @@ func TestConfigurationGates(t *testing.T) {
 	})
 }
 
-func TestConfigurationVersions(t *testing.T) {
+func TestAConfigurationVersionThatTheTargetCannotReadIsRefused(t *testing.T) {
 	for version, read := range map[string][2]release{"v1alpha1": {12, 18}, "v1alpha2": {18, 18}, "v1beta1": {19, 22}, "v1beta2": {22, 27}, "v1beta3": {23, 28}} {
 		input := schedulerFile(version, "")
 		runBareAndHeld(t, []row{
@@ -71,7 +71,7 @@ func TestConfigurationVersions(t *testing.T) {
 	})
 }
 
-func TestConfigurationLocks(t *testing.T) {
+func TestLocksInConfigurationFilesFollowTheTarget(t *testing.T) {
 	lock := func(version, name string) string {
 		return schedulerFile(version, "leaderElection:\n  resourceLock: "+name)
 	}

@@ -24,7 +24,7 @@ func (r row) warns(text string) row    { r.warning = text; return r }
 func (r row) fails(text string) row    { r.err = text; return r }
 func (r row) with(settings string) row { r.settings = settings; return r }
 
-func TestWorkloads(t *testing.T) {
+func TestWorkloadsAreConverted(t *testing.T) {
 	of := func(kind, old string) pair { return pair{kind, old, "apps/v1", 0, 16} }
 	const (
 		template = "template: {metadata: {labels: {app: a}}}"
@@ -49,7 +49,7 @@ func TestWorkloads(t *testing.T) {
 	})
 }
 
-func TestIngress(t *testing.T) {
+func TestIngressesAreConverted(t *testing.T) {
 	p := pair{"Ingress", "networking.k8s.io/v1beta1", "networking.k8s.io/v1", 18, 22}
 	path := func(fields string) string { return "spec: {rules: [{http: {paths: [{" + fields + "}]}}]}" }
 	const bucket = "backend: {resource: {kind: Bucket, name: a}}"
@@ -73,7 +73,7 @@ const keep = "x-kubernetes-preserve-unknown-fields: true"
 
 var definitions = pair{"CustomResourceDefinition", "apiextensions.k8s.io/v1beta1", "apiextensions.k8s.io/v1", 15, 22}
 
-func TestDefinitions(t *testing.T) {
+func TestCRDsAreConverted(t *testing.T) {
 	p := definitions
 	const (
 		anything = "schema: {openAPIV3Schema: {type: object, " + keep + "}}"
@@ -101,7 +101,7 @@ func TestDefinitions(t *testing.T) {
 	})
 }
 
-func TestSchemas(t *testing.T) {
+func TestCRDSchemasAreConverted(t *testing.T) {
 	property := func(name, key, before, after string) row {
 		return definitions.up(name, "spec: {version: v1, validation: {openAPIV3Schema: {properties: {"+key+": "+before+"}}}}",
 			"spec: {scope: Namespaced, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, "+keep+", properties: {"+key+": "+after+"}}}}]}")
@@ -127,7 +127,7 @@ func TestSchemas(t *testing.T) {
 	})
 }
 
-func TestWebhooks(t *testing.T) {
+func TestWebhooksAreConverted(t *testing.T) {
 	p := pair{"ValidatingWebhookConfiguration", "admissionregistration.k8s.io/v1beta1", "admissionregistration.k8s.io/v1", 15, 22}
 	hook := func(fields string) string { return "webhooks: [{name: a, " + fields + "}]" }
 	const old = "failurePolicy: Ignore, matchPolicy: Exact, timeoutSeconds: 30, admissionReviewVersions: [v1beta1], sideEffects: "
@@ -147,7 +147,7 @@ func TestWebhooks(t *testing.T) {
 	})
 }
 
-func TestAutoscalers(t *testing.T) {
+func TestAutoscalersAreConverted(t *testing.T) {
 	p := pair{"HorizontalPodAutoscaler", "autoscaling/v2beta1", "autoscaling/v2", 11, 25}
 	metric := func(source, fields string) string { return "spec: {metrics: [{" + source + ": {" + fields + "}}]}" }
 	const labels, described = "{matchLabels: {a: b}}", "{kind: Service, name: s}"
@@ -174,7 +174,7 @@ func TestAutoscalers(t *testing.T) {
 	})
 }
 
-func TestBudgets(t *testing.T) {
+func TestDisruptionBudgetsAreConverted(t *testing.T) {
 	p := pair{"PodDisruptionBudget", "policy/v1beta1", "policy/v1", 20, 25}
 	label := func(operator string) string {
 		return "spec: {selector: {matchExpressions: [{key: pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match, operator: " + operator + "}]}}"
@@ -185,7 +185,7 @@ func TestBudgets(t *testing.T) {
 	runRows(t, []row{p.up("empty labels", "spec: {selector: {matchLabels: {}}}", label("Exists"))})
 }
 
-func TestEndpointSlices(t *testing.T) {
+func TestEndpointSlicesAreConverted(t *testing.T) {
 	p := pair{"EndpointSlice", "discovery.k8s.io/v1beta1", "discovery.k8s.io/v1", 20, 25}
 	runRows(t, p.both("topology", "endpoints: [{topology: {kubernetes.io/hostname: a, topology.kubernetes.io/zone: b}}]", "endpoints: [{nodeName: a, zone: b}]"))
 	runRows(t, []row{
@@ -195,7 +195,7 @@ func TestEndpointSlices(t *testing.T) {
 	})
 }
 
-func TestPriorityLevels(t *testing.T) {
+func TestPriorityLevelsAreConverted(t *testing.T) {
 	const group, annotated = "flowcontrol.apiserver.k8s.io/", `metadata: {name: x, annotations: {flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares: ""}}, `
 	beta2, beta3 := pair{"PriorityLevelConfiguration", group + "v1beta2", group + "v1", 25, 29}, pair{"PriorityLevelConfiguration", group + "v1beta3", group + "v1", 28, 32}
 	assured := func(n string) string { return "spec: {limited: {assuredConcurrencyShares: " + n + "}}" }
@@ -211,7 +211,7 @@ func TestPriorityLevels(t *testing.T) {
 	})
 }
 
-func TestRequests(t *testing.T) {
+func TestSigningRequestsAreConverted(t *testing.T) {
 	of := func(kind, group string) pair {
 		return pair{kind, group + ".k8s.io/v1beta1", group + ".k8s.io/v1", 0, 25}
 	}
@@ -225,7 +225,7 @@ func TestRequests(t *testing.T) {
 	})
 }
 
-func TestDevices(t *testing.T) {
+func TestDeviceResourcesAreConverted(t *testing.T) {
 	const first = "{name: b, firstAvailable: [{name: c}]}"
 	const old, new = "devices: {requests: [{name: a, deviceClassName: gpu, count: 2}, " + first + "]}", "devices: {requests: [{name: a, exactly: {deviceClassName: gpu, count: 2}}, " + first + "]}"
 	for _, c := range [][3]string{

@@ -10,7 +10,7 @@ import (
 	"github.com/specialize/specialize/internal/krmtest"
 )
 
-func TestNewFields(t *testing.T) {
+func TestAFieldThatTheTargetLacksIsRemovedOrRefused(t *testing.T) {
 	var (
 		pod         = deployment("%s")
 		container   = deployment("containers: [{name: c, %s}]")
@@ -131,7 +131,7 @@ func TestManyDropsAreToldOnce(t *testing.T) {
 	assert.Assert(t, !strings.Contains(string(krmtest.Objects(t, output)[0].Root().JSON()), "minDomains"))
 }
 
-func TestProfiles(t *testing.T) {
+func TestSecurityProfilesMoveBetweenAnnotationsAndFields(t *testing.T) {
 	pod := func(annotations, context, first string) string {
 		return object("v1", "Pod", "metadata: {name: x"+annotations+"}, spec: {"+context+"initContainers: [{name: a"+first+"}], containers: [{name: b}]}")
 	}

@@ -11,7 +11,7 @@ func scheduler(args string) string {
 	return deployment(`containers: [{image: "example.com:5000/kube-scheduler:v1", args: [` + args + "]}]")
 }
 
-func TestRemovedGates(t *testing.T) {
+func TestARemovedGateIsDropped(t *testing.T) {
 	for gone, names := range map[release]string{
 		21: "EvenPodsSpread", 22: "VolumeSnapshotDataSource", 23: "StartupProbe",
 		25: "TTLAfterFinished IPv6DualStack EndpointSlice PodDisruptionBudget",
@@ -38,7 +38,7 @@ func TestRemovedGates(t *testing.T) {
 	}
 }
 
-func TestGateOutcomes(t *testing.T) {
+func TestAGateIsKeptDroppedOrRefused(t *testing.T) {
 	gate := func(pair string) string { return scheduler("--feature-gates=" + pair) }
 	dropped := func(name string, target release, pair string) row {
 		return row{name: name, target: target, input: gate(pair), want: scheduler(""), warning: "changes nothing"}
@@ -76,7 +76,7 @@ func TestGateTablesAgree(t *testing.T) {
 	}
 }
 
-func TestGateFlags(t *testing.T) {
+func TestGatesAreFoundInEveryFormOfFlag(t *testing.T) {
 	const gone = "TTLAfterFinished=true"
 	command := func(words string) string { return deployment("containers: [{image: a, command: [" + words + "]}]") }
 	kubelet := func(gates string) string {
@@ -103,7 +103,7 @@ func TestGateFlags(t *testing.T) {
 	})
 }
 
-func TestLocks(t *testing.T) {
+func TestLeaderElectionLocksFollowTheTarget(t *testing.T) {
 	lock := func(name string) string { return scheduler("--kubeconfig=a, --leader-elect-resource-lock=" + name) }
 	other := func(name string) string { return strings.Replace(lock(name), "kube-scheduler", "vc-scheduler", 1) }
 	for _, old := range []string{"endpoints", "configmaps"} {
@@ -125,7 +125,7 @@ func TestLocks(t *testing.T) {
 
 const rbac = "rbac.authorization.k8s.io/v1"
 
-func TestLockGrants(t *testing.T) {
+func TestANewLockIsCheckedAgainstRBAC(t *testing.T) {
 	const (
 		verbs      = "verbs: [get, create, update]}"
 		leases     = "{apiGroups: [coordination.k8s.io], resources: [leases], "

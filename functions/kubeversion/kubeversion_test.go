@@ -106,7 +106,7 @@ func (r row) run(t *testing.T) {
 	}
 }
 
-func TestTarget(t *testing.T) {
+func TestAVersionIsReadAsClustersPrintIt(t *testing.T) {
 	for text, want := range map[string]release{"1.25": 25, "v1.25.3": 25, "1.29.4-gke.100": 29, "v1.30.2+k3s1": 30, "1.28+": 28, "1.30": 30, "1.9": 9} {
 		var got release
 		assert.NilError(t, got.UnmarshalText([]byte(text)))
@@ -186,7 +186,7 @@ func TestCorpusAtEveryTarget(t *testing.T) {
 }
 
 // Any field of the golden cases may be missing or of the wrong type.
-func TestDamagedInput(t *testing.T) {
+func TestDamagedInputCausesNoPanic(t *testing.T) {
 	if goflag.Lookup("rapid.seed").Value.String() == "0" {
 		assert.NilError(t, goflag.Set("rapid.seed", "1"))
 	}

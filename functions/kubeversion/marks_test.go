@@ -2,7 +2,7 @@ package kubeversion
 
 import "testing"
 
-func TestNewMarks(t *testing.T) {
+func TestLabelsAndAnnotationsNewerThanTheTargetAreReported(t *testing.T) {
 	namespace := func(label string) string {
 		return object("v1", "Namespace", "metadata: {name: x, labels: {pod-security.kubernetes.io/"+label+"}}")
 	}
@@ -28,7 +28,7 @@ func TestNewMarks(t *testing.T) {
 	})
 }
 
-func TestDeadMarks(t *testing.T) {
+func TestAnnotationsThatTheTargetIgnoresAreReported(t *testing.T) {
 	template := func(annotation, spec string) string {
 		return object("apps/v1", "DaemonSet", "spec: {template: {metadata: {annotations: {"+annotation+"}}, spec: {"+spec+"}}}")
 	}

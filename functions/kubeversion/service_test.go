@@ -2,7 +2,7 @@ package kubeversion
 
 import "testing"
 
-func TestProtocols(t *testing.T) {
+func TestServiceProtocolsAreCheckedAgainstTheTarget(t *testing.T) {
 	service := func(serviceType, ports string) string {
 		return object("v1", "Service", "spec: {type: "+serviceType+", ports: ["+ports+"]}")
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/specialize/specialize/internal/krmtest"
 )
 
-func TestRemovedVersions(t *testing.T) {
+func TestEveryRemovedVersionIsConvertedOrRefused(t *testing.T) {
 	enough := map[string]string{
 		"CustomResourceDefinition":  "spec: {versions: [{name: v1}]}",
 		"CertificateSigningRequest": "spec: {signerName: example.com/a, usages: [client auth]}",
@@ -106,7 +106,7 @@ func TestVersionsThatAreNotConverted(t *testing.T) {
 	})
 }
 
-func TestReferences(t *testing.T) {
+func TestReferencesFollowAConvertedKind(t *testing.T) {
 	both := func(name, format, before, after string) row {
 		return row{name: name, target: 22, input: fmt.Sprintf(format, before), want: fmt.Sprintf(format, after)}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-func TestUpdate(t *testing.T) {
+func TestAnUpdateIsCheckedAgainstWhatRuns(t *testing.T) {
 	a, b := clique("a", group("x"), gpuPod), clique("b", group("z"), gpuPod)
 	cliques := func(cliques ...string) string { return pcs{cliques: cliques}.String() }
 	exported := func(metadata string) string { return pcs{metadata: metadata}.String() }
@@ -63,7 +63,7 @@ func cluster(name, annotations string) string {
 
 const kptfile = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: inference}\n"
 
-func TestRecord(t *testing.T) {
+func TestTheRecordKeepsWhatWasDeployed(t *testing.T) {
 	f := mnnvl.Function()
 	first := krmtest.Files{"Kptfile": kptfile, "site.yaml": cluster("edge01", ""), "set.yaml": with()}.Must(t, f, "record=true", "dialect=group")
 	assert.Assert(t, first.Object(t, "mnnvl-record.yaml").IsLocalConfig())

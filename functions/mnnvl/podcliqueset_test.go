@@ -15,7 +15,7 @@ import (
 
 const on, off, enrolled = `KEY: "ON"`, `KEY: "OFF"`, "KEY=ON"
 
-func TestCreate(t *testing.T) {
+func TestANewPodCliqueSetGetsItsDomains(t *testing.T) {
 	const autos = "auto boolean"
 	scalingGroup := func(annotations string) string {
 		return "podCliqueScalingGroups: [{name: sg, cliqueNames: [a, b], annotations: {" + annotations + "}}]"
@@ -164,7 +164,7 @@ func TestDRA(t *testing.T) {
 	runRows(t, rows)
 }
 
-func TestCorpus(t *testing.T) {
+func TestRealSamplesAreEnrolledOrPassThrough(t *testing.T) {
 	// What each dialect adds to, or refuses in, the samples that ask for GPUs. All others pass through.
 	const refused = "refused"
 	add := func(line string) string { return "  annotations:\n    " + line + "\n" }

@@ -18,7 +18,7 @@ func charted(config string) string {
 	return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: grove}\ndata:\n  config.yaml: |\n    " + config
 }
 
-func TestSwitch(t *testing.T) {
+func TestASiteCanSwitchNVLinkOff(t *testing.T) {
 	for name, c := range map[string]struct {
 		other, setting string
 		enrolled       bool

@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// TestAutoscalerRules holds the function to what Cluster Autoscaler does.
-func TestAutoscalerRules(t *testing.T) {
+// TestTemplatesFollowTheAutoscalersRules holds the function to what Cluster Autoscaler does.
+func TestTemplatesFollowTheAutoscalersRules(t *testing.T) {
 	const force = "forceDaemonSets=true"
 	n1, agent := node("n1"), daemonSet("agent", "")
 	cordoned := node("n1", taints("node.kubernetes.io/unschedulable"), "spec: {unschedulable: true}")

@@ -80,28 +80,33 @@ func hostPorts(pod *corev1.Pod) []corev1.ContainerPort {
 	return ports
 }
 
-// notTolerated ends the obstacle that is a taint.
-const notTolerated = " is not tolerated"
+// An obstacle says why a pod cannot run on a node. The zero value means that it can.
+type obstacle struct {
+	reason  string
+	isTaint bool
+}
 
-// placementObstacle says why a pod may not run on a node, however empty, or gives "".
-func placementObstacle(pod *corev1.Pod, node *corev1.Node) string {
+func (o obstacle) exists() bool { return o.reason != "" }
+
+// placementObstacle says why a pod may not run on a node, however empty that is.
+func placementObstacle(pod *corev1.Pod, node *corev1.Node) obstacle {
 	if name := pod.Spec.NodeName; name != "" && name != node.Name {
-		return "nodeName asks for " + name
+		return obstacle{reason: "nodeName asks for " + name}
 	}
 	// readAffinity has reported any selector that does not parse.
 	if matches, _ := nodeaffinity.GetRequiredNodeAffinity(pod).Match(node); !matches {
 		for _, key := range slices.Sorted(maps.Keys(pod.Spec.NodeSelector)) {
 			if value, has := node.Labels[key]; !has || value != pod.Spec.NodeSelector[key] {
-				return fmt.Sprintf("nodeSelector %s=%s does not match", key, pod.Spec.NodeSelector[key])
+				return obstacle{reason: fmt.Sprintf("nodeSelector %s=%s does not match", key, pod.Spec.NodeSelector[key])}
 			}
 		}
-		return "the required node affinity on " + strings.Join(affinityKeys(pod), ", ") + " does not match"
+		return obstacle{reason: "the required node affinity on " + strings.Join(affinityKeys(pod), ", ") + " does not match"}
 	}
 	repels := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
 	if taint, found := schedulinghelper.FindMatchingUntoleratedTaint(klog.Logger{}, node.Spec.Taints, pod.Spec.Tolerations, repels, true); found {
-		return "the taint " + taint.ToString() + notTolerated
+		return obstacle{reason: "the taint " + taint.ToString() + " is not tolerated", isTaint: true}
 	}
-	return ""
+	return obstacle{}
 }
 
 func affinityKeys(pod *corev1.Pod) []string {
@@ -115,14 +120,14 @@ func affinityKeys(pod *corev1.Pod) []string {
 	return slices.Compact(keys)
 }
 
-// obstacle says why a pod with the given requests does not fit, or gives "".
-func (r room) obstacle(pod *corev1.Pod, asked corev1.ResourceList) string {
-	if obstacle := placementObstacle(pod, r.node); obstacle != "" {
-		return obstacle
+// obstacle says why a pod with the given requests does not fit.
+func (r room) obstacle(pod *corev1.Pod, asked corev1.ResourceList) obstacle {
+	if found := placementObstacle(pod, r.node); found.exists() {
+		return found
 	}
 	cordon := &corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
 	if r.node.Spec.Unschedulable && !schedulinghelper.TolerationsTolerateTaint(klog.Logger{}, pod.Spec.Tolerations, cordon, true) {
-		return "the template is unschedulable (see scaleFromUnschedulable)"
+		return obstacle{reason: "the template is unschedulable (see scaleFromUnschedulable)"}
 	}
 	var short []string
 	for name, amount := range asked {
@@ -131,15 +136,15 @@ func (r room) obstacle(pod *corev1.Pod, asked corev1.ResourceList) string {
 		}
 	}
 	if slices.Sort(short); len(short) > 0 {
-		return strings.Join(short, ", and ")
+		return obstacle{reason: strings.Join(short, ", and ")}
 	}
 	everywhere := func(address string) bool { return address == "" || address == "0.0.0.0" }
 	for _, want := range hostPorts(pod) {
 		for _, held := range r.ports {
 			if want.HostPort == held.HostPort && want.Protocol == held.Protocol && (want.HostIP == held.HostIP || everywhere(want.HostIP) || everywhere(held.HostIP)) {
-				return fmt.Sprintf("host port %d/%s is taken", want.HostPort, want.Protocol)
+				return obstacle{reason: fmt.Sprintf("host port %d/%s is taken", want.HostPort, want.Protocol)}
 			}
 		}
 	}
-	return ""
+	return obstacle{}
 }

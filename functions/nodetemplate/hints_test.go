@@ -72,7 +72,7 @@ func TestMachineDeploymentsFindTheirGroup(t *testing.T) {
 	run(t, node("n1")+doc("{apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool, metadata: {name: web}}"), "output=capi").warns("is not autoscaled")
 }
 
-func TestTags(t *testing.T) {
+func TestATemplateBecomesCloudTags(t *testing.T) {
 	const prefix = "k8s.io/cluster-autoscaler/node-template/"
 	aws := run(t, loadedNode(), "output=aws")
 	assert.DeepEqual(t, aws.given("NodeGroupTags", "aws-web").Get("spec", "tags").StringMap(), map[string]string{
@@ -91,7 +91,7 @@ func TestTags(t *testing.T) {
 	azure.warns("the resource intel.com/sriov_a")
 }
 
-func TestTagLimits(t *testing.T) {
+func TestTagsStayWithinTheCloudsLimits(t *testing.T) {
 	many := strings.Repeat("a", 40) + "/" + strings.Repeat("b", 60) + ": v"
 	for i := range 50 {
 		many += fmt.Sprintf(", l%d: v", i)

@@ -19,7 +19,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-func TestExample(t *testing.T) {
+func TestAHealthyNodeIsChosenAsTheExample(t *testing.T) {
 	condition := func(name string) string {
 		return `status: {conditions: [{type: Ready, status: "True"}, {type: ` + name + `, status: "True"}]}`
 	}
@@ -48,7 +48,7 @@ func TestExample(t *testing.T) {
 	assert.Equal(t, len(run(t, node("n0")+node("n1")+slice("a", "p")).made("ResourceSlice")), 1, "a node with its devices is preferred")
 }
 
-func TestDisagreement(t *testing.T) {
+func TestNodesOfAGroupThatDisagreeGetAWarning(t *testing.T) {
 	run(t, node("n1")+node("n2", allocatable("memory: 15300Mi"), taints("node.kubernetes.io/pid-pressure"))+node("n3", notReady, labels("a: b"))).quiet()
 	run(t, node("n1")+node("n2", allocatable("cpu: 8"), labels("a: b"), taints("c"))).
 		warns("group web disagree in allocatable cpu, label a, taints", "follows n1", "n2", "machineLabels", "a taint (c)", "statusTaints")
@@ -63,7 +63,7 @@ func TestDisagreement(t *testing.T) {
 	assert.Equal(t, draining.taintKeys(), "own")
 }
 
-func TestGroups(t *testing.T) {
+func TestNodesAreSortedIntoGroups(t *testing.T) {
 	in := func(name, label string) string { return bareNode(name, labels(label)) }
 	owned := func(name, set string) string { return bareNode(name, annotations("cluster.x-k8s.io/owner-name: "+set)) }
 	sized := func(name, capacity string) string { return bareNode(name, "status: {capacity: {"+capacity+"}}") }
@@ -142,7 +142,7 @@ func TestANodeNamedByAPlainWord(t *testing.T) {
 	assert.Equal(t, template.Labels["openebs.io/nodename"], template.Name)
 }
 
-func TestRequests(t *testing.T) {
+func TestRequestsAreCountedAsTheSchedulerDoes(t *testing.T) {
 	const class = "---\n{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: kata}, overhead: {podFixed: {cpu: 250m}}}\n"
 	resized := func(cpu, rest string) string {
 		return daemonPod("a", "status: {containerStatuses: [{name: c, allocatedResources: {cpu: "+cpu+"}, resources: {requests: {cpu: "+cpu+"}}}], "+rest+"}")
@@ -170,7 +170,7 @@ func TestAnUnallocatedClaimIsReservedForNoOne(t *testing.T) {
 	assert.Assert(t, !got.one("ResourceClaim").Get("status").Exists())
 }
 
-func TestWorkloads(t *testing.T) {
+func TestAWorkloadThatFitsNoGroupGetsAWarning(t *testing.T) {
 	cluster := node("n1") + daemonPod("agent", "spec: {hostNetwork: true, containers: [{name: c, ports: [{containerPort: 80}], resources: {requests: {cpu: 100m}}}]}") +
 		node("n2", labels(poolLabel+": gpu"), taints("nvidia.com/gpu"), allocatable("nvidia.com/gpu: 1"))
 	const gpu = "containers: [{name: c, resources: {limits: {nvidia.com/gpu: 1}}}]"
@@ -225,7 +225,7 @@ func TestWorkloadsOfSeveralPods(t *testing.T) {
 	}
 }
 
-func TestEarlierOutput(t *testing.T) {
+func TestEarlierTemplatesAreReadBack(t *testing.T) {
 	other := node("n2", labels(poolLabel+": db"))
 	templates := run(t, node("n1", labels("a: b"))+daemonPod("agent")+other, "keepDump=false").text
 	assert.Assert(t, !strings.Contains(templates, "n1"), templates)
@@ -260,7 +260,7 @@ func TestEarlierOutput(t *testing.T) {
 	})
 }
 
-func TestPackages(t *testing.T) {
+func TestEachPackageUsesItsOwnNodesAndSettings(t *testing.T) {
 	const kptfile = "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: p}}"
 	files, results := krmtest.Files{
 		"a/Kptfile": kptfile, "a/nodes.yaml": node("n1", taints("recycle")),
@@ -281,7 +281,7 @@ func TestPackages(t *testing.T) {
 	assert.DeepEqual(t, folders, []string{"a", "b"})
 }
 
-func TestBadInput(t *testing.T) {
+func TestBadInputIsRefused(t *testing.T) {
 	n1 := node("n1")
 	for _, c := range []struct{ input, settings, want string }{
 		{n1, "copies=-1", "from 0 to 1000"},
@@ -329,7 +329,7 @@ func TestOrderDoesNotMatter(t *testing.T) {
 	}
 }
 
-func TestCorpus(t *testing.T) {
+func TestRealDumpsGiveTheirGroups(t *testing.T) {
 	for _, c := range []struct {
 		files, extra, groups string
 		pods, slices         int

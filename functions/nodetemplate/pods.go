@@ -144,7 +144,7 @@ func (s *sanitizer) missingDaemonPods(node *machine, running []*krm.Object) []*k
 			continue
 		}
 		pod := readDaemonPod(set, s.runtimeClasses)
-		if placementObstacle(pod, &node.Node) != "" {
+		if placementObstacle(pod, &node.Node).exists() {
 			continue
 		}
 		preempts := pod.Spec.PreemptionPolicy == nil || *pod.Spec.PreemptionPolicy == corev1.PreemptLowerPriority

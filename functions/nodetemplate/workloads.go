@@ -63,7 +63,7 @@ func (c *cluster) misfit(o *krm.Object, kinds podspec.Table, classes map[string]
 			return nil // clusters are full of DaemonSets for kinds of node that they do not have
 		}
 		pod := readDaemonPod(o, classes)
-		return c.refusal(o.Errorf, func(t *template) string { return placementObstacle(pod, t.room.node) })
+		return c.refusal(o.Errorf, func(t *template) obstacle { return placementObstacle(pod, t.room.node) })
 	}
 	var warnings []error
 	specs := kinds.Pods(o)
@@ -75,27 +75,30 @@ func (c *cluster) misfit(o *krm.Object, kinds podspec.Table, classes map[string]
 		pod := readTemplate(each, classes)
 		scaler.admit(pod, each.Spec)
 		asked := requests(pod)
-		warnings = append(warnings, c.refusal(errorf, func(t *template) string { return t.room.obstacle(pod, asked) }))
+		warnings = append(warnings, c.refusal(errorf, func(t *template) obstacle { return t.room.obstacle(pod, asked) }))
 	}
 	return errors.Join(warnings...)
 }
 
 // refusal gives each group's obstacle, or nil if one has none.
-func (c *cluster) refusal(errorf func(string, ...any) error, obstacle func(*template) string) error {
+func (c *cluster) refusal(errorf func(string, ...any) error, obstacleOn func(*template) obstacle) error {
+	var tainted bool
 	var reasons []string
 	groups := map[string][]string{}
 	for _, t := range c.templates {
-		reason := obstacle(t)
-		if reason == "" {
+		found := obstacleOn(t)
+		if !found.exists() {
 			return nil
 		}
+		tainted = tainted || found.isTaint
+		reason := found.reason
 		if groups[reason] == nil {
 			reasons = append(reasons, reason)
 		}
 		groups[reason] = append(groups[reason], t.group.name)
 	}
 	wayOut := "change what it asks for, or add a group that has it"
-	if slices.ContainsFunc(reasons, func(reason string) bool { return strings.HasSuffix(reason, notTolerated) }) {
+	if tainted {
 		wayOut += "; list a taint that a new node lacks in statusTaints"
 	}
 	for i, reason := range reasons {

@@ -16,6 +16,6 @@ var doc string
 func Function() function.Function {
 	info := function.Info{Name: "vlan", Summary: "Answer VLANClaims from the SitePlan, and extend it at the plan root", Doc: doc}
 	return function.New(info, func(c *function.Call[planner.Settings]) error {
-		return planner.Run(c.Context, c.Settings, claims.Half{VLANs: true})
+		return planner.Run(c.Context, c.Settings, claims.Kinds{VLANs: true})
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// A clone takes the place of what OUT holds. These checks keep a slip on the command line from costing someone a site.
+// A clone takes the place of what OUT holds. These checks keep a typo on the command line from deleting a site.
 
 // checkKinship refuses an OUT that is no earlier clone of the source, as far as their files tell. A blueprint's next
 // revision keeps most of its files' names, and another package has few of them.

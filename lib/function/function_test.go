@@ -31,7 +31,7 @@ func echo() function.Function {
 	})
 }
 
-func TestSettings(t *testing.T) {
+func TestTheNearestSourceOfASettingWins(t *testing.T) {
 	const context = "- {apiVersion: v1, kind: ConfigMap, metadata: {name: kptfile.kpt.dev}, data: {%s}}\n"
 	const site = "- {apiVersion: infra.nephio.org/v1alpha1, kind: WorkloadCluster, metadata: {annotations: {say-so.specialize.krm/mode: c}}}\n"
 	for _, c := range []struct{ items, config, arg, want string }{

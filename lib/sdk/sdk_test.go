@@ -10,7 +10,7 @@ import (
 	"github.com/specialize/specialize/lib/sdk"
 )
 
-func TestProcessor(t *testing.T) {
+func TestAFunctionRunsUnderTheKptSDK(t *testing.T) {
 	for namespace, ok := range map[string]bool{"edge": true, "Not A Name": false} {
 		list, err := fn.ParseResourceList([]byte("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n" +
 			"functionConfig: {apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {namespace: " + namespace + "}}\n" +

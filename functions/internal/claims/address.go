@@ -58,7 +58,11 @@ func readFamily(spec krm.Field, r *ledger.Request) bool {
 	selected, _ := r.Selector.RequiresExactMatch(nephioapi.AddressFamilyKey)
 	var static string
 	if r.Static.IsValid() {
-		static, selected = map[bool]string{false: "ipv4", true: "ipv6"}[r.Static.Addr().Is6()], ""
+		selected = ""
+		static = "ipv4"
+		if r.Static.Addr().Is6() {
+			static = "ipv6"
+		}
 	}
 	family := cmp.Or(static, selected, field.Text())
 	switch {

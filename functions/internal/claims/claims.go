@@ -19,8 +19,8 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Half is the claims that a run is about.
-type Half struct{ Addresses, VLANs bool }
+// Kinds selects which claims a run handles: addresses, VLANs or both.
+type Kinds struct{ Addresses, VLANs bool }
 
 // Requests is what a package asks for, as plain values.
 type Requests struct {
@@ -67,14 +67,14 @@ type waiting struct {
 }
 
 // Read reads a package's claims. What is wrong with one becomes a fault of the object.
-func Read(pkg *krm.Package, half Half) *Claims {
+func Read(pkg *krm.Package, kinds Kinds) *Claims {
 	c := &Claims{pkg: pkg}
 	c.Package = pkg.Name()
 	var types []krm.Type
-	if half.Addresses {
+	if kinds.Addresses {
 		types = append(types, nephioapi.IPClaim.Type(), nephioapi.IPPrefix.Type())
 	}
-	if half.VLANs {
+	if kinds.VLANs {
 		types = append(types, nephioapi.VLANClaim.Type(), nephioapi.VLAN.Type())
 	}
 	if generated.Is(pkg) {
@@ -190,7 +190,9 @@ func (c *Claims) readVLAN(o *krm.Object, claimant ledger.Claimant) *ledger.VLANR
 	shared := o.Annotation(nephioapi.VLANClaimNameKey)
 	if network, ok := strings.CutSuffix(shared, requirements.BridgeName("", claimant.Cluster)); ok && network != "" && r.Size == 1 {
 		r.Network = network
-	} else if r.Holder = shared; shared == "" {
+	} else if shared != "" {
+		r.Holder = shared
+	} else {
 		r.Holder = c.holder(o)
 	}
 	return r

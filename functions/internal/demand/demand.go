@@ -32,7 +32,7 @@ type Demand struct {
 // cluster. What is wrong becomes a fault of the object.
 func Read(pkg *krm.Package, labels map[string]map[string]string) *Demand {
 	d := &Demand{
-		Requests: claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests,
+		Requests: claims.Read(pkg, claims.Kinds{Addresses: true, VLANs: true}).Requests,
 		Dir:      pkg.Dir, Site: peers.SiteOf(pkg, labels), Networks: networks.Read(pkg),
 	}
 	d.hasDeployment = len(nephioapi.NFDeployment.In(pkg)) > 0

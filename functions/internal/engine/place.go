@@ -59,7 +59,7 @@ func (r *run) place() (err error) {
 		r.output = output.NewVariants(r.Context, target, r.renderer)
 	}
 	r.makeUnits(placements)
-	r.book, err = planner.Open(root, r.before.Plans, claims.Half{Addresses: true, VLANs: true})
+	r.book, err = planner.Open(root, r.before.Plans, claims.Kinds{Addresses: true, VLANs: true})
 	r.placeNodeNetworks(placements)
 	r.warnOfUnlisted()
 	r.fleet.CheckTargets(r.Context, placements, r.renderer.Expander, earlier.Subtree(r.before.HandKept...))

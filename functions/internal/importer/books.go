@@ -234,7 +234,7 @@ func (b *books) write() error {
 			siteplan.Update(p.object, p.Plan)
 		}
 	}
-	book, err := planner.Open(root, plansIn(b.packages), claims.Half{})
+	book, err := planner.Open(root, plansIn(b.packages), claims.Kinds{})
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,10 @@ func wants() *rapid.Generator[[]want] {
 			section: rapid.SampledFrom([]ledger.Section{ledger.Subnets, ledger.Pools, ledger.Loopbacks}).Draw(t, "section"),
 		}
 		if w.section == ledger.Pools {
-			w.bits = rapid.IntRange(23, 27).Draw(t, "bits") + map[bool]int{true: 24}[w.ipv6]
+			w.bits = rapid.IntRange(23, 27).Draw(t, "bits")
+			if w.ipv6 {
+				w.bits += 24
+			}
 		}
 		return w
 	}), rapid.ID)
@@ -97,7 +100,7 @@ func settle(t *rapid.T, plans []*ledger.Plan, all []want, current map[want]answe
 	return outcome{out, answersOf(t, all, in.Requests, in.VLANRequests), in}
 }
 
-func TestPromiseUnique(t *testing.T) {
+func TestNoValueIsGivenTwice(t *testing.T) {
 	krmtest.Property(t, 300, func(t *rapid.T) {
 		first, second := wants().Draw(t, "first"), wants().Draw(t, "second")
 		before := settle(t, nil, first, nil)

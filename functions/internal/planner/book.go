@@ -67,11 +67,11 @@ type Book struct {
 }
 
 // Open reads the plans among the given SitePlans, and the root's networks.
-func Open(root *krm.Package, sitePlans []*krm.Object, half claims.Half) (*Book, error) {
+func Open(root *krm.Package, sitePlans []*krm.Object, kinds claims.Kinds) (*Book, error) {
 	typo.CheckTypes(root.Items())
 	b := &Book{
 		Networks: networks.NewSet(networks.Read(root)), root: root,
-		input:   ledger.Input{WithAddresses: half.Addresses, WithVLANs: half.VLANs, Unseen: map[string][]string{}},
+		input:   ledger.Input{WithAddresses: kinds.Addresses, WithVLANs: kinds.VLANs, Unseen: map[string][]string{}},
 		objects: map[*ledger.Plan]*krm.Object{}, named: map[[2]string]origin.Origin{},
 	}
 	b.input.Pools = numberpool.Read(root)

@@ -22,11 +22,11 @@ type Settings struct {
 }
 
 // Run answers the claims for addresses, for VLANs or for both, in every package.
-func Run(c *function.Context, settings Settings, half claims.Half) error {
+func Run(c *function.Context, settings Settings, kinds claims.Kinds) error {
 	packages := c.List.Packages()
 	read := make(map[*krm.Package]*claims.Claims, len(packages))
 	for _, pkg := range packages {
-		read[pkg] = claims.Read(pkg, half)
+		read[pkg] = claims.Read(pkg, kinds)
 	}
 	domains, loose := siteplan.Domains(packages)
 	top := packages[0]
@@ -47,7 +47,7 @@ func Run(c *function.Context, settings Settings, half claims.Half) error {
 		return err
 	}
 	for _, d := range domains {
-		if err := allocate(c, d, read, settings.Repairs, half); err != nil {
+		if err := allocate(c, d, read, settings.Repairs, kinds); err != nil {
 			return err
 		}
 	}
@@ -57,9 +57,9 @@ func Run(c *function.Context, settings Settings, half claims.Half) error {
 	return nil
 }
 
-func allocate(c *function.Context, d *siteplan.Domain, read map[*krm.Package]*claims.Claims, repairs Repairs, half claims.Half) error {
+func allocate(c *function.Context, d *siteplan.Domain, read map[*krm.Package]*claims.Claims, repairs Repairs, kinds claims.Kinds) error {
 	sitePlans := sitePlansIn(d.Packages)
-	book, err := Open(d.Root, sitePlans, half)
+	book, err := Open(d.Root, sitePlans, kinds)
 	if err != nil {
 		return err
 	}
@@ -87,10 +87,10 @@ func allocate(c *function.Context, d *siteplan.Domain, read map[*krm.Package]*cl
 		setPart := func(key string) {
 			siteplan.SetPart(pkg, cluster, key, func() krm.Value { return book.Slice(cluster, mine.Requests).Get("spec", key).Copy() })
 		}
-		if half.Addresses {
+		if kinds.Addresses {
 			setPart("networks")
 		}
-		if half.VLANs {
+		if kinds.VLANs {
 			setPart("vlans")
 		}
 	}

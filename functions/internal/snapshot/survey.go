@@ -45,7 +45,7 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 	for _, pkg := range s.Packages {
 		sitePlans = append(sitePlans, pkg.Of(siteplan.Type())...)
 	}
-	if s.book, err = planner.Open(root, sitePlans, claims.Half{}); err != nil {
+	if s.book, err = planner.Open(root, sitePlans, claims.Kinds{}); err != nil {
 		return nil, err
 	}
 	for _, pkg := range s.Packages[1:] {

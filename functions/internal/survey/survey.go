@@ -83,7 +83,7 @@ func Of(pkg *krm.Package) *Package {
 		p.numbers, p.kptfile = generated.NumbersOf(pkg.Kptfile), origin.Of(pkg.Kptfile)
 	}
 	if pkg.Kptfile != nil {
-		p.addClaims(claims.Read(pkg, claims.Half{Addresses: true, VLANs: true}).Requests, len(pkg.NotReady()) == 0)
+		p.addClaims(claims.Read(pkg, claims.Kinds{Addresses: true, VLANs: true}).Requests, len(pkg.NotReady()) == 0)
 	}
 	return p
 }

@@ -73,7 +73,10 @@ func (l Layout) Topologies(c *function.Context, root *krm.Package) []*Topology {
 			class, known := classes[in.className]
 			if first, twice := named[in.name]; twice {
 				item.Get("name").Failf("%q is also the name of %s; rename one", in.name, first.Path())
-			} else if named[in.name] = in; !known {
+				continue
+			}
+			named[in.name] = in
+			if !known {
 				item.Get("nfTemplate", "className").Failf("%q of instance %s is not among the NFClasses %v; correct it, or add that class",
 					in.className, in.name, slices.Sorted(maps.Keys(classes)))
 			} else {

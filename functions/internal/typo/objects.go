@@ -9,12 +9,16 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// CheckTypes records a fault for each object whose kind or API group is one slip away from a type that people write by
-// hand. Taken for some unknown resource, it would drop a site, an interface or a plan without a word.
+// CheckTypes records a fault for each object whose kind or API group is a likely typo of a type that people write by
+// hand. If it passed as an unknown resource, a site, an interface, a plan or a setting would be lost without a message.
 func CheckTypes(objects []*krm.Object) {
 	known := []krm.Type{krm.Kptfile(), {APIVersion: function.APIVersion, Kind: "SitePlan"}, {APIVersion: function.APIVersion, Kind: "NumberPool"}, {APIVersion: function.APIVersion, Kind: "Override"}}
 	for _, k := range []nephioapi.Kind{nephioapi.Interface, nephioapi.DataNetwork, nephioapi.Capacity, nephioapi.Dependency, nephioapi.WorkloadCluster, nephioapi.Network, nephioapi.NetworkConfig, nephioapi.IPClaim, nephioapi.VLANClaim, nephioapi.NFDeployment, nephioapi.NFTopology, nephioapi.NFClass, nephioapi.NFTopoTracker, nephioapi.PackageVariantSet} {
 		known = append(known, k.Type())
+	}
+	// These are the kinds that hold stored settings.
+	for _, kind := range []string{"Fleet", "Bootstrap", "Status"} {
+		known = append(known, krm.Type{APIVersion: function.APIVersion, Kind: kind})
 	}
 	for _, o := range objects {
 		have := o.Type()
@@ -36,7 +40,7 @@ func CheckTypes(objects []*krm.Object) {
 // lessDomain cuts off a group's last label, since people recall nephio.org as nephio.io.
 func lessDomain(group string) string { return group[:max(strings.LastIndexByte(group, '.'), 0)] }
 
-// CheckKeys records a fault for each key of a map that is one slip away from a known key which the map lacks. Other
+// CheckKeys records a fault for each key of a map that is a likely typo of a known key which the map lacks. Other
 // keys are none of our business.
 func CheckKeys(f krm.Field, known ...string) {
 	for key, value := range f.Entries() {

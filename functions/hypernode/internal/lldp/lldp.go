@@ -123,7 +123,10 @@ func (p Provider) hosts(g *topology.Graph, n network, dumps []dump, nodes []topo
 		name := n.nameOf(d.device)
 		if p.SwitchDumps != nil {
 			hosts[name] = !p.SwitchDumps.MatchString(d.device)
-		} else if hosts[name] = n.chassis[name] == nil || n.stations[name] || isNode[short(name)]; !hosts[name] {
+			continue
+		}
+		hosts[name] = n.chassis[name] == nil || n.stations[name] || isNode[short(name)]
+		if !hosts[name] {
 			switches = append(switches, d.device)
 		}
 	}

@@ -60,7 +60,7 @@ func TestACopyIsANewObjectAndTheOriginalKeepsItsText(t *testing.T) {
 	assert.Equal(t, out["w.yaml"], widget+"---\napiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: copy\nspec: {}\n")
 }
 
-func TestLibraries(t *testing.T) {
+func TestAScriptCanLoadThePureLibraries(t *testing.T) {
 	const loads = `load("encoding/yaml.star", "yaml"); load("encoding/json.star", "json"); load("encoding/base64.star", "base64")
 load("re.star", "re"); load("math.star", "math"); load("hash.star", "hash"); load("krmfn.star", "krmfn")
 `
