@@ -25,12 +25,13 @@ type ledgerCase struct {
 	prepare      func(b *bench, size int) (fleetRun, error)
 }
 
-// benchLedger shows that a run's cost grows in step with the entries of a plan, and with the prefixes of a Network.
+// benchLedger shows that a run's cost grows in step with the entries of a plan, the prefixes of a Network and the Overrides.
 func benchLedger(b *bench) error {
 	for _, c := range []ledgerCase{
 		{"retired leases in one plan", 5000, 50_000, withRetiredLeases},
 		{"reserved subnets in one plan", 5000, 50_000, withReservedSubnets},
-		{"sites with a prefix each", 1000, 4000, withPrefixPerSite},
+		{"sites with a prefix each", 400, 4000, withPrefixPerSite},
+		{"sites with an Override each", 400, 4000, withOverridePerSite},
 	} {
 		small, err := c.measure(b, c.small)
 		if err != nil {
@@ -93,4 +94,23 @@ func withPrefixPerSite(b *bench, sites int) (fleetRun, error) {
 	run, err := b.firstRun(sites, "packages")
 	networks := strings.Replace(wideNetworks, "    - {prefix: 10.64.0.0/10}\n", prefixes.String(), 1)
 	return run, errors.Join(err, b.write(run.inputs+"/networks.yaml", networks))
+}
+
+const capacityOverride = `---
+apiVersion: specialize.krm/v1alpha1
+kind: Override
+metadata: {name: edge%05[1]d}
+spec:
+  clusters: [edge%05[1]d]
+  values:
+    nfdeploy.capacity: {maxSessions: %[2]d}
+`
+
+func withOverridePerSite(b *bench, sites int) (fleetRun, error) {
+	var overrides strings.Builder
+	for i := range sites {
+		fmt.Fprintf(&overrides, capacityOverride, i, i+1)
+	}
+	run, err := b.firstRun(sites, "packages")
+	return run, errors.Join(err, b.write(run.inputs+"/overrides.yaml", overrides.String()))
 }
