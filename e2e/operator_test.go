@@ -80,7 +80,9 @@ func TestStatusSeesWhatTheFree5GCOperatorIgnores(t *testing.T) {
 	running.shell(t, fleet, "kubectl --context regional apply -k sites/regional",
 		"kubectl --context edge01 -n user-plane delete nfdeployments,network-attachment-definitions --all")
 	says := running.awaitShutGate(t, fleet, "smf--regional is outdated: its operator", "Deployment user-plane/upf-edge01: still runs on cluster edge01 with 10.3.0.2, 10.4.0.50")
+	assert.Check(t, is.Contains(product.Run(t, "", "fleet", fleet, "--", "reclaim=edge01").Stderr, "still has 10.3.0.2"))
 	running.shell(t, fleet, cures(says)...)
 	running.awaitOpenGate(t, fleet)
+	product.Run(t, "", "fleet", fleet, "--", "reclaim=edge01").Must(t)
 	assert.Check(t, !strings.Contains(config("regional", "control-plane", "smf-regional"), "upf-edge01"))
 }

@@ -67,6 +67,7 @@ func (u *porchUser) publishBlueprints() {
 	product.Run(u.t, "", "adopt", u.fleet, "--", "registry="+liveporch.Registry, "tag="+liveporch.Tag).Must(u.t)
 	u.follow("git clone")
 	u.follow("--deployment")
+	u.porch.StartControllers(u.t)
 }
 
 func (u *porchUser) writeVariants() {

@@ -162,7 +162,23 @@ func TestWhatRunsOnARetiredAddressIsNamed(t *testing.T) {
 		warned(t, orphaned, "status", "Deployment user-plane/upf-edge01: still runs on cluster edge01 with 10.3.0.2, 10.4.0.2, 10.6.0.2",
 			"`kubectl --context edge01 -n user-plane delete deployments/upf-edge01`")
 		assert.Check(t, !opensTheGate(t, orphaned))
-		assert.Check(t, opensTheGate(t, up.With("", files{"observed/edge01.yaml": kubectlList()})))
+		emptied := up.With("", files{"observed/edge01.yaml": kubectlList()})
+		assert.Check(t, opensTheGate(t, emptied))
+
+		refused(t, orphaned, "fleet reclaim=edge01", "Deployment user-plane/upf-edge01: still has 10.3.0.2, 10.4.0.2, 10.6.0.2 on cluster edge01")
+		refused(t, input.With("", files{"observed/edge01.yaml": kubectlList(pods...)}), "fleet prune=true reclaim=true", "still has 10.3.0.2")
+		refused(t, up.With("", files{"observed/edge01.yaml": "apiVersion: v1\nite"}), "fleet reclaim=true", "is cut off", "out of use")
+		emptied.Must(t, named("fleet"), "reclaim=true")
+	}
+}
+
+func TestReclaimWaitsUntilAPinHasReachedThePod(t *testing.T) {
+	before := exampleFleet(t).Must(t, named("fleet"))
+	pinned := before.Replace(t, "plans/edge01.yaml", "10.4.0.2:", "10.4.0.50:")
+	after := pinned.Must(t, named("fleet"))
+	for _, fleet := range []files{pinned, after} {
+		refused(t, fleet.With("", dumped(t, after, before, before)), "fleet reclaim=true", "still has 10.4.0.2 on cluster edge01")
+		fleet.With("", dumped(t, after, after, after)).Must(t, named("fleet"), "reclaim=true")
 	}
 }
 

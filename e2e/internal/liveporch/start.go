@@ -29,18 +29,21 @@ const (
 )
 
 // Porch is a management cluster.
-type Porch struct{ *apiserver.Server }
+type Porch struct {
+	*apiserver.Server
+	dir string
+}
 
 // service leads the API server to Porch's, which is no pod.
 const service = `{apiVersion: v1, kind: Service, metadata: {name: api, namespace: porch-system}, spec: {type: ExternalName, externalName: localhost}}`
 
-// Start starts Porch from a folder that has its four programs in bin/, and its checkout in source/.
+// Start starts Porch's server and function runner, from a folder that has its four programs in bin/, and its checkout in source/.
 func Start(t *testing.T, dir string) Porch {
 	t.Helper()
 	t.Setenv("OTEL_TRACES_EXPORTER", "none")
 	t.Setenv("OTEL_METRICS_EXPORTER", "none")
 	proxy := proxyCertificate(t)
-	p := Porch{apiserver.Start(t, "1.34", "--requestheader-client-ca-file="+proxy, "--proxy-client-cert-file="+proxy, "--proxy-client-key-file="+proxy,
+	p := Porch{dir: dir, Server: apiserver.Start(t, "1.34", "--requestheader-client-ca-file="+proxy, "--proxy-client-cert-file="+proxy, "--proxy-client-key-file="+proxy,
 		"--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group")}
 	for _, pattern := range []string{
 		"api/porchconfig/v1alpha1/*.yaml", "internal/api/porchinternal/v1alpha1/*.yaml", "controllers/config/crd/bases/*.yaml",
@@ -63,13 +66,23 @@ func Start(t *testing.T, dir string) Porch {
 		}
 		return nil
 	})
+	return p
+}
 
+// StartControllers starts the controllers once the server lists a blueprint, since they can miss those of a new Repository.
+func (p Porch) StartControllers(t *testing.T) {
+	t.Helper()
+	apiserver.Await(t, func() error {
+		if len(p.List(t, "packagerevisions")) == 0 {
+			return errors.New("the server lists no blueprint")
+		}
+		return nil
+	})
 	// The controllers get the rights of their service account and no more, so that a lack of RBAC shows.
 	account := strings.Replace(p.Context(t, "porch"), "{token:", "{as: 'system:serviceaccount:porch-system:porch-controllers', token:", 1)
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	assert.NilError(t, os.WriteFile(kubeconfig, []byte(account), 0o600))
-	p.Run(t, filepath.Join(dir, "bin", "controllers"), "--kubeconfig="+kubeconfig, "--reconcilers=packagevariants,packagevariantsets")
-	return p
+	p.Run(t, filepath.Join(p.dir, "bin", "controllers"), "--kubeconfig="+kubeconfig, "--reconcilers=packagevariants,packagevariantsets")
 }
 
 // proxyCertificate returns a file with the certificate and the key by which kube-apiserver passes requests on to Porch.

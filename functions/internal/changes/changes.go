@@ -91,6 +91,8 @@ const (
 	Freed Sort = "freed"
 	// CutOff is a function that loses all its peers while they stay.
 	CutOff Sort = "cut-off"
+	// Ignored is a change that a function's operator is known not to follow.
+	Ignored Sort = "ignored"
 	// Added is a new package.
 	Added Sort = "added"
 	// Edited is a field that changes, or an object that is added to a package or removed from it.
@@ -101,7 +103,7 @@ const (
 
 // Sorts returns the sorts, the most dangerous first.
 func Sorts() []Sort {
-	return []Sort{Orphaned, Removed, Switched, Renamed, Recreated, Moved, Freed, CutOff, Added, Edited, Follows}
+	return []Sort{Orphaned, Removed, Switched, Renamed, Recreated, Moved, Freed, CutOff, Ignored, Added, Edited, Follows}
 }
 
 // Change is one thing that differs.
@@ -114,10 +116,18 @@ type Change struct {
 	Field  string
 	// Old and New are empty where there is nothing.
 	Old, New string
+	// Command is what somebody must run once the change has reached the cluster.
+	Command string
 }
 
 // List is changes, the most dangerous first.
 type List []Change
+
+// Sort puts the most dangerous first, and keeps the order within a sort.
+func (l List) Sort() {
+	order := Sorts()
+	slices.SortStableFunc(l, func(a, b Change) int { return slices.Index(order, a.Sort) - slices.Index(order, b.Sort) })
+}
 
 // Of returns the changes of one sort.
 func (l List) Of(sort Sort) List {

@@ -35,8 +35,7 @@ func Compare(old, now *Snapshot, renames Renames) List {
 	}
 	list = append(list, compareObjects(old, now, pairs)...)
 	list = append(list, comparePlans(old.Plans, now.Plans, renames)...)
-	order := Sorts()
-	slices.SortStableFunc(list, func(a, b Change) int { return slices.Index(order, a.Sort) - slices.Index(order, b.Sort) })
+	list.Sort()
 	return list
 }
 

@@ -3,6 +3,7 @@ package ledger
 import (
 	"fmt"
 	"maps"
+	"net/netip"
 	"reflect"
 	"slices"
 	"strings"
@@ -151,11 +152,37 @@ func (s *settlement) reclaim() {
 	}
 	freed := 0
 	for _, site := range s.inOrder {
+		var retired []netip.Prefix
+		for _, e := range site.entries() {
+			if e.hold().Retired {
+				retired = append(retired, e.prefix())
+			}
+		}
 		count := site.reclaim()
+		s.noteFreed(site, retired)
 		site.emptied = count > 0
 		freed += count
 	}
 	s.Notes = append(s.Notes, fmt.Errorf("freed %d retired entries", freed))
+}
+
+// noteFreed records those of some values that the site's plan no longer has, in any network.
+func (s *settlement) noteFreed(site *site, values []netip.Prefix) {
+	if len(values) == 0 {
+		return
+	}
+	kept := map[netip.Prefix]bool{}
+	for _, e := range site.entries() {
+		kept[e.prefix()] = true
+	}
+	if s.Freed == nil {
+		s.Freed = map[string][]netip.Prefix{}
+	}
+	for _, value := range values {
+		if !kept[value] {
+			s.Freed[site.Cluster] = append(s.Freed[site.Cluster], value)
+		}
+	}
 }
 
 func (s *site) reclaim() (freed int) {

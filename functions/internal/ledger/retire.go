@@ -59,10 +59,16 @@ func (s *settlement) retireFormer() {
 			value, _ := r.Answer()
 			answered[Former{Network: r.Network, Value: value}] = true
 		}
+		var freed []netip.Prefix
 		for _, f := range site.former {
 			switch {
 			case answered[Former{Network: f.Network, Value: f.Value}] && f.VLAN == 0:
 			case s.Reclaim.Covers(site.Cluster, Hold{Holder: f.Holder}.Package()):
+				if f.IsBlock {
+					freed = append(freed, f.Prefix)
+				} else if f.VLAN == 0 {
+					freed = append(freed, netip.PrefixFrom(f.Prefix.Addr(), f.Prefix.Addr().BitLen()))
+				}
 			case f.VLAN != 0:
 				site.retireVLAN(f)
 			case !s.WithAddresses || s.Networks[f.Network] == nil && !known[f.Network]: // an address that its author typed
@@ -72,6 +78,7 @@ func (s *settlement) retireFormer() {
 				site.retireAddress(f)
 			}
 		}
+		s.noteFreed(site, freed)
 	}
 	s.blockStrays()
 }

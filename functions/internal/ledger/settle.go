@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -39,8 +40,10 @@ type Outcome struct {
 	Plans []*Plan
 	// Added counts new entries, and Retired those whose holder has gone since the plans were written.
 	Added, Retired int
-	Warnings       []error
-	Notes          []error
+	// Freed has the addresses and blocks that Reclaim has taken from each cluster.
+	Freed    map[string][]netip.Prefix
+	Warnings []error
+	Notes    []error
 }
 
 // Settle answers the requests: from the plans where they have an entry, else with what the package holds already, else

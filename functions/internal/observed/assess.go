@@ -60,7 +60,7 @@ func (c *Cluster) Command() string {
 // Assess judges the roster's functions by the list's dumps.
 func Assess(list *krm.List, r *roster.Roster, options Options) (Assessment, error) {
 	plans := plansByCluster(r.Packages[0])
-	dumps, err := readDumps(list, knownNames(r, plans))
+	dumps, err := readDumps(list.Attachments, list.Items(), knownNames(r, plans))
 	if err != nil {
 		return Assessment{}, err
 	}

@@ -132,11 +132,11 @@ type dumps struct {
 	strays []error
 }
 
-// readDumps reads the list's attachments, and those of its objects that came from a cluster.
-func readDumps(list *krm.List, known map[string]string) (*dumps, error) {
-	files := make([]file, len(list.Attachments))
+// readDumps reads some files, and those of the objects that came from a cluster.
+func readDumps(attachments []krm.File, objects []*krm.Object, known map[string]string) (*dumps, error) {
+	files := make([]file, len(attachments))
 	if err := parallel.Each(len(files), func(i int) error {
-		files[i] = readFile(list.Attachments[i])
+		files[i] = readFile(attachments[i])
 		return nil
 	}); err != nil {
 		return nil, err
@@ -145,7 +145,7 @@ func readDumps(list *krm.List, known map[string]string) (*dumps, error) {
 	for _, f := range files {
 		d.addFile(f)
 	}
-	for _, o := range list.Items() {
+	for _, o := range objects {
 		if IsDump(o) {
 			d.add(readObject(o))
 		}

@@ -39,6 +39,8 @@ type Operator struct {
 	attaches []string
 	// frozen is true if the operator never updates its Deployment either.
 	frozen bool
+	// abandons is true if it drops the owner from its Deployment, which so outlives the NFDeployment.
+	abandons bool
 	// recreate is the types of the objects to delete, so that the operator writes everything again.
 	recreate []krm.Type
 }
@@ -62,9 +64,9 @@ func Of(provider string) Operator {
 	configMap := []krm.Type{krm.ConfigMap()}
 	switch provider {
 	case "upf.free5gc.io":
-		return Operator{Config: &Config{wantUPF, readUPF}, attaches: []string{"n3", "n4", "n6", "n9"}, recreate: configMap}
+		return Operator{Config: &Config{wantUPF, readUPF}, attaches: []string{"n3", "n4", "n6", "n9"}, abandons: true, recreate: configMap}
 	case "smf.free5gc.io":
-		return Operator{Config: &Config{wantSMF, readSMF}, attaches: []string{"n4"}, recreate: configMap}
+		return Operator{Config: &Config{wantSMF, readSMF}, attaches: []string{"n4"}, abandons: true, recreate: configMap}
 	case "amf.free5gc.io":
 		return Operator{Config: &Config{wantAMF, readAMF}, attaches: []string{"n2"}, frozen: true, recreate: append(configMap, DeploymentType())}
 	}
@@ -93,4 +95,35 @@ func (op Operator) Cure(cluster string, nf krm.ID) string {
 		return kubectl.Delete(cluster, nf)
 	}
 	return ""
+}
+
+// State is an NFDeployment at one time, with those of its peers that differ at the other.
+type State struct {
+	NF    deployment.NF
+	Peers []deployment.NF
+}
+
+// Ignores returns the first thing that the operator would leave as it is, when a function changes, or "". specDiffers says
+// whether the NFDeployment's spec has changed at all.
+func (op Operator) Ignores(old, now State, specDiffers bool) string {
+	if op.Config != nil {
+		if differences := op.Config.Want(now.NF, now.Peers).Compare(op.Config.Want(old.NF, old.Peers)); differences != nil {
+			return differences[0].Subject
+		}
+	}
+	switch {
+	case op.frozen && specDiffers:
+		return "its spec"
+	case op.frozen && op.Config == nil && len(old.Peers)+len(now.Peers) > 0:
+		return "its peers"
+	}
+	return ""
+}
+
+// Cleanup returns the command that deletes what the operator leaves running when an NFDeployment goes, or "".
+func (op Operator) Cleanup(cluster string, nf krm.ID) string {
+	if !op.abandons {
+		return ""
+	}
+	return kubectl.Delete(cluster, krm.ID{Type: DeploymentType(), Namespace: nf.Namespace, Name: nf.Name})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/networks"
 	"github.com/specialize/specialize/functions/internal/numberpool"
+	"github.com/specialize/specialize/functions/internal/observed"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/functions/internal/typo"
@@ -150,6 +151,9 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 	b.input.Networks, b.input.Lengths, b.input.Repairs = b.Networks.All(), b.Networks.Lengths(), ledger.Repairs(repairs)
 	outcome, err := ledger.Settle(b.input)
 	if err != nil {
+		return outcome, err
+	}
+	if err := observed.CheckFreed(c.List, b.root, c.Host.Driver.Folder, outcome.Freed); err != nil {
 		return outcome, err
 	}
 	b.input.Plans, b.input.Requests, b.input.VLANRequests, b.input.Former = outcome.Plans, nil, nil, nil

@@ -12,20 +12,21 @@ import (
 type Entry struct {
 	Sort    changes.Sort `json:"sort"`
 	Package string       `json:"package,omitempty"`
-	// Object has <cluster> in the place of the cluster's name, if there are several clusters.
+	// Object and Command have <cluster> in the place of the cluster's name, if there are several clusters.
 	Object   string   `json:"object,omitempty"`
 	Field    string   `json:"field,omitempty"`
 	Old      string   `json:"old,omitempty"`
 	New      string   `json:"new,omitempty"`
+	Command  string   `json:"command,omitempty"`
 	Clusters []string `json:"clusters"`
 }
 
 // entriesOf joins the changes that differ only in their cluster.
 func entriesOf(list changes.List) []*Entry {
 	entries := []*Entry{}
-	byKey := map[[6]string]*Entry{}
+	byKey := map[[7]string]*Entry{}
 	for _, c := range list {
-		e := &Entry{Sort: c.Sort, Package: c.Name.Package, Object: c.Object.String(), Field: c.Field, Old: c.Old, New: c.New, Clusters: []string{}}
+		e := &Entry{Sort: c.Sort, Package: c.Name.Package, Object: c.Object.String(), Field: c.Field, Old: c.Old, New: c.New, Command: c.Command, Clusters: []string{}}
 		if c.Sort == changes.Renamed {
 			e.Old, e.New = c.Was.String(), c.Name.String()
 		}
@@ -34,10 +35,11 @@ func entriesOf(list changes.List) []*Entry {
 		if c.Sort == changes.Recreated {
 			general.New = withoutCluster(e.New, c.Name.Cluster)
 		}
-		key := [6]string{string(e.Sort), e.Package, general.Object, e.Field, e.Old, general.New}
+		general.Command = withoutCluster(e.Command, c.Name.Cluster)
+		key := [7]string{string(e.Sort), e.Package, general.Object, e.Field, e.Old, general.New, general.Command}
 		if first := byKey[key]; first != nil {
 			e = first
-			e.Object, e.New = general.Object, general.New
+			e.Object, e.New, e.Command = general.Object, general.New, general.Command
 		} else {
 			byKey[key], entries = e, append(entries, e)
 		}

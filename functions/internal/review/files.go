@@ -101,7 +101,10 @@ func (c *Comparison) Changes() (list changes.List, err error) {
 	list = slices.DeleteFunc(list, func(c changes.Change) bool {
 		return c.Name.Package == clusterFiles && c.Object == krm.ID{} // the cluster's packages tell that it comes or goes
 	})
-	return list, cmp.Or(err, old.read.Err(), now.read.Err())
+	ignored, siteErr := c.ignored(old, now, list)
+	list = append(list, ignored...)
+	list.Sort()
+	return list, cmp.Or(err, siteErr, old.read.Err(), now.read.Err())
 }
 
 func (c *Comparison) siteHas(cluster string, match func(krm.ID) bool) (bool, error) {

@@ -42,6 +42,7 @@ var headings = map[changes.Sort]string{
 	changes.Recreated: "Objects recreated under another name or namespace",
 	changes.Moved:     "Values moved",
 	changes.Freed:     "Values freed without being retired",
+	changes.Ignored:   "Changes that an operator ignores, with the command to run once they have arrived",
 	changes.Added:     "Packages added",
 	changes.Edited:    "Edits",
 	changes.Follows:   "Changes that only follow from a peer's",
@@ -144,6 +145,11 @@ func (p *printer) line(e *Entry) string {
 			fate = "now belongs to " + p.quote(e.New)
 		}
 		return fmt.Sprintf("%s%s: %s of %s %s", pkg, where, p.quote(e.Old), p.quote(e.Field), fate)
+	case changes.Ignored:
+		if e.Field == "" {
+			return fmt.Sprintf("%s%s keeps running, unless its Namespace goes: %s", pkg, where, p.quoteWhole(e.Command))
+		}
+		return fmt.Sprintf("%s%s does not pick up %s, until this restarts it: %s", pkg, where, p.quote(e.Field), p.quoteWhole(e.Command))
 	case changes.Edited:
 		if e.Field != "" {
 			return fmt.Sprintf("%s%s: %s %s %s", pkg, where, p.quote(e.Object), p.quote(e.Field), p.fromTo(e))
@@ -253,6 +259,11 @@ func (p *printer) quote(text string) string {
 	if runes := []rune(text); len(runes) > longest {
 		text = string(runes[:longest]) + "…"
 	}
+	return p.quoteWhole(text)
+}
+
+// quoteWhole is quote for a text that must not be cut, such as a command.
+func (p *printer) quoteWhole(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) || strings.TrimSpace(text) == "" {
 		text = strconv.Quote(text)
 	}

@@ -1,0 +1,117 @@
+package review
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/functions/internal/changes"
+	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/documents"
+	"github.com/specialize/specialize/functions/internal/fielddiff"
+	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/operators"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// function is an NFDeployment, and the package that it is in.
+type function struct {
+	name changes.Name
+	nf   *krm.Object
+}
+
+// clusterView is the NFDeployments and Configs of one cluster that differ, on one side.
+type clusterView struct {
+	nfs     map[krm.ID]function
+	configs map[krm.ID]*krm.Object
+}
+
+func (s *side) views(renamed map[string]string) map[string]clusterView {
+	views := map[string]clusterView{}
+	for name, p := range s.Packages {
+		cluster := cmp.Or(renamed[name.Cluster], name.Cluster)
+		for _, o := range p.Objects {
+			if !nephioapi.NFDeployment.Is(o) && !nephioapi.Config.Is(o) || cluster == "" {
+				continue
+			}
+			if views[cluster].nfs == nil {
+				views[cluster] = clusterView{map[krm.ID]function{}, map[krm.ID]*krm.Object{}}
+			}
+			if nephioapi.Config.Is(o) {
+				views[cluster].configs[o.ID()] = o
+			} else {
+				views[cluster].nfs[o.ID()] = function{name, o}
+			}
+		}
+	}
+	return views
+}
+
+// state returns an NFDeployment with those of its peers that differ.
+func (v clusterView) state(nf *krm.Object) operators.State {
+	state := operators.State{NF: deployment.Read(nf.Root())}
+	for _, ref := range nf.Get("spec", "parametersRefs").Items() {
+		config := v.configs[krm.ID{Type: nephioapi.Config.Type(), Namespace: nf.Namespace(), Name: ref.Get("name").Text()}]
+		if config != nil && config.Get("spec", "config").IsMap() && config.Get("spec", "config", "kind").Text() == nf.Type().Kind {
+			state.Peers = append(state.Peers, deployment.Read(config.Get("spec", "config")))
+		}
+	}
+	return state
+}
+
+// ignored lists the changes that an operator is known not to follow, each with the command that makes it.
+func (c *Comparison) ignored(old, now *side, list changes.List) (changes.List, error) {
+	renamed := map[string]string{}
+	for _, change := range list.Of(changes.Renamed) {
+		renamed[change.Was.Cluster] = change.Name.Cluster
+	}
+	before, after := old.views(renamed), now.views(nil)
+	var found changes.List
+	for _, cluster := range slices.Sorted(maps.Keys(before)) {
+		was, is := before[cluster], after[cluster]
+		if len(was.configs) > 0 && len(is.configs) > 0 { // a peer can change while the NFDeployment stays as it is
+			if err := c.addUnchanged(cluster, was, is); err != nil {
+				return nil, err
+			}
+		}
+		for _, id := range slices.SortedFunc(maps.Keys(was.nfs), func(a, b krm.ID) int { return strings.Compare(a.String(), b.String()) }) {
+			former, current := was.nfs[id], is.nfs[id]
+			op := operators.Of(former.nf.Get("spec", "provider").Text())
+			change := changes.Change{Sort: changes.Ignored, Name: changes.Name{Cluster: cluster, Package: former.name.Package}, Object: id}
+			if current.nf == nil {
+				change.Command = op.Cleanup(cluster, id)
+			} else {
+				specDiffers := fielddiff.Between(former.nf.Get("spec"), current.nf.Get("spec")) != nil
+				change.Name, change.Field = current.name, op.Ignores(was.state(former.nf), is.state(current.nf), specDiffers)
+			}
+			if change.Field != "" {
+				change.Command = op.Cure(cluster, id)
+			}
+			if change.Command != "" {
+				found = append(found, change)
+			}
+		}
+	}
+	return found, nil
+}
+
+// addUnchanged adds the cluster's other NFDeployments to both views.
+func (c *Comparison) addUnchanged(cluster string, was, is clusterView) error {
+	files, err := c.folders.Site(cluster)
+	for _, file := range files {
+		for _, text := range documents.Split(file.Data) {
+			if !strings.Contains(string(text), "parametersRefs") {
+				continue
+			}
+			objects, _ := c.pool.Get(file.Path, text).Objects() // a file that cannot be read deploys nothing
+			for _, o := range objects {
+				if nephioapi.NFDeployment.Is(o) && is.nfs[o.ID()].nf == nil {
+					f := function{changes.NameOf(file.Path), o}
+					was.nfs[o.ID()], is.nfs[o.ID()] = f, f
+				}
+			}
+		}
+	}
+	return err
+}
