@@ -39,10 +39,12 @@ race:
 	CGO_ENABLED=1 go test -race ./functions -run 'Golden/(fleet|all|kube-version|node-template)|Rank|Strategic|Variants|Template|RenderedOnce'
 
 # Fails if a program that was written against a released Go API would no longer compile.
+# apidiff cannot follow the aliases of functions/host into snapshot, so functions/host/released_test.go checks those.
+ALIASES := ^- \./functions/host\.([A-Za-z]+: changed from [A-Za-z]+ to [^ ]*/snapshot\.[A-Za-z]+$$|(States|Survey): changed from )
 api: $(APIDIFF)
 	@set -e; for released in testdata/released/*/api.export; do \
 		breaks=$$(GOWORK=off $(APIDIFF) -m -incompatible $$released $$(GOWORK=off go list -m) 2>&1) || { echo "$$breaks"; exit 1; }; \
-		if echo "$$breaks" | grep -v -e '^Ignoring internal package' -e '^$$'; then echo "the Go API breaks $$released" >&2; exit 1; fi; \
+		if echo "$$breaks" | grep -Ev -e '^Ignoring internal package' -e '^$$' -e '$(ALIASES)'; then echo "the Go API breaks $$released" >&2; exit 1; fi; \
 	done
 
 $(APIDIFF):
