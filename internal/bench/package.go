@@ -87,12 +87,19 @@ func (b *bench) renderRow(work, dir string, runs int, target string) error {
 	return err
 }
 
+// inOneNamespace puts the stock UPF's NADs into its NFDeployment's namespace. The blueprint's other steps do that, and
+// `all` alone would not be ready without it.
+func inOneNamespace(list string) string {
+	return strings.ReplaceAll(list, "specializer.nephio.org/namespace: example", "specializer.nephio.org/namespace: upf-example")
+}
+
 // chainRows gives `all` and Nephio's chain the same ResourceList: the package with its site injected.
 func (b *bench) chainRows(what, dir string, runs, peerRuns int, target string) error {
 	if err := b.inject(dir, "edge01"); err != nil {
 		return err
 	}
 	list, err := resourceList(b.path(dir))
+	list = inOneNamespace(list)
 	if err = errors.Join(err, b.write("input.yaml", list)); err != nil {
 		return err
 	}

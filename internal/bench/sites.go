@@ -15,6 +15,7 @@ func benchSites(b *bench) error {
 	if err != nil {
 		return err
 	}
+	fresh = inOneNamespace(fresh)
 	for _, name := range []string{"all", "render"} {
 		if err := b.filterRow(fmt.Sprintf("%s, %d items of new sites", name, countItems(fresh)), fresh, name, "--require-ready"); err != nil {
 			return err
