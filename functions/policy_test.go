@@ -86,7 +86,7 @@ func TestAFaultyAnnotationOfANetworkIsRefused(t *testing.T) {
 	for _, c := range []struct{ key, value, want string }{
 		{"subnet-length", "64", "an IPv4 length from 1 to 31"},
 		{"subnet-length", "29,64,64", "as in 29,64"},
-		{"subnet-lenght", "29", "write specialize.krm/subnet-length"},
+		{"subnet-lngth", "29", "write specialize.krm/subnet-length"},
 		{"routes", "10.0.0.1/8", "write 10.0.0.0/8"},
 		{"route", "10.0.0.0/8", "write specialize.krm/routes"},
 		{"match-labels", "region=east", "write keys alone"},

@@ -41,7 +41,7 @@ func run(c *function.Call[settings]) error {
 	placements := fleet.Place(c.Context, variants)
 	fleet.LookUpNumbers(c.Context, placements)
 	if c.Failed() || c.List.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // the runner reports the list's faults
 	}
 	fleet.Check(c.Context, placements)
 	cloner := renderer.New(c.Context, pipeline.Runner{}, packages[0], placements)

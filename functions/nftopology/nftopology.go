@@ -40,7 +40,7 @@ func run(c *function.Call[settings]) error {
 	placements := slices.DeleteFunc(fleet.Place(c.Context, all), func(p *placement.Placement) bool { return p.Topology == "" })
 	fleet.LookUpNumbers(c.Context, placements)
 	if c.Failed() || c.List.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // the runner reports the list's faults
 	}
 
 	variants := krm.Generated{Owns: func(o *krm.Object) bool {

@@ -34,11 +34,12 @@ func withSettings(properties krm.Value, f function.Function, topLevel bool) krm.
 		if s.Default != "" {
 			help += " The default is " + s.Default + "."
 		}
-		if s.Type == "names" { // a structural schema has no way to say "a boolean, a string or a list"
+		switch s.Type {
+		case "names": // a structural schema has no way to say "a boolean, a string or a list"
 			properties.With(s.Key, krm.Map().With("description", krm.Str(help)).With(preserveUnknown, krm.Bool(true)))
-		} else if s.Type == "list" {
+		case "list":
 			properties.With(s.Key, typed("array", help).With("items", typed("string", "")))
-		} else {
+		default:
 			properties.With(s.Key, typed(s.Type, help).With("enum", krm.SeqOf(s.Enum, krm.Str).Flow().OrAbsent()))
 		}
 	}

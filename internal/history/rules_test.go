@@ -32,9 +32,10 @@ func (a accepted) renamed(owner string) string {
 	cluster, pkg, _ := strings.Cut(owner, "/")
 	for pair := range strings.SplitSeq(a.settings["rename"], ",") {
 		from, to, _ := strings.Cut(pair, ":")
-		if from == cluster {
+		switch from {
+		case cluster:
 			cluster = to
-		} else if from == pkg || from == cluster+"/"+pkg {
+		case pkg, cluster + "/" + pkg:
 			pkg = to
 		}
 	}

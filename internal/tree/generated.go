@@ -179,7 +179,7 @@ func (f *Folder) share(data []byte) (first []byte, more [][]byte) {
 // With returns the changes to generated packages together with the given changes to other files, sorted by path.
 func (f *Folder) With(others []Change) []Change {
 	others = slices.DeleteFunc(others, func(c Change) bool { return f.replaced[c.Path] })
-	all := append(others, f.changes...)
+	all := slices.Concat(others, f.changes)
 	slices.SortFunc(all, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return all
 }

@@ -59,7 +59,8 @@ func (t *Tree) ruleHiding(file string, source *Tree, kptfiles map[string]bool) s
 		}
 		dir = path.Join(dir, step)
 		isDir := dir != file
-		if owner != nil && !(isDir && keptVisible(dir)) && owner.ignores[ruleDir].Match(owner.abs(dir), isDir) {
+		alwaysRead := isDir && keptVisible(dir)
+		if owner != nil && !alwaysRead && owner.ignores[ruleDir].Match(owner.abs(dir), isDir) {
 			return path.Join(ruleDir, ignoreFile)
 		}
 	}

@@ -30,7 +30,7 @@ func run(c *function.Call[settings]) error {
 		patches = append(patches, read(item))
 	}
 	if c.List.Err() != nil || c.Config != nil && c.Config.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // the runner reports the faults of the list and the config
 	}
 	stages := []Stage{Before, After}
 	if c.Settings.Stage != "both" {
