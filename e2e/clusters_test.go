@@ -12,7 +12,7 @@ import (
 	"github.com/specialize/specialize/e2e/internal/product"
 )
 
-// clusters is the running clusters of a fleet, by name.
+// clusters holds the running clusters of a fleet, by name.
 type clusters map[string]*apiserver.Server
 
 // startClusters starts each with Kubernetes' own controllers.

@@ -85,7 +85,7 @@ func (c goldenCase) asStep(t *testing.T) string {
 	return dir
 }
 
-// needsKptfile is the functions that work only on packages. Any other must do its job under kustomize.
+// needsKptfile holds the functions that work only on packages. Any other must do its job under kustomize.
 var needsKptfile = []string{"adopt", "all", "dependency", "dnn", "expand", "fleet", "interface", "ipam", "nad", "nfdeploy", "render", "vlan"}
 
 // kustomize hands over no Kptfile and no paths, so a function must do there what it does to plain YAML in a pipe. Those

@@ -15,7 +15,7 @@ import (
 	"github.com/specialize/specialize/e2e/internal/product"
 )
 
-// unchecked is the kinds that bootstrap writes for a cluster and whose CRDs the corpus lacks.
+// unchecked holds the kinds that bootstrap writes for a cluster and whose CRDs the corpus lacks.
 var unchecked = []string{
 	"argoproj.io/Application", "configsync.gke.io/RootSync", "source.toolkit.fluxcd.io/GitRepository", "kustomize.toolkit.fluxcd.io/Kustomization",
 }

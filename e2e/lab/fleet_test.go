@@ -47,7 +47,7 @@ func (f fleet) write(t *testing.T, file, text string) {
 	assert.NilError(t, os.WriteFile(filepath.Join(string(f), file), []byte(text), 0o666))
 }
 
-// site is the generated files of one cluster, and what its plan says.
+// site holds the generated files of one cluster, and what its plan says.
 type site struct {
 	Name        string
 	Allocations []allocation

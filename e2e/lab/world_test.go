@@ -14,7 +14,7 @@ import (
 	"github.com/specialize/specialize/e2e/internal/qemu"
 )
 
-// networks is those of the example. Each has a VRF in every router, and a backbone namespace of the same name.
+// networks holds those of the example. Each has a VRF in every router, and a backbone namespace of the same name.
 var networks = []string{"control", "internet", "ran"}
 
 // world is a guest in which sites are built. A site has the namespaces <site>-node and <site>-router, and each of its

@@ -40,7 +40,7 @@ type settings struct {
 	DeletionPolicy   string `key:"deletionPolicy" enum:"orphan|delete" default:"orphan" help:"What becomes of a Gitea repository when its object is deleted"`
 }
 
-// setup is the settings, checked and with all that follows from them.
+// setup holds the settings, checked and with all that follows from them.
 type setup struct {
 	settings
 	perCluster, ssh, porch, gitea bool

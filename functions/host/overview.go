@@ -24,7 +24,7 @@ type (
 	Network = snapshot.Network
 	// Space is a group of prefixes with one role, such as subnets or pools.
 	Space = snapshot.Space
-	// Fabric is the HyperNodes of one site.
+	// Fabric holds the HyperNodes of one site.
 	Fabric = snapshot.Fabric
 	// HyperNode is a HyperNode with everything below it.
 	HyperNode = snapshot.HyperNode

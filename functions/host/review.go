@@ -9,7 +9,7 @@ import (
 	"github.com/specialize/specialize/lib/parallel"
 )
 
-// Differences is the two folders of `specialize diff`, as far as they differ.
+// Differences holds the two folders of `specialize diff`, as far as they differ.
 type Differences struct {
 	// Packages has each folder with a Kptfile, on either side.
 	Packages map[string]bool

@@ -52,13 +52,13 @@ type site struct {
 type layout struct {
 	nodes  []topology.Node
 	groups []fold.Group
-	// generated is the sources that gave groups in this run.
+	// generated holds the sources that gave groups in this run.
 	generated []string
 	// open is true if some HyperNode picks nodes that are not known, so that its size is not either.
 	open bool
-	// levels is the label keys of Kueue's Topologies, by tier name.
+	// levels holds the label keys of Kueue's Topologies, by tier name.
 	levels map[string]string
-	// unlabelled is the nodes that Kueue does not use.
+	// unlabelled holds the nodes that Kueue does not use.
 	unlabelled map[string]bool
 }
 

@@ -28,7 +28,7 @@ func (a api) isStable() bool    { return !strings.Contains(a.version, "beta") }
 // conversion edits an object's fields from one version's form to another's.
 type conversion func(f *fitting, from, to api)
 
-// lineage is the versions that some kinds have had, oldest first.
+// lineage holds the versions that some kinds have had, oldest first.
 type lineage struct {
 	kinds    string
 	convert  conversion // nil where only apiVersion changes

@@ -8,7 +8,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// components is the programs that are released with Kubernetes, so that the cluster's version is theirs.
+// components holds the programs that are released with Kubernetes, so that the cluster's version is theirs.
 var components = [...]string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy", "kubelet", "hyperkube"}
 
 // commandLine is a container's command and args.

@@ -8,7 +8,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// reader is the pods of one service account that mount a ConfigMap.
+// reader holds the pods of one service account that mount a ConfigMap.
 type reader struct {
 	account account
 	// component is true if one of Kubernetes' own components mounts it there.

@@ -12,7 +12,7 @@ import (
 // configKind is the configuration file of one of Kubernetes' components.
 type configKind struct {
 	component string
-	// lineage is the versions that the component has read.
+	// lineage holds the versions that the component has read.
 	lineage
 }
 

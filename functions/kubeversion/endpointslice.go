@@ -2,7 +2,7 @@ package kubeversion
 
 import "github.com/specialize/specialize/lib/krm"
 
-// topologyFields is the keys of a v1beta1 endpoint's topology that are fields in v1.
+// topologyFields holds the keys of a v1beta1 endpoint's topology that are fields in v1.
 var topologyFields = [...]struct{ label, field string }{{"kubernetes.io/hostname", "nodeName"}, {"topology.kubernetes.io/zone", "zone"}}
 
 func convertEndpointSlice(f *fitting, _, to api) {

@@ -10,14 +10,14 @@ import (
 type fitting struct {
 	*settings
 	target release
-	// patches is the files whose objects are not whole.
+	// patches holds the files whose objects are not whole.
 	patches map[string]bool
 
 	object    *krm.Object // a copy under mode=check, and nil if the object is not deployed
 	id        krm.ID
 	results   krm.Results
 	elections []election
-	// configKeys is the entries of a ConfigMap that hold a component's configuration.
+	// configKeys holds the entries of a ConfigMap that hold a component's configuration.
 	configKeys []string
 }
 

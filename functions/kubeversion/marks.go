@@ -10,13 +10,13 @@ import (
 type mark struct {
 	// kind is Pod for templates of pods too.
 	kind, section, key string
-	// same is the values that ask for what a release that ignores the mark does anyway.
+	// same holds the values that ask for what a release that ignores the mark does anyway.
 	same []string
 	// effect is what comes of its being ignored.
 	effect string
 }
 
-// newMarks is the marks that older releases ignore.
+// newMarks holds the marks that older releases ignore.
 var newMarks = [...]struct {
 	mark
 	support
@@ -37,7 +37,7 @@ var newMarks = [...]struct {
 		support{27, 27, ""}, krm.Warning},
 }
 
-// deadMarks is the marks that a field has replaced. Those of seccomp, which are converted, are in profiles.go.
+// deadMarks holds the marks that a field has replaced. Those of seccomp, which are converted, are in profiles.go.
 var deadMarks = [...]struct {
 	mark
 	ignored release

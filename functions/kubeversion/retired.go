@@ -149,7 +149,7 @@ var retiredGates = [...]struct {
 	{37, never, alwaysOn, "PLEGOnDemandRelist PodReadyToStartContainersCondition RelaxedServiceNameValidation WatchCacheInitializationPostStartHook"},
 }
 
-// replacedGates is the gates that were renamed, or merged into another.
+// replacedGates holds the gates that were renamed, or merged into another.
 var replacedGates = [...]struct {
 	gone            release
 	name, successor string

@@ -9,7 +9,7 @@ import (
 
 const rbacGroup = "rbac.authorization.k8s.io"
 
-// movedKinds is the kinds that left the group extensions, with their subresources.
+// movedKinds holds the kinds that left the group extensions, with their subresources.
 var movedKinds = [...]struct{ kind, subresources string }{
 	{"DaemonSet", "status"}, {"Deployment", "scale status"}, {"ReplicaSet", "scale status"},
 	{"Ingress", "status"}, {"NetworkPolicy", ""}, {"PodSecurityPolicy", ""},

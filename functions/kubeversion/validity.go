@@ -27,7 +27,7 @@ func (f *fitting) checkValidity() {
 	f.checkValue(f.object.Root(), root, nil)
 }
 
-// checkValue checks a map. way is the keys that lead to it, without the positions in lists.
+// checkValue checks a map. way holds the keys that lead to it, without the positions in lists.
 func (f *fitting) checkValue(value krm.Field, t *apiType, way []string) {
 	if !value.IsMap() {
 		return

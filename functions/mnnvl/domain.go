@@ -27,7 +27,7 @@ func ownerName(domain *krm.Object) string {
 
 type scoped struct{ namespace, name string }
 
-// domains is the ComputeDomains that earlier runs left in a package, and those that this one wants.
+// domains holds the ComputeDomains that earlier runs left in a package, and those that this one wants.
 type domains struct {
 	pkg     *krm.Package
 	byOwner map[scoped]*krm.Object

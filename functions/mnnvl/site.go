@@ -39,7 +39,7 @@ func (n *gpuCount) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// site is the settings of one package, with what they left unstated filled in.
+// site holds the settings of one package, with what they left unstated filled in.
 type site struct {
 	settings
 	dialect dialect

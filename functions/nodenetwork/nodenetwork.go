@@ -35,7 +35,7 @@ func Function() function.Function {
 	})
 }
 
-// site is the packages of one cluster.
+// site holds the packages of one cluster.
 type site struct {
 	// name is the cluster's, and the policy's.
 	name     string

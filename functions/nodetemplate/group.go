@@ -31,7 +31,7 @@ var groupLabels = [...]struct{ key, provider string }{
 	{capiOwnerKey, "capi"},
 }
 
-// group is the nodes that one template stands for.
+// group holds the nodes that one template stands for.
 type group struct {
 	name     string
 	label    string // what named it; empty for a group of look-alikes
@@ -42,7 +42,7 @@ type group struct {
 	info     *nodeInfo // the source's
 	// provisional is true if the source is a bad node.
 	provisional bool
-	// perMachine is the keys of the labels that belong to single machines.
+	// perMachine holds the keys of the labels that belong to single machines.
 	perMachine map[string]bool
 }
 

@@ -85,7 +85,7 @@ type job struct {
 	settings
 	pkg *krm.Package
 	*inventory
-	// given is the objects of the setting data, which are in no package.
+	// given holds the objects of the setting data, which are in no package.
 	given []*krm.Object
 	// selected is what selectedLabels has found.
 	selected map[string]bool

@@ -8,7 +8,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// autoscalers is the VerticalPodAutoscalers that set the requests of new pods, by their targets.
+// autoscalers holds the VerticalPodAutoscalers that set the requests of new pods, by their targets.
 type autoscalers map[autoscalerTarget]autoscaler
 
 type autoscalerTarget struct{ kind, namespace, name string }

@@ -11,7 +11,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/roster"
 )
 
-// selection is the setting clusters. The zero value selects all.
+// selection holds the setting clusters. The zero value selects all.
 type selection struct {
 	text     string
 	selector labels.Selector

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// stepsBlueprint is the files of a package with three steps. SITE and PROGRAM are filled in.
+// stepsBlueprint holds the files of a package with three steps. SITE and PROGRAM are filled in.
 var stepsBlueprint = map[string]string{
 	"Kptfile": `apiVersion: kpt.dev/v1
 kind: Kptfile

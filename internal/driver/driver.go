@@ -19,7 +19,7 @@ type Driver struct {
 	Memory *Memory
 }
 
-// Folder is the files of a run's folder that are not among its objects. Paths have slashes, and are relative to the top
+// Folder holds the files of a run's folder that are not among its objects. Paths have slashes, and are relative to the top
 // of the folder. Many goroutines may call its methods.
 type Folder interface {
 	// Generated returns the files of each generated site package, by its folder. They have not been read.

@@ -42,7 +42,7 @@ func (a accepted) renamed(owner string) string {
 	return cluster + "/" + pkg
 }
 
-// checkValues is rule 1. used is the values that some package has run on and that nobody has reclaimed. It returns
+// checkValues is rule 1. used holds the values that some package has run on and that nobody has reclaimed. It returns
 // those for the next step.
 func (a accepted) checkValues(used []value) (next []value, faults []string) {
 	old, now, planned := valuesIn(a.before), valuesIn(a.after), plannedIn(a.after)

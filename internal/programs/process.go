@@ -31,7 +31,7 @@ type process struct {
 	dir   string
 	env   []string
 	input []byte
-	// end is the commands that stop what killing the process would leave running.
+	// end holds the commands that stop what killing the process would leave running.
 	end [][]string
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/specialize/specialize/functions/host"
 )
 
-// concern is the functions of one name that are not ready for the same cause, as a whole rollout may be.
+// concern holds the functions of one name that are not ready for the same cause, as a whole rollout may be.
 type concern struct {
 	Name    string
 	State   host.State
@@ -18,7 +18,7 @@ type concern struct {
 	Count   int
 	// Named is the first few of them.
 	Named []member
-	// Owners is the other sites whose addresses they hold.
+	// Owners holds the other sites whose addresses they hold.
 	Owners []*host.Site
 }
 

@@ -47,7 +47,7 @@ func (m member) addresses() []string {
 
 // graph is the topology at a size that can be drawn.
 type graph struct {
-	// groups is the boxes. The members of one have the same name.
+	// groups holds the boxes. The members of one have the same name.
 	groups [][]member
 	// links joins groups by their indexes, the lower first. A group whose members are linked is joined to itself.
 	links [][2]int

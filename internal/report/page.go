@@ -70,7 +70,7 @@ func writePage(w *bufio.Writer, o *host.Overview) error {
 type row struct {
 	Network, VLAN, Subnet, Gateway, Address, Holder, Note string
 	Use                                                   host.Use
-	// Covers is the addresses that a search finds the row by, and Exact those among them that are the row's own.
+	// Covers holds the addresses that a search finds the row by, and Exact those among them that are the row's own.
 	Covers, Exact string
 	// Owner is the other site that the address belongs to.
 	Owner *host.Site

@@ -24,15 +24,15 @@ const ignoreFile = ".krmignore"
 // Tree is a folder as it was read.
 type Tree struct {
 	Dir string
-	// Files is the Kptfiles, YAML and JSON files, sorted by path.
+	// Files holds the Kptfiles, YAML and JSON files, sorted by path.
 	Files []krm.File
-	// Attachments is the files of the folder that Options.Attach names.
+	// Attachments holds the files of the folder that Options.Attach names.
 	Attachments []krm.File
-	// Others is the paths of all other files, those in .krmignore among them.
+	// Others holds the paths of all other files, those in .krmignore among them.
 	Others []string
 	// Generated has the paths of the files of each generated site package, by its folder, if Options.Generated is set.
 	Generated map[string][]string
-	// Charts is the folders that are Helm charts, except those in .krmignore. Their files are among Others.
+	// Charts holds the folders that are Helm charts, except those in .krmignore. Their files are among Others.
 	Charts []string
 
 	ignores   map[string]gitignore.IgnoreMatcher // by the folder of each .krmignore

@@ -51,7 +51,7 @@ type Info struct {
 	AnyKey bool
 	// Replaces is the last part of the name of another project's image that the function stands in for, if any.
 	Replaces string
-	// Resources is the kinds that the function defines for a cluster to hold.
+	// Resources holds the kinds that the function defines for a cluster to hold.
 	Resources []Resource
 }
 
@@ -161,7 +161,7 @@ func (f Function) Run(list *krm.List, in Input) krm.Results {
 
 // Context is one run of a function, less its typed settings.
 type Context struct {
-	// List is the objects, to be edited in place.
+	// List holds the objects, to be edited in place.
 	List *krm.List
 	// Config is the functionConfig, or nil.
 	Config *krm.Object

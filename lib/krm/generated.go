@@ -8,7 +8,7 @@ import (
 
 // Generated is the set of objects that a function wants a package to have.
 type Generated struct {
-	// Want is the objects, as [Package.Add] takes them.
+	// Want holds the objects, as [Package.Add] takes them.
 	Want []*Object
 	// Owns tells the function's earlier output from everything else. What it owns and no longer wants is removed.
 	Owns func(*Object) bool

@@ -15,7 +15,7 @@ type File struct {
 	Data []byte
 }
 
-// List is the objects that a function works on, in input order.
+// List holds the objects that a function works on, in input order.
 type List struct {
 	// Dir is the folder of the top package: empty, except in a view of part of the input.
 	Dir string

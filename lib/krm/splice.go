@@ -39,7 +39,7 @@ type splicer struct {
 	comments bool // line comments count as content
 }
 
-// part is the lines of one map entry or list item: comments from head, the thing itself from first, and whatever
+// part holds the lines of one map entry or list item: comments from head, the thing itself from first, and whatever
 // blank lines and comments follow it from tail to end.
 type part struct {
 	nodes                  []*yaml.Node // the key and the value, or the item

@@ -145,7 +145,7 @@ func Where(list []Object, keep func(Object) bool) []Object {
 	return slices.DeleteFunc(slices.Clone(list), func(o Object) bool { return !keep(o) })
 }
 
-// Tree is the objects of a folder, by the path of their file.
+// Tree holds the objects of a folder, by the path of their file.
 type Tree map[string][]Object
 
 // Read reads the Kptfiles and YAML files in and below a folder. A Kptfile's conditions are a set, whose order depends

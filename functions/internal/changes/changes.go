@@ -59,11 +59,11 @@ type Package struct {
 	Numbers              []generated.Number
 	// Definitions is its CustomResourceDefinitions.
 	Definitions []*krm.Object
-	// Objects is those that differ from the other snapshot's, if the edits are wanted one by one. Otherwise Changed says
+	// Objects holds the objects that differ from the other snapshot's, if the edits are wanted one by one. Otherwise Changed says
 	// whether there are any.
 	Objects []*krm.Object
 	Changed bool
-	// LostPeers is the former neighbours of a function that has none left. Its cluster then is in Cluster, and the value
+	// LostPeers holds the former neighbours of a function that has none left. Its cluster then is in Cluster, and the value
 	// of that cluster's scope label in Region.
 	LostPeers []string
 	Cluster   origin.Origin

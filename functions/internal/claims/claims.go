@@ -29,7 +29,7 @@ type Requests struct {
 	From      origin.Origin
 	Addresses []*ledger.Request
 	VLANs     []*ledger.VLANRequest
-	// Labels is those of the package's own WorkloadCluster. The plan root's WorkloadCluster wins over it.
+	// Labels holds the labels of the package's own WorkloadCluster. The plan root's WorkloadCluster wins over it.
 	Labels map[string]string
 	// Waits lists the clusters in which the package may have entries that it cannot ask for now.
 	Waits []string

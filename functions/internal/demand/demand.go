@@ -14,7 +14,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Demand is the addresses, VLANs and peers that one package asks for.
+// Demand holds the addresses, VLANs and peers that one package asks for.
 type Demand struct {
 	claims.Requests
 	// Dir is the package's folder.

@@ -23,7 +23,7 @@ import (
 type Folder struct {
 	// Packages is what earlier runs wrote, by the folder that each package has or would have under sites/.
 	Packages map[string]*Package
-	// ClusterFiles is the objects of the kustomizations, Namespaces and notes of whole clusters.
+	// ClusterFiles holds the objects of the kustomizations, Namespaces and notes of whole clusters.
 	ClusterFiles []*krm.Object
 	// Deploys has the resources that each cluster's generated kustomization lists.
 	Deploys map[string][]string

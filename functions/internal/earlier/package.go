@@ -22,7 +22,7 @@ type Package struct {
 	Variant, Slice *krm.Object
 	// Held is its values. For a package with files it is nil until ReadValues has been called.
 	Held *survey.Held
-	// Numbers is those that it was made with. It is nil until ReadNumbers has been called.
+	// Numbers holds the numbers that it was made with. It is nil until ReadNumbers has been called.
 	Numbers []generated.Number
 	// Notes is what it gave for people to read, which lies in its cluster's folder.
 	Notes []*krm.Object

@@ -32,7 +32,7 @@ type (
 	topologySettings = topology.Settings
 )
 
-// Settings is those of fleet.
+// Settings holds the settings of fleet.
 type Settings struct {
 	Output    string       `key:"output" enum:"packages|variants" default:"packages" help:"Write deployable packages to sites/, or PackageVariants and their slices to variants/"`
 	Prune     coverage.Set `key:"prune" once:"true" type:"names" help:"Allow packages to go, or to lose all their peers: all with true, or <cluster>, <cluster>/<package> or */<package>"`

@@ -52,7 +52,7 @@ type address struct{ kind, namespace, name string }
 // Devices is what a package says about Dynamic Resource Allocation.
 type Devices struct {
 	gpuClasses map[string]bool
-	// gpuResources is the extended resources, other than nvidia.com/gpu, that those classes answer to.
+	// gpuResources holds the extended resources, other than nvidia.com/gpu, that those classes answer to.
 	gpuResources map[string]bool
 	// objects has a ComputeDomain under its own name, and also under that of the template which the driver makes for it.
 	objects map[address]*krm.Object

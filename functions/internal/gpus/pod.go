@@ -11,14 +11,14 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Use is the GPUs that one pod asks for.
+// Use holds the GPUs that one pod asks for.
 type Use struct {
 	// Count is the number of GPUs, which is [All] or more for a request for all of a node's.
 	Count int
 	// Plain is true if some container asks for nvidia.com/gpu.
 	Plain      bool
 	Containers []Container
-	// Claims is the claims that some container uses, each with only the requests that are used.
+	// Claims holds the claims that some container uses, each with only the requests that are used.
 	Claims []Claim
 }
 

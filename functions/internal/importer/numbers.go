@@ -16,7 +16,7 @@ type placedNumber struct {
 	*ledger.Number
 }
 
-// numberIndex is the entries of one scope.
+// numberIndex holds the entries of one scope.
 type numberIndex struct {
 	held     map[int64]placedNumber
 	reserved []placedNumber

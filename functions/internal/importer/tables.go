@@ -14,7 +14,7 @@ import (
 // sort is one sort of table, which its header tells.
 type sort struct {
 	name string
-	// required is the columns that the table must have. Each may go by several names.
+	// required holds the columns that the table must have. Each may go by several names.
 	required [][]string
 	optional []string
 	// ignored is NetBox's own columns that mean nothing to a fleet.
@@ -55,7 +55,7 @@ type table struct {
 	sort *sort
 	// outcomes is by the rows' numbers.
 	outcomes map[int]outcome
-	// custom is the headings that NetBox does not have by itself.
+	// custom holds the headings that NetBox does not have by itself.
 	custom []sheet.Cell
 }
 

@@ -10,7 +10,7 @@ import (
 type networkSpace struct {
 	*space
 	placed []placed
-	// held is those of placed that are not reserved.
+	// held holds those of placed that are not reserved.
 	held []placed
 }
 

@@ -19,7 +19,7 @@ type Network struct {
 	Name string
 	// Prefixes is sorted by address.
 	Prefixes []Prefix
-	// VLANs is the ids that the network's VLAN is taken from, if it says so.
+	// VLANs holds the ids that the network's VLAN is taken from, if it says so.
 	VLANs IDs
 	// Subnet4 and Subnet6 are the lengths of its new subnets, if it says so.
 	Subnet4, Subnet6 int

@@ -57,7 +57,7 @@ func (s *site) scopeIn(pool *Pool) (scope, bool) {
 	return scope{pool: pool.Name, label: value, unknown: !has}, has
 }
 
-// takenNumbers is the entries of one scope.
+// takenNumbers holds the entries of one scope.
 type takenNumbers struct {
 	singles map[int64]placedNumber
 	runs    []placedNumber

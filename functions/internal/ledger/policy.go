@@ -95,7 +95,7 @@ type prefixIndex struct {
 	general []Prefix
 }
 
-// prefixIndexes is the indexes of one network.
+// prefixIndexes holds the indexes of one network.
 type prefixIndexes struct {
 	keys   []string // of all the labels on its prefixes
 	counts map[label]int

@@ -13,7 +13,7 @@ import (
 
 // Repairs is the one-off changes to the plans that a run may be asked for.
 type Repairs struct {
-	// Reallocate is the clusters whose conflicting, invalid or missing entries are allocated anew. It can also name
+	// Reallocate holds the clusters whose conflicting, invalid or missing entries are allocated anew. It can also name
 	// the holder of a pool, which then moves in each cluster where it cannot grow.
 	Reallocate []string
 	// Rename is pairs, each <old>:<new>, of clusters or of packages. <cluster>/<old>:<new> is one cluster's package.

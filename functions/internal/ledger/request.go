@@ -108,7 +108,7 @@ func family(ipv6 bool) string {
 	return "ipv4"
 }
 
-// seen is the labels that a selector sees on a prefix.
+// seen holds the labels that a selector sees on a prefix.
 type seen struct {
 	own           map[string]string
 	cluster, role string
@@ -145,7 +145,7 @@ type VLANRequest struct {
 	Claimant
 	// One of Network and Holder is set.
 	Network, Holder string
-	// Static is the ids that are asked for. Without it, any Size ids in a row will do.
+	// Static holds the ids that are asked for. Without it, any Size ids in a row will do.
 	Static  IDs
 	Size    int
 	Current IDs

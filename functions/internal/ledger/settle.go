@@ -25,11 +25,11 @@ type Input struct {
 	WithNumbers    bool
 	Pools          map[string]*Pool
 	NumberRequests []*NumberRequest
-	// Labels is the labels of each cluster.
+	// Labels holds the labels of each cluster.
 	Labels map[string]map[string]string
 	// Unseen lists, by cluster, the packages that are still there although their requests are not among these.
 	Unseen map[string][]string
-	// Former is the values of the last output, beyond what the requests show as their current ones.
+	// Former holds the values of the last output, beyond what the requests show as their current ones.
 	Former []*Former
 	Repairs
 }

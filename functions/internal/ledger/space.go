@@ -7,7 +7,7 @@ import (
 	"go4.org/netipx"
 )
 
-// space is the free addresses of a network or a block, as sorted ranges. Allocating from the low end, which is nearly
+// space holds the free addresses of a network or a block, as sorted ranges. Allocating from the low end, which is nearly
 // all that happens, costs a binary search.
 type space struct{ free []netipx.IPRange }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Copies is the networks that one package has.
+// Copies holds the networks that one package has.
 type Copies struct {
 	byName  map[string]*definition
 	lengths *lengths
@@ -26,9 +26,9 @@ type Copies struct {
 type definition struct {
 	*ledger.Network
 	from origin.Origin
-	// routes is the prefixes of the annotation that replaces the network's routes.
+	// routes holds the prefixes of the annotation that replaces the network's routes.
 	routes []netip.Prefix
-	// known is the prefixes that have been read, by their place in Prefixes before it is sorted.
+	// known holds the prefixes that have been read, by their place in Prefixes before it is sorted.
 	known map[netip.Prefix]int
 	// shortRoutes works the routes out once, for all the packages that ask.
 	shortRoutes func() Routes

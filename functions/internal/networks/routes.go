@@ -18,11 +18,11 @@ const (
 	mostRoutes = 64
 )
 
-// Routes is the prefixes that a pod reaches through a network, each list sorted as text. The lists are shared, and
+// Routes holds the prefixes that a pod reaches through a network, each list sorted as text. The lists are shared, and
 // must not be modified.
 type Routes struct {
 	All []string
-	// Named is the routes of each nephio.org/network-name, for a pod that has several Interfaces on the network.
+	// Named holds the routes of each nephio.org/network-name, for a pod that has several Interfaces on the network.
 	Named map[string][]string
 }
 

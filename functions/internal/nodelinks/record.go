@@ -35,7 +35,7 @@ func Record(uses []Use, master string) string {
 	return string(text)
 }
 
-// Recorded returns the attachments of a slice's package. vlans is those of its networks, and master is the cluster's.
+// Recorded returns the attachments of a slice's package. vlans holds those of its networks, and master is the cluster's.
 func Recorded(slice *krm.Object, vlans []int, master string) []Use {
 	var records []record
 	if err := json.Unmarshal([]byte(slice.Annotation(RecordKey)), &records); err != nil {

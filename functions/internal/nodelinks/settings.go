@@ -20,7 +20,7 @@ const (
 	None     = "none"
 )
 
-// Settings is those of node-network.
+// Settings holds the settings of node-network.
 type Settings struct {
 	Output       string `key:"output" site:"true" enum:"nmstate|external|none" default:"nmstate" help:"Write a NodeNetworkConfigurationPolicy, or write nothing. With external, you make the interfaces that show lists"`
 	NodeSelector string `key:"nodeSelector" site:"true" help:"The labels of the nodes that get the interfaces, as in node-role.kubernetes.io/worker=,nic=x710. Without it, all nodes do"`

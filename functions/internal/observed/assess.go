@@ -29,7 +29,7 @@ type Assessment struct {
 	Verdicts map[*roster.Function]health.Verdict
 	// Dumps is the number of clusters that there is a dump of, usable or not.
 	Dumps int
-	// Clusters is those that have a function or a dump, sorted by name.
+	// Clusters holds the clusters that have a function or a dump, sorted by name.
 	Clusters []*Cluster
 
 	strays []error
@@ -38,9 +38,9 @@ type Assessment struct {
 // Cluster is what there is to say of one cluster, beside the verdicts on its functions.
 type Cluster struct {
 	Name string
-	// Needs is the types that its dump should hold.
+	// Needs lists the types that its dump should hold.
 	Needs []krm.Type
-	// Unchecked is the kinds that were not checked, since its dump wholly lacks them. It is sorted.
+	// Unchecked holds the kinds that were not checked, since its dump wholly lacks them. It is sorted.
 	Unchecked []string
 	// Damage says that its dump is cut off.
 	Damage error

@@ -124,7 +124,7 @@ func readFile(f krm.File) file {
 	return read
 }
 
-// dumps is those of a fleet, by cluster.
+// dumps holds the dumps of a fleet, by cluster.
 type dumps struct {
 	of    map[string]*dump
 	known map[string]string // the site for each name that a file may have

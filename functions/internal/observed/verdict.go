@@ -17,7 +17,7 @@ type findings struct {
 	parts []health.Verdict
 	// unarrived is the first change that the cluster lacks. ignored is the first that it has, and an operator has not followed.
 	unarrived, ignored string
-	// unchecked is the kinds that the dump wholly lacks. doubt is another reason why a part could not be checked.
+	// unchecked holds the kinds that the dump wholly lacks. doubt is another reason why a part could not be checked.
 	unchecked []string
 	doubt     string
 }

@@ -41,7 +41,7 @@ type Operator struct {
 	frozen bool
 	// abandons is true if it drops the owner from its Deployment, which so outlives the NFDeployment.
 	abandons bool
-	// recreate is the types of the objects to delete, so that the operator writes everything again.
+	// recreate holds the types of the objects to delete, so that the operator writes everything again.
 	recreate []krm.Type
 }
 

@@ -37,7 +37,7 @@ type Rendered struct {
 	Slice *krm.Object
 	// HasBareClaims is true if the slice has values that no NFDeployment shows.
 	HasBareClaims bool
-	// Matched is the names of the patches that have matched an object.
+	// Matched holds the names of the patches that have matched an object.
 	Matched []string
 }
 
@@ -53,7 +53,7 @@ type Entry struct {
 	// Written is false for a hand-written variant that needs no slice. Changed is true if it differs from the earlier output.
 	Written, Changed bool
 
-	// listed is the objects that the run's list is to hold for it.
+	// listed holds its objects that go into the run's list.
 	listed  []*krm.Object
 	deploys *deployables
 	// draft is what Complete needs to write a variant.

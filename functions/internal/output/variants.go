@@ -91,7 +91,7 @@ func (out Variants) Prepare(rendered Rendered) (_ Prepared, results krm.Results)
 type draft struct {
 	preparedVariant
 	before *earlier.Package
-	// makes is the Namespaces that the package makes for its cluster.
+	// makes holds the Namespaces that the package makes for its cluster.
 	makes []string
 }
 

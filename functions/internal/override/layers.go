@@ -31,7 +31,7 @@ type Inputs struct {
 	HandWritten bool
 }
 
-// Values is the values of one package on one cluster. It is not safe for concurrent use.
+// Values holds the values of one package on one cluster. It is not safe for concurrent use.
 type Values struct {
 	in    Inputs
 	byKey map[string]*Value

@@ -24,7 +24,7 @@ var (
 
 // Value is a single value or a list. A map gives a Value for each of its leaves.
 type Value struct {
-	// Key is the keys that lead to it, joined by dots.
+	// Key holds the keys that lead to it, joined by dots.
 	Key string
 	// Source says where it was written.
 	Source string

@@ -14,9 +14,9 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// application is the patches of one stage on their way into a package.
+// application holds the patches of one stage on their way into a package.
 type application struct {
-	// objects is those that can still be patched.
+	// objects holds the objects that can still be patched.
 	objects []*krm.Object
 	// originals has a copy of each patched object, as it was before its first patch.
 	originals map[*krm.Object]*krm.Object

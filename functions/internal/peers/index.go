@@ -15,7 +15,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Settings is those of a function that resolves Dependencies.
+// Settings holds the settings of a function that resolves Dependencies.
 type Settings struct {
 	Scope    string `key:"scope" help:"A label of the WorkloadClusters: peers and links stay within the clusters that agree on it"`
 	MaxPeers int    `key:"maxPeers" default:"250" help:"The most peers that one Dependency may have"`
@@ -24,7 +24,7 @@ type Settings struct {
 // Site is a package as a possible peer.
 type Site struct {
 	Name, Provides, Cluster string
-	// Labels is those of its cluster.
+	// Labels holds the labels of its cluster.
 	Labels map[string]string
 	// Offer is filled in by Take, once the package has its addresses.
 	Offer map[krm.Type]Offer

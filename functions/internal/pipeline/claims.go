@@ -2,7 +2,7 @@ package pipeline
 
 import "slices"
 
-// fitters is the functions that only fit objects to a cluster. They make no claim, and what they write leads to none.
+// fitters holds the functions that only fit objects to a cluster. They make no claim, and what they write leads to none.
 var fitters = [...]string{"hypernode", "kube-version", "mnnvl", "node-template"}
 
 // ForClaims returns a plan without the steps that cannot change what the packages claim. Reading a cluster's capture

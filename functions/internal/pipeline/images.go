@@ -8,10 +8,10 @@ import (
 	"github.com/specialize/specialize/lib/function"
 )
 
-// nephioImages is the images of Nephio's that `all` stands for.
+// nephioImages holds the images of Nephio's that `all` stands for.
 var nephioImages = []string{"interface-fn", "dnn-fn", "ipam-fn", "vlan-fn", "nad-fn", "nfdeploy-fn", "configinject-fn"}
 
-// ownNames is the functions whose images are named specialize-<function>. Without that prefix the name is an ordinary
+// ownNames holds the functions whose images are named specialize-<function>. Without that prefix the name is an ordinary
 // word, which anybody's image may have.
 var ownNames = []string{
 	"interface", "dnn", "ipam", "vlan", "nad", "dependency", "nfdeploy", "all", "nf-topology", "expand", "audit", "status", "bootstrap",

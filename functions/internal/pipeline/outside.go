@@ -62,7 +62,7 @@ func (p *Plan) checkAllowed() (results krm.Results) {
 	return results
 }
 
-// runOutside runs a step that is not built in. items is the objects that the step selects.
+// runOutside runs a step that is not built in. items holds the objects that the step selects.
 func (p *Plan) runOutside(s step, list *krm.List, items []*krm.Object, config *krm.Object) (results krm.Results) {
 	pkg, d := list.Packages()[0], p.Host.Driver
 	files := p.filesOf(pkg)

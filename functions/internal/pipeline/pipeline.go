@@ -30,7 +30,7 @@ func (r Runner) Function(name string) (function.Function, bool) {
 	return f, ok
 }
 
-// Plan is the steps of every package in a list, in three phases: before `all`, `all`, and after it.
+// Plan holds the steps of every package in a list, in three phases: before `all`, `all`, and after it.
 type Plan struct {
 	Runner
 	// Host is given to every step.

@@ -34,7 +34,7 @@ func (f *Fleet) Check(c *function.Context, placements []*Placement) {
 }
 
 // CheckTargets catches a variant that would put one cluster's addresses into another's folder, and a cluster that gets
-// nothing. handKept is the packages that people maintain.
+// nothing. handKept holds the packages that people maintain.
 func (f *Fleet) CheckTargets(c *function.Context, placements []*Placement, expander *variant.Expander, handKept []*krm.Package) {
 	served := map[string]bool{}
 	for _, p := range placements {

@@ -28,7 +28,7 @@ type Placement struct {
 	// Site is the cluster's spec.clusterName, which plans and packages go by.
 	Site      string
 	Blueprint *krm.Package
-	// Overrides is those that cover it, in the order in which they apply.
+	// Overrides holds the Overrides that cover it, in the order in which they apply.
 	Overrides []*override.Override
 	Values    *override.Values
 	Patches   []patch.Patch
@@ -37,7 +37,7 @@ type Placement struct {
 // Label returns <cluster>/<package>, which is how messages and settings name a placement.
 func (p *Placement) Label() string { return p.Cluster + "/" + p.Package }
 
-// Settings is those of a function that places packages.
+// Settings holds the settings of a function that places packages.
 type Settings struct {
 	topology.Settings
 	// Scope is a label of the clusters. Links stay within the clusters that agree on it.

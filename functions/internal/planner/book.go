@@ -24,7 +24,7 @@ import (
 	"github.com/specialize/specialize/lib/parallel"
 )
 
-// Repairs is the settings that change the plans once.
+// Repairs holds the settings that change the plans once.
 type Repairs struct {
 	Reallocate    []string     `key:"reallocate" once:"true" help:"Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow"`
 	Rename        []string     `key:"rename" once:"true" help:"Carry a cluster's or a package's entries over to its new name: <old>:<new>, or <cluster>/<old>:<new>"`

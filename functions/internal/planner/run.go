@@ -15,7 +15,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Settings is those of a function that answers claims.
+// Settings holds the settings of a function that answers claims.
 type Settings struct {
 	Root bool `key:"root" help:"Make the top package the plan root, which allocates for every package below it"`
 	Repairs

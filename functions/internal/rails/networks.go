@@ -22,7 +22,7 @@ var networkKinds = map[string]string{"roce": "SriovNetwork", "infiniband": "Srio
 
 const sriovVersion = "sriovnetwork.openshift.io/v1"
 
-// Block is the addresses of one rail, as a package deploys them.
+// Block holds the addresses of one rail, as a package deploys them.
 type Block struct {
 	Pool    *krm.Object
 	Network string

@@ -73,7 +73,7 @@ func Answers() function.Function {
 	})
 }
 
-// rail is the names of one rail.
+// rail holds the names of one rail.
 type rail struct{ name, network, resource string }
 
 func (s settings) rails() []rail {

@@ -45,7 +45,7 @@ func CheckAttachment(key string, value krm.Field) {
 	}
 }
 
-// siteNetworks is the site settings of a package for its networks, by <network>.<key>.
+// siteNetworks holds the site settings of a package for its networks, by <network>.<key>.
 type siteNetworks map[string]krm.Field
 
 // checkKeys records a fault for each mistyped setting of a network.

@@ -82,7 +82,7 @@ type Children struct {
 	Parent nephioapi.Kind
 	Kinds  []nephioapi.Kind
 	Want   []*krm.Object
-	// Keep is the parents that are not ready, whose children stay as they are.
+	// Keep holds the parents that are not ready, whose children stay as they are.
 	Keep map[nephioapi.Ref]bool
 }
 

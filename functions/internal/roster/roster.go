@@ -27,7 +27,7 @@ type Function struct {
 	// Cluster is empty for a package that has no site yet.
 	ID, Name, Cluster     string
 	Type, Vendor, Version string
-	// Peers is the ids that its tracker links it to.
+	// Peers holds the ids that its tracker links it to.
 	Peers []string
 
 	Package                 *krm.Package

@@ -50,7 +50,7 @@ type Function struct {
 	Values map[string]string `json:"values,omitempty"`
 	// Reasons is why it is not ready.
 	Reasons []string `json:"reasons,omitempty"`
-	// Peers is the ids of the functions that it is linked to, holds a copy of, or is copied by.
+	// Peers holds the ids of the functions that it is linked to, holds a copy of, or is copied by.
 	Peers []string `json:"peers,omitempty"`
 }
 
@@ -127,7 +127,7 @@ type Network struct {
 	Spaces []Space `json:"spaces"`
 }
 
-// Space is those of a network's prefixes that serve one sort of block, and how full they are.
+// Space is a group of a network's prefixes with one role, such as subnets or pools, and says how full they are.
 type Space struct {
 	Kind     Kind           `json:"kind"`
 	Name     string         `json:"name,omitempty"`
@@ -140,7 +140,7 @@ type Space struct {
 	Free    *big.Int `json:"free"`
 }
 
-// Fabric is the HyperNodes of one site, or of one package that has no site.
+// Fabric holds the HyperNodes of one site, or of one package that has no site.
 type Fabric struct {
 	Name  string      `json:"name"`
 	Roots []HyperNode `json:"roots"`

@@ -13,7 +13,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Held is the values that a generated package shows.
+// Held lists the values that a generated package shows.
 type Held struct {
 	Uses []Use
 	// Granted is its slice, or the copy of that on its Kptfile, or nil. Without it the values come from Deployments.

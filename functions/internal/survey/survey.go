@@ -22,7 +22,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Package is the values that one package holds.
+// Package holds the values of one package.
 type Package struct {
 	// Cluster is empty if the package does not say.
 	Name, Cluster string
@@ -33,7 +33,7 @@ type Package struct {
 	Faults []error
 
 	deployments []origin.Origin
-	// numbers is those that a generated package's kptfile records.
+	// numbers holds the numbers that a generated package's kptfile records.
 	numbers []generated.Number
 	kptfile origin.Origin
 }

@@ -16,7 +16,7 @@ type end struct {
 
 type point struct{ a, b end }
 
-// referencePoints is those of 3GPP TS 23.501 section 4.2.7 and TS 38.401 that join two functions. N6 faces a data network.
+// referencePoints holds those of 3GPP TS 23.501 section 4.2.7 and TS 38.401 that join two functions. N6 faces a data network.
 func referencePoints() []point {
 	own := func(name, a, b string) point { return point{end{a, []string{name}}, end{b, []string{name}}} }
 	service := func(name, a, b string) point {

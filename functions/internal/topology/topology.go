@@ -40,7 +40,7 @@ type NF struct {
 	maxConnections    int
 }
 
-// Settings is those of a function that lays out topologies.
+// Settings holds the settings of a function that lays out topologies.
 type Settings struct {
 	Approval string `key:"approval" enum:"always|initial|none" default:"always" help:"The approval.nephio.org/policy that a PackageVariant asks for"`
 }

@@ -42,7 +42,7 @@ func (f *folder) reportBridges(net *fabric, groups []*group) {
 	}
 }
 
-// wiring is the cables of one group. Its vertices are the group's switches, and then its hosts.
+// wiring holds the cables of one group. Its vertices are the group's switches, and then its hosts.
 type wiring struct {
 	switches int
 	edges    [][]int

@@ -29,7 +29,7 @@ type Options struct {
 	MatchBy string
 	// Prefix starts every name. It must be a short DNS label.
 	Prefix string
-	// Previous is the groups of the last run, whose names carry over.
+	// Previous holds the groups of the last run, whose names carry over.
 	Previous []Group
 	// NVLink adds the Nodes' NVLink domains as a tier below the leaves of a cabled fabric.
 	NVLink bool

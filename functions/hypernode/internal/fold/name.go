@@ -85,7 +85,7 @@ func (f *folder) clean(label, id string) string {
 	return prefix + strings.TrimLeft(name[max(len(prefix)+len(name)-maxName, 0):], "-")
 }
 
-// estate is the earlier groups whose names no new group has by itself. When the switch that a group was named after
+// estate holds the earlier groups whose names no new group has by itself. When the switch that a group was named after
 // fails, or one with a lesser name arrives, the group is known by its members.
 type estate struct {
 	kept     map[string]bool

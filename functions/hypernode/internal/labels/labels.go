@@ -87,7 +87,7 @@ func (p Provider) Graph(in topology.Input) (g topology.Graph, err error) {
 
 type label struct{ key, value string }
 
-// tree is the domains of one hierarchy.
+// tree holds the domains of one hierarchy.
 type tree struct {
 	hierarchy
 	domains []topology.Domain

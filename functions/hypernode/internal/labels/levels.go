@@ -20,7 +20,7 @@ type hierarchy struct {
 	keys         []string
 }
 
-// hierarchies takes the levels from the first place that has any. seen is the keys that some node has.
+// hierarchies takes the levels from the first place that has any. seen holds the keys that some node has.
 func (p Provider) hierarchies(seen map[string]bool) ([]hierarchy, error) {
 	switch {
 	case len(p.Levels) > 0 && p.Preset != "":

@@ -19,7 +19,7 @@ const (
 	subDomain = "accelerator.topograph.run/sub-domain"
 )
 
-// preset is the label keys of one origin, widest first. An origin has a row for each generation of its labels.
+// preset holds the label keys of one origin, widest first. An origin has a row for each generation of its labels.
 type preset struct {
 	name string
 	keys []string

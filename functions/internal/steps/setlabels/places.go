@@ -20,7 +20,7 @@ var workloads = [...]struct {
 	{"batch", "CronJob", "spec/jobTemplate/spec", "selector/matchLabels", false},
 }
 
-// podTerms is the parts of a pod's spec that have a labelSelector.
+// podTerms holds the parts of a pod's spec that have a labelSelector.
 var podTerms = [...]string{
 	"topologySpreadConstraints",
 	"affinity/podAffinity/requiredDuringSchedulingIgnoredDuringExecution",

@@ -9,7 +9,7 @@ import (
 	"go.starlark.net/starlarkstruct"
 )
 
-// regexpCall is the arguments of one of the functions of re.star. They have the names of Python's, but scripts rely on
+// regexpCall holds the arguments of one of the functions of re.star. They have the names of Python's, but scripts rely on
 // the results that the catalog's function gives: so flags and count have no effect.
 type regexpCall struct {
 	text, replacement      string
