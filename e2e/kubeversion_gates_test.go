@@ -38,7 +38,8 @@ func TestKubeVersionGates(t *testing.T) {
 				var passed []string
 				for _, name := range names {
 					if strings.Contains(report, "Pod "+name+value+": ") {
-						if reported++; !unknown[name] {
+						reported++
+						if !unknown[name] {
 							said := refusal(name + value)
 							assert.Check(t, said != "", "%s%s is reported, but the server takes it", name, value)
 							unknown[name] = strings.HasPrefix(said, "unrecognized")

@@ -181,7 +181,8 @@ func kindsInTwoVersions(t *testing.T, server *apiserver.Server) (kinds []string)
 	for _, s := range schemasOf(t, server) {
 		if s.isObject() && len(s.Kinds) == 1 && !strings.HasSuffix(s.Kinds[0].Group, "example.com") {
 			kind := [2]string{s.Kinds[0].Group, s.Kinds[0].Kind}
-			if versions[kind]++; versions[kind] == 2 {
+			versions[kind]++
+			if versions[kind] == 2 {
 				kinds = append(kinds, kind[1])
 			}
 		}

@@ -90,7 +90,8 @@ func damage(t *rapid.T, root *yaml.Node, aliases bool) {
 			}
 		}
 	}
-	if walk(root); len(places) == 0 {
+	walk(root)
+	if len(places) == 0 {
 		return
 	}
 	// rapid favours small numbers, which would spend most of the damage on apiVersion and kind.

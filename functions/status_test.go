@@ -105,7 +105,8 @@ func TestStatusDecisionTable(t *testing.T) {
 			in := files{}
 			var clusters []string
 			for i, dump := range c.dumps {
-				if clusters = append(clusters, fmt.Sprint("c", i)); dump != absent {
+				clusters = append(clusters, fmt.Sprint("c", i))
+				if dump != absent {
 					in["observed/"+clusters[i]+".yaml"] = dump
 				}
 			}

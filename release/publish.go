@@ -24,7 +24,8 @@ func images(o options, list []function.Function, build builder) error {
 	for i, f := range list {
 		// Strict, since a name without a host would otherwise go to Docker Hub.
 		var err error
-		if tags[i], err = name.NewTag(o.registry+"/"+f.Image()+":"+o.tag, name.StrictValidation); err != nil || strings.Contains(o.registry, "://") {
+		tags[i], err = name.NewTag(o.registry+"/"+f.Image()+":"+o.tag, name.StrictValidation)
+		if err != nil || strings.Contains(o.registry, "://") {
 			return fmt.Errorf("REGISTRY=%q and TAG=%q do not make an image's name; give a host and path without a scheme, "+
 				"such as registry.example.org/team, and a plain tag", o.registry, o.tag)
 		}

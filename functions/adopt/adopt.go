@@ -105,7 +105,8 @@ func point(c *function.Call[settings], step krm.Field, call pipeline.Call) {
 			step.Delete(key)
 		}
 	}
-	if step.Delete("tag"); s.Exec {
+	step.Delete("tag")
+	if s.Exec {
 		if step.Get("image").Exists() {
 			step.Rename("image", "exec")
 			step.Get("exec").Set(krm.Str("specialize " + call.Function))

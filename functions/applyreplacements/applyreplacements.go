@@ -48,7 +48,8 @@ func run(c *function.Call[struct{}]) error {
 			if !value.Exists() {
 				value = values[pkg.Parent]
 			}
-			if values[pkg] = value; value.Exists() {
+			values[pkg] = value
+			if value.Exists() {
 				found = true
 				applyTargets(pkg, replacement, value, c.Host.Renamed)
 			}

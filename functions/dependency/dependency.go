@@ -74,7 +74,8 @@ func (r *resolver) specialize(pkg *krm.Package, conditions readiness.Conditions)
 		ref := nephioapi.RefOf(o)
 		objects, cause, err := r.resolve(pkg, o)
 		errs = append(errs, err)
-		if conditions.Record(ref, nephioapi.OwnerOf(o), cause); cause != "" || err != nil {
+		conditions.Record(ref, nephioapi.OwnerOf(o), cause)
+		if cause != "" || err != nil {
 			configs.Keep[ref] = true
 			continue
 		}
@@ -118,7 +119,8 @@ func (r *resolver) resolve(pkg *krm.Package, o *krm.Object) (objects krm.Field, 
 		return objects, cause, nil
 	}
 	if slice := siteplan.SliceOf(pkg, cluster.Name); slice != nil && !r.rooted[pkg.Kptfile] {
-		if objects = slice.Get("spec", "peers", o.Name()); objects.Exists() {
+		objects = slice.Get("spec", "peers", o.Name())
+		if objects.Exists() {
 			return objects, "", nil
 		}
 	}

@@ -46,7 +46,8 @@ func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bo
 	networks := requirements.Of(pkg, nephioapi.DataNetwork)
 	pools := make([][]pool, len(networks))
 	for i, o := range networks {
-		if pools[i] = readPools(o); unusable != nil && len(pools[i]) > 0 {
+		pools[i] = readPools(o)
+		if unusable != nil && len(pools[i]) > 0 {
 			claims.Keep[nephioapi.RefOf(o)] = true
 		} else if makeClaims {
 			claims.Want = append(claims.Want, claimsOf(o, pools[i], cluster.Name)...)
@@ -62,7 +63,8 @@ func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bo
 		if claims.Keep[ref] {
 			cause = readiness.CauseOf(unusable)
 		}
-		if conditions.Record(ref, nephioapi.OwnerOf(o), cause); cause == "" {
+		conditions.Record(ref, nephioapi.OwnerOf(o), cause)
+		if cause == "" {
 			writeStatus(o, pools[i], byOwner[ref])
 		}
 	}

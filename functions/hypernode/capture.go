@@ -109,7 +109,8 @@ func capturesIn(o *krm.Object) (captures []topology.Capture) {
 	// kubectl puts a file there that is not UTF-8.
 	for key, value := range o.Get("binaryData").Entries() {
 		data, err := base64.StdEncoding.DecodeString(value.Text())
-		if add(key, data); err != nil {
+		add(key, data)
+		if err != nil {
 			value.Failf("is not base64; put plain text under data")
 		}
 	}

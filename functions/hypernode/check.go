@@ -101,7 +101,8 @@ func (c *checker) checkLinks() {
 			if other := parentOf[name]; other != nil {
 				c.fail(child.Errorf("has two parents, %s and %s, which stops Volcano from placing any job by topology; take it out of one", other.Name(), h.Name()))
 			}
-			if parentOf[name] = h; child.tier >= h.tier {
+			parentOf[name] = h
+			if child.tier >= h.tier {
 				c.fail(h.Get("spec", "tier").Errorf("is %d, which is not above the tier %d of its member %s; raise it", h.tier, child.tier, name))
 			}
 		}
@@ -122,7 +123,8 @@ func (c *checker) checkTierNames() {
 		if h.tierName == "" || seen[u] {
 			continue
 		}
-		if seen[u] = true; first[h.tierName] == nil {
+		seen[u] = true
+		if first[h.tierName] == nil {
 			first[h.tierName] = h
 			continue
 		}

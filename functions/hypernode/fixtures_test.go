@@ -24,7 +24,8 @@ func (c cables) each() (all []cable) {
 	for word := range strings.FieldsSeq(string(c)) {
 		at := strings.IndexAny(word, ":>")
 		for far := range strings.SplitSeq(word[at+1:], ",") {
-			if all = append(all, cable{near: word[:at], far: far}); word[at] == ':' {
+			all = append(all, cable{near: word[:at], far: far})
+			if word[at] == ':' {
 				all[len(all)-1].adapter = "to-" + word[:at]
 			}
 		}
@@ -73,7 +74,8 @@ func (c cables) ufm() string {
 		})
 	}
 	for _, cable := range c.each() {
-		if add("Switch", cable.near, cable.near+":1", cable.far); cable.adapter == "" {
+		add("Switch", cable.near, cable.near+":1", cable.far)
+		if cable.adapter == "" {
 			add("Switch", cable.far, cable.far+":1", cable.near)
 		} else {
 			add("Computer", cable.far, cable.far+" "+cable.adapter, cable.near)
@@ -90,7 +92,8 @@ func (c cables) lldp() string {
 		seen[device] = append(seen[device], map[string]any{port: map[string]any{"chassis": map[string]any{peer: chassis}}})
 	}
 	for _, cable := range c.each() {
-		if add(cable.far, cable.adapter, cable.near, "Bridge"); cable.adapter == "" {
+		add(cable.far, cable.adapter, cable.near, "Bridge")
+		if cable.adapter == "" {
 			add(cable.near, "swp1", cable.far, "Bridge")
 		} else {
 			add(cable.near, "swp1", cable.far, "Station")

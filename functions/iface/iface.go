@@ -86,7 +86,8 @@ func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bo
 			}
 			cause = conditions.Cause(nad)
 		}
-		if conditions.Record(ref, nephioapi.OwnerOf(a.Object), cause); cause == "" {
+		conditions.Record(ref, nephioapi.OwnerOf(a.Object), cause)
+		if cause == "" {
 			writeStatus(a.Object, byOwner[ref])
 		}
 	}

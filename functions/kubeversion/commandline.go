@@ -119,7 +119,8 @@ func (fl flag) remove() {
 // replace leaves the places of earlier words as they are, so edit a command line from its end.
 func (w word) replace(with string) {
 	text := w.item.Text()
-	if text = text[:w.start] + with + text[w.start+len(w.text):]; text == "" {
+	text = text[:w.start] + with + text[w.start+len(w.text):]
+	if text == "" {
 		w.item.Set(krm.Value{})
 	} else {
 		w.item.Set(krm.Str(text))

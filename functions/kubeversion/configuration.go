@@ -128,7 +128,8 @@ func (f *fitting) fitConfigLock(c configuration) {
 		namespace: cmp.Or(settings.Get("resourceNamespace").Text(), settings.Get("lockObjectNamespace").Text(), "kube-system"),
 		name:      cmp.Or(settings.Get("resourceName").Text(), settings.Get("lockObjectName").Text(), c.component),
 	}
-	if e.lock = f.usableLock(e.at, l, c.isComponents(), schedulerLeasesOnly); e.lock.name != l.name {
+	e.lock = f.usableLock(e.at, l, c.isComponents(), schedulerLeasesOnly)
+	if e.lock.name != l.name {
 		chosen.Set(krm.Str(e.lock.name))
 	}
 	if c.Get("clientConnection", "kubeconfig").Text() != "" {

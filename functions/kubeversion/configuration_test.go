@@ -28,7 +28,8 @@ func inConfigMap(text string) string {
 func runBareAndHeld(t *testing.T, rows []row) {
 	runRows(t, rows)
 	for _, r := range rows {
-		if r.input = inConfigMap(r.input); r.want != "" {
+		r.input = inConfigMap(r.input)
+		if r.want != "" {
 			r.want = inConfigMap(r.want)
 		}
 		t.Run(r.name+" in a ConfigMap", r.run)

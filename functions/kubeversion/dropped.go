@@ -34,7 +34,8 @@ func (f *fitting) fitFields() {
 		case h.row.loss != "":
 			f.fail(h.value, "is not supported by Kubernetes %s: %s; do without it%s", f.target, h.row.loss, f.otherWays(h.row.support()))
 		default:
-			if dropped[h.row]++; dropped[h.row] <= enoughDrops {
+			dropped[h.row]++
+			if dropped[h.row] <= enoughDrops {
 				f.drop(h)
 				continue
 			}

@@ -68,7 +68,8 @@ func (f *fitting) dropsGate(at location, name, value string) bool {
 	}
 	last := gate
 	if gate.successor != "" {
-		if last, ok = f.retired(gate.successor); !ok {
+		last, ok = f.retired(gate.successor)
+		if !ok {
 			f.fail(at, "sets the feature gate %s, which Kubernetes has not known since %s, and the component would exit; "+
 				"set %s, which took its place, or remove it", name, gate.gone, gate.successor)
 			return false

@@ -84,7 +84,8 @@ func (g *grants) grant(f *fitting, e election) {
 	hasRoles := false
 	for _, b := range g.bindings[e.account.name] {
 		if mayBeSame(b.namespace, e.account.namespace) {
-			if hasRoles = true; b.everywhere || mayBeSame(b.binding.namespace, e.namespace) {
+			hasRoles = true
+			if b.everywhere || mayBeSame(b.binding.namespace, e.namespace) {
 				bound = append(bound, b.binding)
 			}
 		}
@@ -112,7 +113,8 @@ func (g *grants) grant(f *fitting, e election) {
 		}
 		role := roleFor(bound)
 		if role == nil {
-			if role = g.addRole(f, e); role == nil {
+			role = g.addRole(f, e)
+			if role == nil {
 				continue
 			}
 			bound = append(bound, binding{role: role})

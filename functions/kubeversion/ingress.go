@@ -40,7 +40,8 @@ func (f *fitting) raiseBackend(backend krm.Field) {
 	}
 	key := "number"
 	if port.IsString() {
-		if key = "name"; isDigits(port.Text()) {
+		key = "name"
+		if isDigits(port.Text()) {
 			f.fail(port, "is the string %q, and a port's name cannot be a number; take away the quotes", port.Text())
 		}
 	}

@@ -199,7 +199,8 @@ func TestDamagedInputCausesNoPanic(t *testing.T) {
 		var fields []krm.Field
 		var collect func(krm.Field)
 		collect = func(field krm.Field) {
-			if fields = append(fields, field); field.IsList() {
+			fields = append(fields, field)
+			if field.IsList() {
 				for _, item := range field.Items() {
 					collect(item)
 				}

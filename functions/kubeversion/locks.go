@@ -60,7 +60,8 @@ func (f *fitting) fitLock(p pod, line commandLine) {
 	}
 	// A value such as $(POD_NAMESPACE) is known only in the pod.
 	if fl, ok := line.last(false, "leader-elect-resource-namespace", "leader-election-namespace", "lock-object-namespace"); ok {
-		if e.namespace = fl.text(); strings.Contains(e.namespace, "$") {
+		e.namespace = fl.text()
+		if strings.Contains(e.namespace, "$") {
 			e.namespace = f.id.Namespace
 		}
 	}
@@ -73,7 +74,8 @@ func (f *fitting) fitLock(p pod, line commandLine) {
 			return
 		}
 		e.at = spotOf(fl.value.item)
-		if e.lock = f.usableLock(e.at, l, line.isComponent(), never); e.lock.name != l.name {
+		e.lock = f.usableLock(e.at, l, line.isComponent(), never)
+		if e.lock.name != l.name {
 			fl.set(e.lock.name)
 		}
 	} else if said {

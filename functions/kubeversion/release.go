@@ -36,7 +36,8 @@ func (r *release) UnmarshalText(text []byte) error {
 		return fmt.Errorf("%q is not a Kubernetes version; write it as 1.25, v1.25.3 or 1.29.4-gke.100", text)
 	}
 	minor, _ := strconv.Atoi(parts[1]) // checked above
-	if *r = release(minor); *r < oldestTarget {
+	*r = release(minor)
+	if *r < oldestTarget {
 		return fmt.Errorf("%q is older than %s, the oldest target; if it lost a final 0 in YAML, put it in quotes", text, oldestTarget)
 	}
 	return nil

@@ -13,7 +13,8 @@ const (
 
 // structureRoot makes a v1beta1 schema structural, as v1 requires, and has it keep unknown fields, as v1beta1 did.
 func (f *fitting) structureRoot(root krm.Field) {
-	if setDefault(root.Get("type"), krm.Str("object")); root.Get("type").Text() != "object" {
+	setDefault(root.Get("type"), krm.Str("object"))
+	if root.Get("type").Text() != "object" {
 		f.fail(root.Get("type"), "is %q, but v1 requires object at the root of a schema; change it", root.Get("type").Text())
 	}
 	if more := root.Get("additionalProperties"); more.IsMap() {

@@ -69,7 +69,8 @@ func (f finisher) finish(kinds []nephioapi.Kind) {
 	gone, allWritten := deployment.Gone(f.pkg, f.conditions), true
 	for _, nf := range nfs {
 		waiting := cmp.Or(readiness.CauseOf(unusable), deployment.Waiting(f.pkg, f.conditions, nf, nephioapi.Interface, nephioapi.DataNetwork, nephioapi.Dependency))
-		if f.conditions.Record(nephioapi.RefOf(nf), "", waiting); waiting == "" {
+		f.conditions.Record(nephioapi.RefOf(nf), "", waiting)
+		if waiting == "" {
 			deployment.Fill(f.pkg, nf, gone)
 			deployment.FillRefs(f.pkg, nf, gone)
 		}

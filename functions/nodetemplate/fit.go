@@ -135,7 +135,8 @@ func (r room) obstacle(pod *corev1.Pod, asked corev1.ResourceList) obstacle {
 			short = append(short, fmt.Sprintf("it needs %s %s, with %s free", amountText(name, amount), name, amountText(name, left)))
 		}
 	}
-	if slices.Sort(short); len(short) > 0 {
+	slices.Sort(short)
+	if len(short) > 0 {
 		return obstacle{reason: strings.Join(short, ", and ")}
 	}
 	everywhere := func(address string) bool { return address == "" || address == "0.0.0.0" }

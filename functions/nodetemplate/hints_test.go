@@ -64,7 +64,8 @@ func TestMachineDeploymentsFindTheirGroup(t *testing.T) {
 	} {
 		got := run(t, nodes+machineDeployment(c.name, c.part), "output=capi")
 		assert.Equal(t, got.hints(c.name)["cpu"], c.cpu, c)
-		if got.warns("has no MachineDeployment for these groups"); c.cpu == "" {
+		got.warns("has no MachineDeployment for these groups")
+		if c.cpu == "" {
 			got.warns("matches no node group (db, web)")
 		}
 	}

@@ -243,7 +243,8 @@ func (j *job) warnOfStrangers(kinds string, byNode map[string][]*krm.Object) {
 			unknown = append(unknown, node)
 		}
 	}
-	if slices.Sort(unknown); len(unknown) > 0 {
+	slices.Sort(unknown)
+	if len(unknown) > 0 {
 		j.warnf("the %s are all on Nodes that the dump lacks (%s), so no template has them; dump them together with the Nodes", kinds, brief.Some(unknown, ", "))
 	}
 }

@@ -19,7 +19,8 @@ type machine struct {
 
 func readMachine(o *krm.Object) *machine {
 	m := &machine{object: o}
-	if m.Name = o.Name(); m.Name == "" {
+	m.Name = o.Name()
+	if m.Name == "" {
 		o.Get("metadata", "name").Failf("is empty; give the Node a name")
 	}
 	m.Labels, m.Annotations = o.Labels(), o.Get("metadata", "annotations").StringMap()

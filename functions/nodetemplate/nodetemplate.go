@@ -151,7 +151,8 @@ func (j *job) describe() (*cluster, error) {
 	var errs []error
 	for _, g := range groups {
 		t, err := j.templateFor(g)
-		if errs = append(errs, err); t != nil {
+		errs = append(errs, err)
+		if t != nil {
 			target.templates = append(target.templates, t)
 		}
 	}

@@ -61,7 +61,8 @@ func (s *sanitizer) pod(old *krm.Object) *krm.Object {
 	// While a pod is being resized, its status may ask for more than its spec.
 	read := readPod(old.Get("spec"), s.runtimeClasses)
 	before := requests(read)
-	if readResize(read, old.Get("status")); !maps.EqualFunc(before, requests(read), sameAmount) {
+	readResize(read, old.Get("status"))
+	if !maps.EqualFunc(before, requests(read), sameAmount) {
 		pod.Get("status").Set(resizeStatus(old.Get("status")))
 	}
 	return pod

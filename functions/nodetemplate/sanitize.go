@@ -127,7 +127,8 @@ func (s *sanitizer) nodeLabels() map[string]string {
 			dropped = append(dropped, key)
 		}
 	}
-	if slices.Sort(dropped); len(dropped) > 0 {
+	slices.Sort(dropped)
+	if len(dropped) > 0 {
 		s.notef("group %s: these labels are one machine's, so a new node lacks them or has its own name in them: %s", s.group.name, strings.Join(dropped, ", "))
 	}
 	for _, label := range deprecatedLabels {

@@ -98,7 +98,8 @@ func (j *job) writeTags(c cloud, templates []*template) error {
 	owned := map[*krm.Object]bool{}
 	for _, o := range slices.SortedFunc(slices.Values(j.tagSets), byID) {
 		if o.Annotation(groupKey) != "" && o.Get("spec", "cloud").Text() == c.name && (wanted[o.Name()] || !j.KeepEmptyGroups) {
-			if owned[o] = true; !wanted[o.Name()] {
+			owned[o] = true
+			if !wanted[o.Name()] {
 				j.warnOfRemoval(o)
 			}
 		}

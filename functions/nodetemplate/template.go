@@ -91,7 +91,8 @@ func (j *job) writeTemplates(templates []*template) error {
 		}
 		for number := 1; number <= j.Copies; number++ {
 			fresh, err := j.sanitize(freshCopy, t.group, t.nodeInfo, copyNaming(t.node.Name(), !t.standing || t.group.source.generated, number))
-			if errs = append(errs, err); err != nil {
+			errs = append(errs, err)
+			if err != nil {
 				break
 			}
 			add(fresh, t)

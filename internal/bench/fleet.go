@@ -109,7 +109,8 @@ func (b *bench) firstRun(sites int, output string) (fleetRun, error) {
 		b.write(inputs+"/topology.yaml", fleetTopology+fmt.Sprintf(fleetClass, "upf")+fmt.Sprintf(fleetClass, "smf")),
 	)
 	for _, nf := range []string{"upf", "smf"} {
-		if err = errors.Join(err, b.stock(nf, inputs+"/blueprints/"+nf)); err == nil && output == "variants" {
+		err = errors.Join(err, b.stock(nf, inputs+"/blueprints/"+nf))
+		if err == nil && output == "variants" {
 			_, err = b.once(job{args: []string{"adopt", inputs + "/blueprints/" + nf}})
 		}
 	}

@@ -102,7 +102,8 @@ func (s Streams) report(results krm.Results) {
 	const most = 100
 	count := map[krm.Severity]int{}
 	for _, r := range results {
-		if count[r.Severity]++; count[r.Severity] <= most {
+		count[r.Severity]++
+		if count[r.Severity] <= most {
 			s.sayf("%s\n", r)
 		}
 	}

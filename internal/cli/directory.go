@@ -125,7 +125,8 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 		return w, nil
 	}
 
-	if w.target, err = tree.Read(target, tree.Options{Generated: r.function.Generates}); errors.Is(err, fs.ErrNotExist) {
+	w.target, err = tree.Read(target, tree.Options{Generated: r.function.Generates})
+	if errors.Is(err, fs.ErrNotExist) {
 		w.target = &tree.Tree{Dir: target}
 	} else if err != nil {
 		return nil, err
@@ -141,7 +142,8 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 	if err := r.checkKinship(w.list.Packages()[0], old); err != nil {
 		return nil, err
 	}
-	if w.owned, w.wasFinished = tree.Paths(existing), isFinished(old); old.Kptfile == nil {
+	w.owned, w.wasFinished = tree.Paths(existing), isFinished(old)
+	if old.Kptfile == nil {
 		w.owned = nil // it is no earlier clone, so what it holds is not ours to remove
 		w.foreign = idsByFile(existing)
 	}

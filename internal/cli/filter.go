@@ -73,7 +73,8 @@ func (r *invocation) review(changes []tree.Change) error {
 			results.Add(krm.Error, errors.New(change.Path+" would change; run without --check to write it"))
 		}
 	}
-	if r.report(results); results.Failed() {
+	r.report(results)
+	if results.Failed() {
 		return failure{}
 	}
 	return nil

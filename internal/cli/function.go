@@ -133,7 +133,8 @@ func (r *invocation) parse(args []string, dash int) error {
 		if _, known := r.function.Setting(key); isPair && known {
 			return fmt.Errorf("settings go after --, as in: specialize %s -- %s", r.function.Name, arg)
 		}
-		if r.dir = arg; i > 0 || arg == "" {
+		r.dir = arg
+		if i > 0 || arg == "" {
 			return fmt.Errorf("%s takes one folder, and was given %q", r.function.Name, args[:dash])
 		}
 	}
@@ -224,7 +225,8 @@ func readObjects(flag, name string) ([]*krm.Object, error) {
 func (r *invocation) apply(list *krm.List) krm.Results {
 	var results krm.Results
 	if r.sources != nil {
-		if results = host.Inject(list, r.sources); results.Failed() {
+		results = host.Inject(list, r.sources)
+		if results.Failed() {
 			return results
 		}
 	}

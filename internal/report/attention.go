@@ -46,7 +46,8 @@ func concernsOf(members []member, found conflicts) []*concern {
 		} else if !slices.Equal(c.Reasons, m.Reasons) {
 			c.Reasons = general
 		}
-		if c.Count++; c.Count <= mostNamed {
+		c.Count++
+		if c.Count <= mostNamed {
 			c.Named = append(c.Named, m)
 		}
 	}

@@ -219,7 +219,8 @@ func curve(left, right *box) string {
 	if left.X != right.X {
 		return fmt.Sprintf("M%d %dC%d %d %d %d %d %d", x1, y1, (x1+x2)/2, y1, (x1+x2)/2, y2, x2, y2)
 	}
-	if x2 += right.Width; left == right {
+	x2 += right.Width
+	if left == right {
 		y1, y2 = y1-gap, y2+gap
 	}
 	return fmt.Sprintf("M%d %dC%d %d %d %d %d %d", x1, y1, x1+islandGap, y1, x2+islandGap, y2, x2, y2)

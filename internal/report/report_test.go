@@ -190,7 +190,8 @@ func regions(sites, size int) *host.Overview {
 			smf := &o.Sites[i-i%size].Functions[0]
 			f.Name, f.Type, f.Peers, smf.Peers = "upf", "upf", []string{smf.ID}, append(smf.Peers, "upf--"+name)
 		}
-		if f.ID = f.Name + "--" + name; i%50 == 49 {
+		f.ID = f.Name + "--" + name
+		if i%50 == 49 {
 			f.State, f.Reasons = host.Unknown, []string{"no dump of " + name}
 		}
 		o.Sites[i] = host.Site{Name: name, Functions: []host.Function{f}}

@@ -211,7 +211,8 @@ func (s Setting) store(settings reflect.Value, text string) error {
 	case "list":
 		var items []string
 		for item := range strings.SplitSeq(text, ",") {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				items = append(items, item)
 			}
 		}

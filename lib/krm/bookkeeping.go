@@ -78,7 +78,8 @@ func takeMarks(tree *yaml.Node) *bookkeeping {
 		return nil
 	}
 	clear(annotations.Content[len(kept):])
-	if annotations.Content = kept; len(kept) == 0 {
+	annotations.Content = kept
+	if len(kept) == 0 {
 		deleteKey(metadata, "annotations")
 	}
 	return &bookkeeping{marks: marks}

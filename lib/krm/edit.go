@@ -225,7 +225,8 @@ func assignItems(to, from *yaml.Node) {
 				match = to.Content[i]
 			}
 		}
-		if items[i] = item; match != nil {
+		items[i] = item
+		if match != nil {
 			assign(match, item, true)
 			items[i] = match
 		}

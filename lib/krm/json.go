@@ -39,7 +39,8 @@ func jsonNode(d *jsontext.Decoder) (*yaml.Node, error) {
 		n.Value = token.String()
 		n.Tag = n.ShortTag()
 	default:
-		if n.Kind, n.Tag = yaml.SequenceNode, yaml.NodeTagSeq; kind == '{' {
+		n.Kind, n.Tag = yaml.SequenceNode, yaml.NodeTagSeq
+		if kind == '{' {
 			n.Kind, n.Tag = yaml.MappingNode, yaml.NodeTagMap
 		}
 		for d.PeekKind() != '}' && d.PeekKind() != ']' {

@@ -203,7 +203,8 @@ func (o *Object) Clone() *Object {
 		}
 	}
 	clone.source.wide = o.source.wide
-	if clone.tree = o.peek(); clone.tree == o.tree {
+	clone.tree = o.peek()
+	if clone.tree == o.tree {
 		clone.tree = copyNode(o.tree)
 	}
 	return clone

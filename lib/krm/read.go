@@ -192,7 +192,8 @@ func (r *reader) segment(s *segment, name string) error {
 		return r.unwrap(s, name, tree)
 	}
 	o, err := r.object(whole, tree, name, r.strict)
-	if s.foreign = o == nil; o != nil {
+	s.foreign = o == nil
+	if o != nil {
 		s.objects = []*Object{o}
 	}
 	return err
@@ -268,7 +269,8 @@ func (r *reader) object(src source, tree *yaml.Node, name string, required bool)
 	case kind == resourceList:
 		detail = "the ResourceList's items must be a list"
 	case apiVersion != "" && kind != "":
-		if detail = checkMetadata(metadata); detail == "" {
+		detail = checkMetadata(metadata)
+		if detail == "" {
 			return r.adopt(src, tree, name), nil
 		}
 		detail = ID{Type: Type{Kind: kind}, Name: text(child(metadata, "name"))}.String() + ": " + detail

@@ -33,7 +33,8 @@ func TestReleasingAnEditedObjectChangesNoOutput(t *testing.T) {
 			o := list.Items()[0]
 			wasLocal := o.IsLocalConfig()
 			for _, key := range []string{"first", "second"} {
-				if o.Get("spec", key).Set(krm.Int(1)); release {
+				o.Get("spec", key).Set(krm.Int(1))
+				if release {
 					assert.NilError(t, o.Release())
 				}
 				assert.Equal(t, o.IsLocalConfig(), wasLocal)

@@ -152,7 +152,8 @@ func hasWideLists(n *yaml.Node) (wide, found bool) {
 		if n.Kind == yaml.MappingNode && i%2 == 1 && c.Kind == yaml.SequenceNode && c.Style != yaml.FlowStyle && c.Line > 0 {
 			return c.Column > n.Content[i-1].Column, true
 		}
-		if wide, found = hasWideLists(c); found {
+		wide, found = hasWideLists(c)
+		if found {
 			return wide, true
 		}
 	}

@@ -14,7 +14,8 @@ func splice(src source, edited *yaml.Node) []byte {
 	original := src.parsed
 	if original == nil {
 		var err error
-		if original, err = src.parse(nil); err != nil || original == nil {
+		original, err = src.parse(nil)
+		if err != nil || original == nil {
 			return nil
 		}
 	}
@@ -84,7 +85,8 @@ func (s *splicer) block(old, edited *yaml.Node, from, to int) ([][]byte, bool) {
 		if !ok {
 			return nil, false
 		}
-		if out = append(out, lines...); p != nil && p.end != last.end {
+		out = append(out, lines...)
+		if p != nil && p.end != last.end {
 			out = append(out, s.lines[p.tail:p.end]...)
 		}
 	}
@@ -131,7 +133,8 @@ func (s *splicer) parts(n *yaml.Node, from, to int) (parts []part, column int) {
 	}
 	for i := range parts {
 		p := &parts[i]
-		if p.end = to; i+1 < len(parts) {
+		p.end = to
+		if i+1 < len(parts) {
 			p.end = parts[i+1].head
 		}
 		for p.tail = p.end; p.tail > p.first+1 && isBlank(s.lines[p.tail-1]); {
@@ -182,7 +185,8 @@ func (s *splicer) part(p *part, nodes []*yaml.Node, column int) ([][]byte, bool)
 	bare := make([]*yaml.Node, len(nodes))
 	for i, n := range nodes {
 		clone := *n
-		if clone.FootComment = ""; i == 0 {
+		clone.FootComment = ""
+		if i == 0 {
 			clone.HeadComment = ""
 		}
 		bare[i] = &clone

@@ -19,7 +19,8 @@ func splitDocuments(data []byte) []piece {
 	for line := range bytes.Lines(data) {
 		marker := isMarker(line, "---") || isMarker(line, "...") || line[0] == '%' && !content
 		if marker {
-			if current.text = data[start:at]; len(current.lead)+len(current.text) > 0 {
+			current.text = data[start:at]
+			if len(current.lead)+len(current.text) > 0 {
 				pieces = append(pieces, current)
 			}
 			current, start, content = piece{lead: line, line: number + 1}, at+len(line), false
@@ -55,7 +56,8 @@ func indentOf(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " "
 func splitItems(data []byte) (rest []byte, items [][]byte) {
 	key := 0
 	if !bytes.HasPrefix(data, []byte("items:")) {
-		if key = bytes.Index(data, []byte("\nitems:")) + 1; key == 0 {
+		key = bytes.Index(data, []byte("\nitems:")) + 1
+		if key == 0 {
 			return nil, nil
 		}
 	}
@@ -76,7 +78,8 @@ func splitItems(data []byte) (rest []byte, items [][]byte) {
 			}
 			dash = indent
 		}
-		if at += len(line); !isBlank(line) || indent > dash || len(line) == indent+1 && end == at-len(line) {
+		at += len(line)
+		if !isBlank(line) || indent > dash || len(line) == indent+1 && end == at-len(line) {
 			end = at
 		}
 	}

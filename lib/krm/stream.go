@@ -102,7 +102,8 @@ func writeResourceList(w io.Writer, wrapper *yaml.Node, items []*Object, marks f
 		if inner := o.source.wrapper; inner != nil && inner != wrapper {
 			texts[i], err = encode(Seq(Value{rewrap(inner, groups[i])}).node, false)
 		} else {
-			if texts[i], err = o.item(marks(o)); err == nil && o.tree != nil && len(groups) > manyItems {
+			texts[i], err = o.item(marks(o))
+			if err == nil && o.tree != nil && len(groups) > manyItems {
 				o.holdAs(texts[i], listItem) // so that the encoder's garbage does not come on top of every tree
 			}
 		}

@@ -90,7 +90,8 @@ func (c Command) Check(r Result) error {
 	}
 	var pattern strings.Builder
 	for line := range strings.SplitSeq(shown, "\n") {
-		if line = strings.TrimRight(line, " \t"); strings.TrimSpace(line) == "..." {
+		line = strings.TrimRight(line, " \t")
+		if strings.TrimSpace(line) == "..." {
 			pattern.WriteString(`(?:.*\n)*`)
 		} else {
 			pattern.WriteString(strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, `.*`) + `[ \t]*\n`)

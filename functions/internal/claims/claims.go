@@ -225,7 +225,8 @@ func (c *Claims) Answer(unanswered func(claim *krm.Object, subject string) strin
 	}
 	for i, o := range c.addresses {
 		value, ok := c.Addresses[i].Answer()
-		if record(o, ok, c.Addresses[i].Holder); !ok {
+		record(o, ok, c.Addresses[i].Holder)
+		if !ok {
 			continue
 		}
 		o.Get("status", "prefix").Set(krm.Str(value.Prefix.String()))
@@ -237,7 +238,8 @@ func (c *Claims) Answer(unanswered func(claim *krm.Object, subject string) strin
 	}
 	for i, o := range c.vlans {
 		ids, ok := c.VLANs[i].Answer()
-		if record(o, ok, cmp.Or(c.VLANs[i].Holder, "the VLAN of network "+c.VLANs[i].Network)); !ok {
+		record(o, ok, cmp.Or(c.VLANs[i].Holder, "the VLAN of network "+c.VLANs[i].Network))
+		if !ok {
 			continue
 		}
 		key, other, value := "vlanID", "vlanRange", krm.Int(ids.First)

@@ -163,7 +163,8 @@ func syncEntries(parent krm.Field, key string, want []entry, ours func(name stri
 }
 
 func sortOrDelete(parent krm.Field, key string) {
-	if parent.Get(key).SortItems("name", strings.Compare); parent.Get(key).IsList() && parent.Get(key).Len() == 0 {
+	parent.Get(key).SortItems("name", strings.Compare)
+	if parent.Get(key).IsList() && parent.Get(key).Len() == 0 {
 		parent.Delete(key)
 	}
 }
@@ -180,7 +181,8 @@ func (f filler) syncInstances() {
 			mine = &instance{}
 		}
 		names := slices.DeleteFunc(item.Get("interfaces").Strings(), func(name string) bool { return f.ours[nephioapi.Interface.Ref(name)] })
-		if names = slices.Sorted(slices.Values(append(names, mine.interfaces...))); len(names) == 0 {
+		names = slices.Sorted(slices.Values(append(names, mine.interfaces...)))
+		if len(names) == 0 {
 			item.Delete("interfaces")
 		} else {
 			item.SetAfter("name", "interfaces", krm.SeqOf(names, krm.Str))

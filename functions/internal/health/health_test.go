@@ -15,7 +15,8 @@ func conditions(words string) []Condition {
 		c := Condition{Status: "True"}
 		word, c.Time, _ = strings.Cut(word, "@")
 		word, c.Reason, _ = strings.Cut(word, "/")
-		if c.Type = word; strings.Contains(word, "=") {
+		c.Type = word
+		if strings.Contains(word, "=") {
 			c.Type, c.Status, _ = strings.Cut(word, "=")
 		}
 		all = append(all, c)

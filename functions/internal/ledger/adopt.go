@@ -46,7 +46,8 @@ func (s *site) resize(e entry, resized netip.Prefix) (fault string) {
 	})
 	old := e.lease.Prefix
 	e.lease.Prefix = resized
-	if fault = leaseFault(&trial, e.lease); fault != "" {
+	fault = leaseFault(&trial, e.lease)
+	if fault != "" {
 		e.lease.Prefix = old
 		return fault
 	}
@@ -154,10 +155,12 @@ func (s *site) enter(r *Request, value Value) (fault string) {
 		return s.holdBlock(r, home)
 	}
 	if home == nil || r.Whole {
-		if home, fault = s.newHome(r, value); fault != "" {
+		home, fault = s.newHome(r, value)
+		if fault != "" {
 			return fault
 		}
-		if s.add(home); home.Holder != "" {
+		s.add(home)
+		if home.Holder != "" {
 			r.answer, s.labels[home] = entry{block: home}, r.Labels
 			return ""
 		}
@@ -186,10 +189,12 @@ func (s *site) newHome(r *Request, value Value) (b *Block, fault string) {
 	address := value.Prefix.Addr()
 	switch {
 	case r.wantsAddress():
-		if b.Gateway = value.Gateway; r.IsGateway {
+		b.Gateway = value.Gateway
+		if r.IsGateway {
 			b.Gateway = address
 		} else if !b.Gateway.IsValid() {
-			if b.Gateway = firstHost(b.Prefix); b.Gateway == address && !r.Static.IsValid() {
+			b.Gateway = firstHost(b.Prefix)
+			if b.Gateway == address && !r.Static.IsValid() {
 				b.Gateway = address.Next()
 			}
 		}

@@ -93,11 +93,13 @@ func (s *settlement) renamePackage(from, to string) (known bool) {
 		var old []*Hold
 		taken := false
 		for _, h := range s.sites[cluster].holds() {
-			if taken = taken || h.Package() == to; h.Package() == name {
+			taken = taken || h.Package() == to
+			if h.Package() == name {
 				old = append(old, h)
 			}
 		}
-		switch known = known || taken || old != nil; {
+		known = known || taken || old != nil
+		switch {
 		case old == nil:
 		case s.claims(cluster, name):
 			s.fail(fmt.Errorf("rename=%s:%s: cluster %s still has a package %s; first rename the package, "+

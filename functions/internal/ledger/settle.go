@@ -54,7 +54,8 @@ func Settle(in Input) (Outcome, error) {
 	s.stuck = map[string][]stuckPool{}
 	steps := []func(){s.gather, s.match, s.reclaim, s.check, s.adopt, s.retireFormer, s.allocate}
 	for _, step := range steps {
-		if step(); len(s.errs) > 0 {
+		step()
+		if len(s.errs) > 0 {
 			return Outcome{}, errors.Join(s.errs...)
 		}
 	}
@@ -63,7 +64,8 @@ func Settle(in Input) (Outcome, error) {
 	for _, site := range s.inOrder {
 		site.revive()
 		site.warnOfChanges()
-		if site.Sort(); !site.IsEmpty() || site.From != nil && !site.emptied {
+		site.Sort()
+		if !site.IsEmpty() || site.From != nil && !site.emptied {
 			s.Outcome.Plans = append(s.Outcome.Plans, site.Plan)
 		}
 	}
@@ -260,7 +262,8 @@ func (s *settlement) allocate() {
 
 // setRetired marks or unmarks an entry. It counts and reports one that is newly retired.
 func (s *settlement) setRetired(h *Hold, retired bool) (newly bool) {
-	if newly = retired && !h.Retired; newly {
+	newly = retired && !h.Retired
+	if newly {
 		s.Retired++
 	}
 	h.Retired = retired

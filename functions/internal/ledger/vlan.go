@@ -176,7 +176,8 @@ func (s *site) allocateVLANs() {
 		}
 		from, run := choice(r), 0
 		for id := from.First; id <= from.Last && r.answer == nil; id++ {
-			if run++; taken[id] || spokenFor[id] && from.Len() > 1 {
+			run++
+			if taken[id] || spokenFor[id] && from.Len() > 1 {
 				run = 0
 			} else if run == r.Size {
 				ids := IDs{id - run + 1, id}
@@ -195,7 +196,8 @@ func (s *site) noVLAN(r *VLANRequest, from IDs) error {
 	retired := 0
 	for _, v := range s.VLANs {
 		if v.IDs.Overlaps(from) {
-			if inUse = append(inUse, v.IDs.String()+" is "+v.String()); v.Retired {
+			inUse = append(inUse, v.IDs.String()+" is "+v.String())
+			if v.Retired {
 				retired += v.IDs.Len()
 			}
 		}

@@ -101,7 +101,8 @@ func readLengths(field krm.Field) ledger.Lengths {
 	l := ledger.DefaultLengths()
 	read := func(into *int, family, key string, longest int) {
 		if f := field.Get(family, key); f.Exists() {
-			if *into = parse.Decimal(f); *into < 1 || *into > longest {
+			*into = parse.Decimal(f)
+			if *into < 1 || *into > longest {
 				f.Failf("is %d; use a length from 1 to %d", *into, longest)
 				*into = longest
 			}

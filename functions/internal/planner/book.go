@@ -221,7 +221,8 @@ func (b *Book) write(plans []*ledger.Plan) error {
 		return releaseIfMany(o, len(plans))
 	})
 	for i, p := range plans {
-		if delete(b.objects, p); added[i] != nil {
+		delete(b.objects, p)
+		if added[i] != nil {
 			b.root.Add(added[i])
 		}
 	}

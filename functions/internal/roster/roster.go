@@ -155,7 +155,8 @@ func (r *Roster) addPackage(pkg *krm.Package, nfs []*krm.Object) {
 		f = r.add(f.Cluster, f.Name)
 		f.ID = pkg.Dir
 	}
-	if f.Package = pkg; f.Type == "" && len(nfs) > 0 {
+	f.Package = pkg
+	if f.Type == "" && len(nfs) > 0 {
 		f.Type = TypeOf(nfs[0].Get("spec", "provider").Text())
 	}
 }

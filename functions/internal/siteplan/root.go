@@ -44,7 +44,8 @@ func Domains(packages []*krm.Package) (domains []*Domain, loose []*krm.Package) 
 			d = &Domain{Root: pkg}
 			domains = append(domains, d)
 		}
-		if of[pkg] = d; d == nil {
+		of[pkg] = d
+		if d == nil {
 			loose = append(loose, pkg)
 		} else {
 			d.Packages = append(d.Packages, pkg)

@@ -90,8 +90,10 @@ func ofBlock(b *ledger.Block) []Allocation {
 	for _, l := range b.Leases {
 		lease := held(block, l.Hold)
 		lease.Description = l.Description
-		if lease.Address = l.Prefix; b.Section == ledger.Subnets {
-			if lease.Kind = AddressKind; l.Prefix.IsSingleIP() {
+		lease.Address = l.Prefix
+		if b.Section == ledger.Subnets {
+			lease.Kind = AddressKind
+			if l.Prefix.IsSingleIP() {
 				lease.Address = netip.PrefixFrom(l.Prefix.Addr(), b.Prefix.Bits())
 			}
 		}
@@ -136,7 +138,8 @@ func withPackage(rows []Allocation, p *survey.Package, unplanned Use) []Allocati
 
 // withVLAN adds a row for VLANs that no other row shows, or that have a description.
 func withVLAN(rows []Allocation, row Allocation, ids ledger.IDs) []Allocation {
-	if row.VLAN = ids.First; ids.Len() > 1 {
+	row.VLAN = ids.First
+	if ids.Len() > 1 {
 		row.LastVLAN = ids.Last
 	}
 	if row.Description == "" && slices.ContainsFunc(rows, func(a Allocation) bool { return a.VLAN == row.VLAN && a.Network == row.Network }) {

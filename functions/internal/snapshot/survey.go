@@ -154,7 +154,8 @@ func (s *surveyor) function(f *roster.Function) Function {
 	case function.Reasons != nil:
 		function.State = NotReady
 	case judged && s.assessment.Dumps > 0:
-		if function.State = State(verdict.State); verdict.Reason != "" {
+		function.State = State(verdict.State)
+		if verdict.Reason != "" {
 			function.Reasons = []string{verdict.Reason}
 		}
 	case !rendered:

@@ -76,7 +76,8 @@ func checkPrefixes(uses []held) (errs []error) {
 		case h.Gateway != outer.Gateway && h.Gateway.IsValid() && outer.Gateway.IsValid():
 			errs = append(errs, h.clash(outer, "one subnet has two gateways in network %s", h.Network))
 		}
-		if previous = h; outer.Use == nil || outer.Network != h.Network || !outer.Prefix.Overlaps(h.Prefix) {
+		previous = h
+		if outer.Use == nil || outer.Network != h.Network || !outer.Prefix.Overlaps(h.Prefix) {
 			outer = h
 		}
 	}

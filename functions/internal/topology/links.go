@@ -65,7 +65,8 @@ func link(nfs []*NF) error {
 						continue
 					}
 					nf.Neighbours, other.Neighbours = append(nf.Neighbours, other.ID), append(other.Neighbours, nf.ID)
-					if count++; count > maxLinks {
+					count++
+					if count > maxLinks {
 						return fmt.Errorf("has more than %d links; keep them within regions with scope=<label>", maxLinks)
 					}
 				}

@@ -87,7 +87,8 @@ func (e *Expander) Expand(v *Variant, blueprint *krm.Package, fillSlice bool) *k
 		if seen[id] != nil {
 			point.Root().Failf("is an injection point with the kind and name of %s, which Porch refuses; rename one", seen[id].Path)
 		}
-		if seen[id] = point; point.Is(siteplan.Type()) && !fillSlice {
+		seen[id] = point
+		if point.Is(siteplan.Type()) && !fillSlice {
 			continue
 		}
 		source := e.Selected(v, point.Type())

@@ -82,7 +82,8 @@ func (w wiring) cuts() (cuts []int) {
 			childLow, childSize := visit(n)
 			low, size = min(low, childLow), size+childSize
 			if childLow >= order[v] {
-				if rest -= childSize; childSize > 1 {
+				rest -= childSize
+				if childSize > 1 {
 					parts++
 				}
 			}

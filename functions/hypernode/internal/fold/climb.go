@@ -110,7 +110,8 @@ func (c *climber) clusters() (clusters []*cluster, deadEnds map[int][]int) {
 		if top == none {
 			continue
 		}
-		if top = joined.find(top); byTop[top] == nil {
+		top = joined.find(top)
+		if byTop[top] == nil {
 			byTop[top] = &cluster{beside: map[*cluster]bool{}}
 			clusters = append(clusters, byTop[top])
 		}

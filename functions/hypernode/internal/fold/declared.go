@@ -45,7 +45,8 @@ func (net *fabric) follow(leaves []*group) ([]*group, error) {
 			children[at] = append(children[at], top)
 		}
 		for i, s := range level {
-			if groupOf[s] = groupOf[level[joined.find(i)]]; groupOf[s] == nil {
+			groupOf[s] = groupOf[level[joined.find(i)]]
+			if groupOf[s] == nil {
 				groupOf[s] = net.newGroup(s, nil, children[i])
 				all = append(all, groupOf[s])
 			}

@@ -39,7 +39,8 @@ func (f *folder) fabricOf(g topology.Graph, nodeOf map[string]string) *fabric {
 	for _, l := range g.Links {
 		from, hasFrom := switchAt[l.From]
 		if to, hasTo := switchAt[l.To]; hasFrom && hasTo && from != to {
-			if net.links[from] = append(net.links[from], to); !g.Declared {
+			net.links[from] = append(net.links[from], to)
+			if !g.Declared {
 				net.links[to] = append(net.links[to], from)
 			}
 		}

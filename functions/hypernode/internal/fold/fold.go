@@ -103,7 +103,8 @@ func Fold(g topology.Graph, options Options) (Forest, error) {
 		groups, err = f.domains(g.Domains, nodeOf)
 	} else {
 		net := f.fabricOf(g, nodeOf)
-		if groups, err = f.cables(net, g.Declared); !g.Declared {
+		groups, err = f.cables(net, g.Declared)
+		if !g.Declared {
 			inherit = net.heritage(groups)
 		}
 	}

@@ -99,7 +99,8 @@ func newEstate(previous []Group, groups []*group) estate {
 		wanted[g.name] = true
 	}
 	for i, old := range previous {
-		if e.kept[old.Name] = wanted[old.Name]; !wanted[old.Name] {
+		e.kept[old.Name] = wanted[old.Name]
+		if !wanted[old.Name] {
 			for _, member := range old.members() {
 				e.byMember[member] = &previous[i]
 			}

@@ -58,7 +58,8 @@ func scan(text string) *scanner {
 		switch k, isHeader := header(line); {
 		case isHeader:
 			id, description, ok := fields(line)
-			if current = nil; ok {
+			current = nil
+			if ok {
 				current = s.device(id, description)
 				current.kind, current.described = k, true
 			} else {
@@ -138,7 +139,8 @@ func afterDigits(s string) string {
 func fields(line string) (id, description string, ok bool) {
 	line, comment, _ := strings.Cut(line, "#")
 	_, line, _ = strings.Cut(line, `"`)
-	if id, _, ok = strings.Cut(line, `"`); !ok || id == "" {
+	id, _, ok = strings.Cut(line, `"`)
+	if !ok || id == "" {
 		return "", "", false
 	}
 	_, comment, opened := strings.Cut(comment, `"`)

@@ -58,7 +58,8 @@ func (p Provider) hierarchies(seen map[string]bool) ([]hierarchy, error) {
 func presetKeys(name string, seen map[string]bool) (keys []string, known bool) {
 	for _, p := range presets() {
 		if p.name == name && (p.sign == "" || seen[p.sign]) {
-			if keys = slices.DeleteFunc(slices.Clone(p.keys), func(key string) bool { return !seen[key] }); len(keys) > 0 {
+			keys = slices.DeleteFunc(slices.Clone(p.keys), func(key string) bool { return !seen[key] })
+			if len(keys) > 0 {
 				return keys, true
 			}
 			return p.keys, true

@@ -14,7 +14,8 @@ func (f *file) readConf(text string) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
 		line, goesOn := strings.CutSuffix(strings.TrimRightFunc(line, unicode.IsSpace), `\`)
-		if joined.WriteString(line); !goesOn {
+		joined.WriteString(line)
+		if !goesOn {
 			f.incomplete = !f.readLine(first, joined.String()) || f.incomplete
 			joined.Reset()
 			first = number + 1
@@ -38,7 +39,8 @@ func (f *file) readLine(number int, line string) bool {
 			f.failf(number, "%.40s is one too many for this line; give each switch or block a line, and each key once", p.key)
 			return false
 		}
-		switch seen[key] = true; key {
+		seen[key] = true
+		switch key {
 		case "switchname":
 			e.name, into = p.value, &f.switches
 		case "blockname":
@@ -87,7 +89,8 @@ func pairsOf(line string) (pairs []pair, err error) {
 		}
 		rest = strings.TrimSpace(rest)
 		if quoted, isQuoted := strings.CutPrefix(rest, `"`); isQuoted {
-			if p.value, line, ok = strings.Cut(quoted, `"`); !ok {
+			p.value, line, ok = strings.Cut(quoted, `"`)
+			if !ok {
 				return nil, errors.New("has a quote without its partner; close it")
 			}
 		} else if end := strings.IndexFunc(rest, unicode.IsSpace); end >= 0 {

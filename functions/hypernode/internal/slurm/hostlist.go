@@ -36,7 +36,8 @@ func (e *expander) expand(list string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if total += count; total > maxNames {
+		total += count
+		if total > maxNames {
 			return nil, fmt.Errorf("takes the file past %d names; check its ranges", maxNames)
 		}
 		patterns = append(patterns, parts)
@@ -86,7 +87,8 @@ func parse(item string) (parts []part, count int, err error) {
 			}
 			count = int(min(int64(count)*int64(size), maxNames+1))
 		}
-		if length += len(text) + digits; length > maxName {
+		length += len(text) + digits
+		if length > maxName {
 			return nil, 0, fmt.Errorf("has a name of over %d characters; shorten it", maxName)
 		}
 		parts, item = append(parts, p), rest

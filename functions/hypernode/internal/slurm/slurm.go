@@ -212,7 +212,8 @@ func (f *file) spans() []int {
 			f.failf(f.sizesLine, "the block size %.20q does not fit; each must be the first times a growing power of two, as in 8,16,32", text)
 			break
 		}
-		if last = size; size > base && slices.Max(spans) < len(f.blocks) {
+		last = size
+		if size > base && slices.Max(spans) < len(f.blocks) {
 			spans = append(spans, size/base)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // isYAML reports whether the first line that says anything starts a YAML document or list.
 func isYAML(text string) bool {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			return strings.ContainsAny(line[:1], "-[%")
 		}
 	}
