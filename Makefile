@@ -52,9 +52,9 @@ $(APIDIFF):
 	mv $(TOOLS)/apidiff $@
 
 # The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
-# PORCH and FREE5GC are folders of prebuilt programs, as docs/testing.md describes. Their tests are skipped without them.
+# PORCH and FREE5GC are folders of prebuilt programs, and UPSTREAM one of checkouts, as docs/testing.md describes. Their tests are skipped without them.
 e2e: e2e-tools
-	PORCH='$(abspath $(PORCH))' FREE5GC='$(abspath $(FREE5GC))' go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
+	UPSTREAM='$(abspath $(UPSTREAM))' PORCH='$(abspath $(PORCH))' FREE5GC='$(abspath $(FREE5GC))' go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
 
 e2e-tools: $(E2E_TOOLS) podman chromium qemu
 

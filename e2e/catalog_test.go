@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +28,8 @@ func foldersWith(t *testing.T, top, name string) (folders []string) {
 	return folders
 }
 
+var caseOfOurStep = regexp.MustCompile(`^(examples|tests)/(apply-replacements|apply-setters|search-replace|set-annotations|set-image|set-labels|starlark|upsert-resource)`)
+
 // scripted holds our command for each of the catalog's cases that has a shell script in place of a config.
 var scripted = map[string][]string{
 	"examples/search-replace-create-setters": {
@@ -46,12 +49,12 @@ var refused = map[string]string{"tests/starlark/load-library": "cannot load bsou
 
 func TestTheKptCatalogsCasesGiveItsObjects(t *testing.T) {
 	t.Parallel()
-	corpus := product.Corpus(t, "kpt-catalog")
-	cases := foldersWith(t, corpus, ".expected")
+	catalog := product.Upstream(t, "krm-functions-catalog")
+	cases := slices.DeleteFunc(foldersWith(t, catalog, ".expected"), func(name string) bool { return !caseOfOurStep.MatchString(name) })
 	assert.Assert(t, cmp.Len(cases, 49))
 	for _, name := range cases {
 		t.Run(name, func(t *testing.T) {
-			got, want := copyOf(t, filepath.Join(corpus, name)), copyOf(t, filepath.Join(corpus, name))
+			got, want := copyOf(t, filepath.Join(catalog, name)), copyOf(t, filepath.Join(catalog, name))
 			config := objects.Object{}
 			if text, err := os.ReadFile(filepath.Join(got, ".expected", "config.yaml")); err == nil && len(text) > 0 {
 				config = objects.Parse(t, string(text))[0]
@@ -116,12 +119,12 @@ func setterComments(t *testing.T, dir string) map[string][]string {
 
 func TestRenderRunsNephiosCatalog(t *testing.T) {
 	t.Parallel()
-	corpus := product.Corpus(t, "nephio-catalog")
-	packages := foldersWith(t, corpus, "Kptfile")
+	catalog := product.Upstream(t, "catalog")
+	packages := foldersWith(t, catalog, "Kptfile")
 	assert.Assert(t, cmp.Len(packages, 85))
 	for _, name := range packages {
 		t.Run(name, func(t *testing.T) {
-			dir := copyOf(t, filepath.Join(corpus, name))
+			dir := copyOf(t, filepath.Join(catalog, name))
 			result := product.Run(t, "", "render", dir)
 			if name == "workloads/tools/ueransim" {
 				assert.Equal(t, result.Code, 1)

@@ -18,7 +18,7 @@ import (
 // The CRD of a policy takes any desiredState, so that is held against nmstate's own schema.
 func TestNMStatesSchemaTakesTheDesiredState(t *testing.T) {
 	t.Parallel()
-	text, err := yaml.YAMLToJSON([]byte(readFile(t, product.Corpus(t, "nmstate", "operational-state.yaml"))))
+	text, err := yaml.YAMLToJSON([]byte(readFile(t, product.Upstream(t, "nmstate", "libnmstate", "schemas", "operational-state.yaml"))))
 	assert.NilError(t, err)
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
 	assert.NilError(t, err)

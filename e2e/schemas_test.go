@@ -20,11 +20,24 @@ var unchecked = []string{
 	"argoproj.io/Application", "configsync.gke.io/RootSync", "source.toolkit.fluxcd.io/GitRepository", "kustomize.toolkit.fluxcd.io/Kustomization",
 }
 
+// checkoutCRDs says where upstream's checkouts have the CRDs of more kinds. Without the checkouts, these kinds are not checked.
+var checkoutCRDs = map[string]string{
+	"jobset.x-k8s.io/JobSet":                    "jobset/config/components/crd/bases/*_jobsets.yaml",
+	"kueue.x-k8s.io/ClusterQueue":               "kueue/config/components/crd/bases/*_clusterqueues.yaml",
+	"kueue.x-k8s.io/LocalQueue":                 "kueue/config/components/crd/bases/*_localqueues.yaml",
+	"kueue.x-k8s.io/ResourceFlavor":             "kueue/config/components/crd/bases/*_resourceflavors.yaml",
+	"leaderworkerset.x-k8s.io/LeaderWorkerSet":  "lws/config/crd/bases/*_leaderworkersets.yaml",
+	"nmstate.io/NodeNetworkConfigurationPolicy": "kubernetes-nmstate/deploy/crds/*_nodenetworkconfigurationpolicies.yaml",
+	"nv-ipam.nvidia.com/IPPool":                 "nvidia-k8s-ipam/deploy/crds/*_ippools.yaml",
+	"scheduling.volcano.sh/PodGroup":            "volcano/config/crd/volcano/bases/*_podgroups.yaml",
+	"sriovnetwork.openshift.io/SriovIBNetwork":  "sriov-network-operator/config/crd/bases/*_sriovibnetworks.yaml",
+	"sriovnetwork.openshift.io/SriovNetwork":    "sriov-network-operator/config/crd/bases/*_sriovnetworks.yaml",
+}
+
 // mustBeChecked keeps the test from passing for want of objects.
 var mustBeChecked = []string{
 	"NetworkAttachmentDefinition", "NFDeployment", "Config", "IPClaim.status", "VLANClaim.status", "Interface.status", "DataNetwork.status",
 	"PackageVariant", "NFTopoTracker.status", "SitePlan", "HyperNode", "PodCliqueSet", "ComputeDomain", "Namespace", "Repository", "Token",
-	"NodeNetworkConfigurationPolicy",
 }
 
 func TestAnAPIServerTakesAllThatWeWrite(t *testing.T) {
@@ -83,6 +96,7 @@ func TestAnAPIServerTakesAllThatWeWrite(t *testing.T) {
 	for _, kind := range mustBeChecked {
 		assert.Check(t, checked[kind], "no %s was checked", kind)
 	}
+	assert.Equal(t, checked["NodeNetworkConfigurationPolicy"], product.HasUpstream())
 
 	t.Run("a stray field would be noticed", func(t *testing.T) {
 		const stray = "{apiVersion: workload.nephio.org/v1alpha1, kind: NFDeployment, metadata: {name: a}, status: {observedGeneration: 1, stray: 1}}"
@@ -117,9 +131,18 @@ func startSchemaServer(t *testing.T) schemaServer {
 }
 
 func upstreamCRDs(t *testing.T) []objects.Object {
+	var patterns []string
+	for _, pattern := range []string{"nephio/crds/*", "nf-topology/crds/*", "porch/*.yaml", "volcano/crds/*-current.yaml", "volcano/crds/kueue-*", "grove/crds/*-current.yaml"} {
+		patterns = append(patterns, product.Corpus(t, pattern))
+	}
+	if product.HasUpstream() {
+		for _, pattern := range checkoutCRDs {
+			patterns = append(patterns, product.Upstream(t, pattern))
+		}
+	}
 	byName := map[string]objects.Object{}
-	for _, pattern := range []string{"nephio/crds/*", "nf-topology/crds/*", "porch/*.yaml", "volcano/crds/*-current.yaml", "volcano/crds/kueue-*", "grove/crds/*-current.yaml", "gpu/crds/*.yaml", "nmstate/nmstate.io_*"} {
-		files, err := filepath.Glob(product.Corpus(t, pattern))
+	for _, pattern := range patterns {
+		files, err := filepath.Glob(pattern)
 		assert.NilError(t, err)
 		assert.Assert(t, len(files) > 0, pattern)
 		for _, file := range files {
@@ -142,7 +165,8 @@ func (s schemaServer) assertTakesChanges(t *testing.T, before, after []objects.O
 		if s.served[o.GroupKind()] {
 			sent = append(sent, o)
 		} else {
-			assert.Check(t, len(earlier(o, before)) > 0 || !o.Deployable() || slices.Contains(unchecked, o.GroupKind()), "no CRD is installed for %s", o.ID())
+			isKnownToLack := slices.Contains(unchecked, o.GroupKind()) || checkoutCRDs[o.GroupKind()] != ""
+			assert.Check(t, len(earlier(o, before)) > 0 || !o.Deployable() || isKnownToLack, "no CRD is installed for %s", o.ID())
 		}
 	}
 	if len(sent) == 0 {

@@ -34,6 +34,20 @@ func Corpus(t testing.TB, steps ...string) string {
 	return filepath.Join(append([]string{corpus}, steps...)...)
 }
 
+// HasUpstream says whether the tests were given checkouts of upstream projects.
+func HasUpstream() bool {
+	return os.Getenv("UPSTREAM") != ""
+}
+
+// Upstream returns a path in the checkouts that hold the real files which the corpus lacks, and skips the test without them.
+func Upstream(t testing.TB, steps ...string) string {
+	t.Helper()
+	if !HasUpstream() {
+		t.Skip("skipped: it needs checkouts of upstream projects; run `make e2e UPSTREAM=<folder>`, as docs/testing.md describes")
+	}
+	return filepath.Join(append([]string{os.Getenv("UPSTREAM")}, steps...)...)
+}
+
 // Tool returns the path of a program that the Makefile installs. The pattern is a glob below .tools, so that the
 // Makefile alone pins the version; of several matches, the one installed last wins.
 func Tool(t testing.TB, pattern string) string {
