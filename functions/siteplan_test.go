@@ -219,3 +219,26 @@ func TestAPackageAloneWithItsSliceGetsTheSame(t *testing.T) {
 	assert.Assert(t, is.Contains(gateOf(t, waiting, "Kptfile").Message, "no fitting entry for upf/n9"))
 	assert.Equal(t, waiting["upf.yaml"], alone["upf.yaml"])
 }
+
+func TestATypedAggregateServesItsClusterFirst(t *testing.T) {
+	const aggregate = "  networks:\n    ran:\n      aggregates:\n        10.3.32.0/20: {%s}\n"
+	for hold, want := range map[string]string{"": "10.3.32.2/24", "networkName: n3": "10.3.32.2/24", "reserved: true": "10.3.0.2/24"} {
+		out := settle(t, exampleFleet(t).With("plans", files{"edge01.yaml": plan("edge01", fmt.Sprintf(aggregate, hold))}), "fleet")
+		assert.Check(t, is.Contains(out["sites/edge01/upf/upf.yaml"], "address: "+want), hold)
+		assert.Check(t, !strings.Contains(out["sites/edge02/upf/upf.yaml"], "address: 10.3.3"), hold)
+	}
+}
+
+func TestAPinInsideARetiredAggregateNeedsNoNetworkName(t *testing.T) {
+	out := settle(t, exampleFleet(t).With("plans", files{"edge01.yaml": plan("edge01", `  networks:
+    ran:
+      aggregates:
+        10.3.32.0/20: {holder: old/block, retired: true}
+      subnets:
+        10.3.40.0/24:
+          gateway: 10.3.40.254
+          leases:
+            10.3.40.10: {holder: upf/n3}
+`)}), "fleet")
+	assert.Assert(t, is.Contains(out["sites/edge01/upf/upf.yaml"], "address: 10.3.40.10/24"))
+}

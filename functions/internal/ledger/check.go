@@ -143,6 +143,9 @@ func (s *site) misplaced(b *Block) string {
 	case n == nil:
 		return "is in a network that the plan root does not know; add that Network, or correct the name"
 	}
+	if _, inside := n.innermost(b.Prefix); inside && b.Section == Aggregates {
+		return ""
+	}
 	otherName := func(src source) bool { return b.NetworkName != "" && b.Holder == "" && src.Name() != b.NetworkName }
 	if homes := slices.DeleteFunc(s.sourcesAround(b.Network, b.Section, b.Prefix), otherName); len(homes) > 0 {
 		if b.Holder == "" {

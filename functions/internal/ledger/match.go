@@ -1,5 +1,7 @@
 package ledger
 
+import "cmp"
+
 func (s *site) matchAddresses() {
 	s.listAggregates()
 	entries := s.entries()
@@ -19,6 +21,10 @@ func (s *site) matchAddresses() {
 	for _, r := range s.requests {
 		r.answer = s.entryFor(r, byHolder[r.Holder])
 		used[r.answer] = true
+		// A pinned subnet may leave its network name out, but a slice finds it by that name.
+		if r.answer.lease != nil && !r.Static.IsValid() && r.answer.block.Holder == "" {
+			r.answer.block.NetworkName = cmp.Or(r.answer.block.NetworkName, r.askedName())
+		}
 	}
 	unseen := map[string]bool{}
 	for _, name := range s.Unseen[s.Cluster] {

@@ -49,12 +49,15 @@ func (s *site) sourcesAround(network string, section Section, p netip.Prefix) []
 func (s *site) aggregateSources(n *Network, section Section) []source {
 	var sources []source
 	for _, b := range s.aggregates {
-		if b.Network != n.Name {
+		if b.Network != n.Name || b.Reserved {
 			continue
 		}
 		own := Prefix{Prefix: b.Prefix, Labels: s.labels[b]}
-		role := own.Role()
 		outer, ok := n.innermost(b.Prefix)
+		if b.Holder == "" {
+			own.Labels = outer.Labels // No claim gives labels to an aggregate that a person has typed.
+		}
+		role := own.Role()
 		if ok && own.Labels[roleLabel] == "" {
 			role = outer.Role()
 		}
