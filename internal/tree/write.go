@@ -192,23 +192,3 @@ func writeFile(root *os.Root, name string, c Change) error {
 	}
 	return errors.Join(err, f.Close())
 }
-
-func commit(root *os.Root, units []unit, deletions []string) error {
-	for _, u := range units {
-		if err := root.Rename(u.temp(), u.path); err != nil {
-			return err
-		}
-	}
-	// A Kptfile goes after the rest of its package, so that a half-removed package is still known for what it is.
-	isKptfile := func(file string) bool { return path.Base(file) == "Kptfile" }
-	kptfiles := slices.DeleteFunc(slices.Clone(deletions), func(file string) bool { return !isKptfile(file) })
-	for _, file := range append(slices.DeleteFunc(deletions, isKptfile), kptfiles...) {
-		if err := root.Remove(file); err != nil {
-			return err
-		}
-		for dir := path.Dir(file); dir != "." && root.Remove(dir) == nil; {
-			dir = path.Dir(dir)
-		}
-	}
-	return nil
-}
