@@ -48,10 +48,10 @@ func TestBootstrapPointsAtWhatDeploysAsItIs(t *testing.T) {
 	t.Parallel()
 	const nad, one, own = "NetworkAttachmentDefinition ", "gitURL=https://git.example.org/fleet.git", "gitURL=https://git.example.org/{cluster}.git"
 	want := map[string][]string{
-		"edge01": {"NFDeployment upf-edge01", nad + "upf-edge01-n3", nad + "upf-edge01-n4", nad + "upf-edge01-n6"},
+		"edge01": {"DaemonSet log-agent", "NFDeployment upf-edge01", nad + "upf-edge01-n3", nad + "upf-edge01-n4", nad + "upf-edge01-n6"},
 		"regional": {
 			"Config smf-regional-upf-edge01", "Config smf-regional-upf-edge02", "Config smf-regional-upf-edge03",
-			"NFDeployment amf-regional", "NFDeployment smf-regional", nad + "amf-regional-n2", nad + "smf-regional-n4",
+			"DaemonSet log-agent", "NFDeployment amf-regional", "NFDeployment smf-regional", nad + "amf-regional-n2", nad + "smf-regional-n4",
 		},
 	}
 	fleet := exampleFleet(t)

@@ -53,7 +53,7 @@ func testImages(t *testing.T) {
 		checkPushed(t, engine, repository, "v7")
 
 		other := podman.New(t)
-		for _, function := range []string{"apply-replacements", "all"} {
+		for _, function := range []string{"patch", "apply-replacements", "all"} {
 			other.Exec(t, "", "podman", "pull", "--tls-verify=false", repository+"/specialize-"+function+":v7").Must(t)
 		}
 		renderWithImages(t, other, "registry="+repository, "tag=v7")

@@ -76,7 +76,7 @@ func gateReport(t *testing.T, target string, names []string) string {
 	input.WriteString("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n")
 	for _, name := range names {
 		for _, pair := range []string{name + "=true", name + "=false"} {
-			fmt.Fprintf(&input, "- {apiVersion: v1, kind: Pod, metadata: {name: %s}, spec: {containers: [{command: [kube-apiserver, --feature-gates=%[1]s]}]}}\n", pair)
+			fmt.Fprintf(&input, "- {apiVersion: v1, kind: Pod, metadata: {name: %s}, spec: {containers: [{name: c, image: i, command: [kube-apiserver, --feature-gates=%[1]s]}]}}\n", pair)
 		}
 	}
 	_, report, _ := strings.Cut(product.Run(t, input.String(), "kube-version", "--", "target="+target, "mode=check").Stdout, "\nresults:")
