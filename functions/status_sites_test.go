@@ -169,6 +169,11 @@ func TestWhatRunsOnARetiredAddressIsNamed(t *testing.T) {
 		refused(t, input.With("", files{"observed/edge01.yaml": kubectlList(pods...)}), "fleet prune=true reclaim=true", "still has 10.3.0.2")
 		refused(t, up.With("", files{"observed/edge01.yaml": "apiVersion: v1\nite"}), "fleet reclaim=true", "is cut off", "out of use")
 		emptied.Must(t, named("fleet"), "reclaim=true")
+
+		failed := up.With("", files{"observed/edge01.yaml": "\n"})
+		refused(t, failed, "fleet reclaim=true", "observed/edge01.yaml is empty", "out of use")
+		warned(t, failed, "status", "may still run on the retired addresses of cluster edge01", "is empty")
+		assert.Check(t, !opensTheGate(t, failed))
 	}
 }
 
@@ -180,6 +185,13 @@ func TestReclaimWaitsUntilAPinHasReachedThePod(t *testing.T) {
 		refused(t, fleet.With("", dumped(t, after, before, before)), "fleet reclaim=true", "still has 10.4.0.2 on cluster edge01")
 		fleet.With("", dumped(t, after, after, after)).Must(t, named("fleet"), "reclaim=true")
 	}
+}
+
+func TestReclaimWaitsUntilTheOperatorsConfigHasLetGoOfAPool(t *testing.T) {
+	before := exampleFleet(t).Must(t, named("fleet"))
+	after := before.Replace(t, "plans/edge01.yaml", "100.64.0.0/20", "100.64.16.0/20").Must(t, named("fleet"))
+	refused(t, after.With("", dumped(t, after, after, before)), "fleet reclaim=edge01", "ConfigMap user-plane/upf-edge01: still has 100.64.0.0/20")
+	after.With("", dumped(t, after, after, after)).Must(t, named("fleet"), "reclaim=edge01")
 }
 
 // addOn is a site whose one package holds the objects.
@@ -277,6 +289,6 @@ func TestOneRingGatesTheNext(t *testing.T) {
 	assert.Equal(t, counts, "5 3 3 0 []", "the tracker speaks of the whole fleet")
 	krmtest.Has(t, results, krm.Info, "on the clusters tier=core: 2 of 2 ready")
 	refused(t, up, "status clusters=tier=cor", "selects no cluster")
-	refused(t, up, "status clusters=regional,edge1", "selects no cluster")
+	refused(t, up, "status clusters=regional,edge1", "names edge1, which is no cluster")
 	refused(t, up, "status clusters=tier=(", "is no label selector")
 }

@@ -39,6 +39,8 @@ func (s selection) narrow(clusters []*observed.Cluster, fleet *roster.Roster) ([
 		return clusters, nil
 	}
 	names := strings.Split(strings.ReplaceAll(s.text, " ", ""), ",")
+	slices.Sort(names)
+	names = slices.Compact(names)
 	var byName, byLabels []*observed.Cluster
 	for _, cluster := range clusters {
 		if slices.Contains(names, cluster.Name) {
@@ -53,6 +55,11 @@ func (s selection) narrow(clusters []*observed.Cluster, fleet *roster.Roster) ([
 		return byName, nil
 	case len(byLabels) > 0:
 		return byLabels, nil
+	case len(byName) > 0:
+		unknown := slices.DeleteFunc(names, func(name string) bool {
+			return slices.ContainsFunc(byName, func(c *observed.Cluster) bool { return c.Name == name })
+		})
+		return nil, fmt.Errorf("the setting clusters names %s, which is no cluster that has a package; correct the name", strings.Join(unknown, ", "))
 	}
 	return nil, fmt.Errorf("the setting clusters is %q, which selects no cluster that has a package; give labels of WorkloadClusters, or only clusters' names", s.text)
 }

@@ -127,11 +127,12 @@ type judge struct {
 	*Cluster
 	*dump
 	Options
+	isDumped bool
 	verdicts map[*roster.Function]health.Verdict
 }
 
 func newJudge(cluster string, d *dump, options Options) *judge {
-	j := &judge{Cluster: &Cluster{Name: cluster}, dump: cmp.Or(d, newDump()), Options: options, verdicts: map[*roster.Function]health.Verdict{}}
+	j := &judge{Cluster: &Cluster{Name: cluster}, dump: cmp.Or(d, newDump()), Options: options, isDumped: d != nil, verdicts: map[*roster.Function]health.Verdict{}}
 	if d == nil {
 		j.unusable = "there is no dump of cluster " + cluster
 	}
@@ -164,6 +165,8 @@ func (j *judge) assess(functions []*roster.Function, isFunction map[*krm.Package
 		}
 		if j.damaged {
 			j.Damage = errors.New(reason)
+		} else if j.isDumped && expected == nil && len(retired.prefixes) > 0 {
+			j.Leftovers = append(j.Leftovers, fmt.Errorf("something may still run on the retired addresses of cluster %s: %s", j.Name, reason))
 		}
 		return
 	}

@@ -77,13 +77,8 @@ func (j *judge) checkConfig(f *findings, e *expectation, nf *object, deployments
 	case configMap == nil:
 		return
 	}
-	data := map[string]string{}
-	entries, _ := at(configMap.content(), "data").(map[string]any)
-	for key, value := range entries {
-		data[key], _ = value.(string)
-	}
 	config := operators.Of(nf.nf.Provider).Config
-	have, err := config.Read(data)
+	have, err := config.Read(configMap.data())
 	if err != nil {
 		f.doubt = fmt.Sprintf("%s cannot be read, since %v", id, err)
 		j.warnings = append(j.warnings, configMap.from.Errorf("", "was not checked, since %v; compare its addresses with the NFDeployment's yourself", err))

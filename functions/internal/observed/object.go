@@ -86,6 +86,16 @@ func (o *object) content() map[string]any {
 	return content
 }
 
+// data returns a ConfigMap's data.
+func (o *object) data() map[string]string {
+	data := map[string]string{}
+	entries, _ := at(o.content(), "data").(map[string]any)
+	for key, value := range entries {
+		data[key], _ = value.(string)
+	}
+	return data
+}
+
 func readObject(from *krm.Object) *object {
 	o := &object{from: origin.Of(from), cluster: annotatedCluster(from)}
 	if isSecret(from.Type()) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/operators"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/internal/driver"
 	"github.com/specialize/specialize/lib/krm"
@@ -69,15 +70,24 @@ func filesOf(list *krm.List, disk driver.Folder, known map[string]string) ([]krm
 
 func (d *dump) checkFreed(cluster string, freed retired) error {
 	const ways = "dump the cluster again, or remove its dump if the cluster is gone"
-	if d.damaged {
+	if d.unusable != "" {
 		return fmt.Errorf("%s, so it cannot show that what reclaim would free on cluster %s is out of use; %s", d.unusable, cluster, ways)
 	}
 	var faults brief.Faults
 	for _, o := range d.objects {
-		if values := freed.heldBy(o); len(values) > 0 {
+		if values := freed.among(slices.Concat(o.holds, d.configuredIn(o))); len(values) > 0 {
 			faults.Addf("%w", o.from.Errorf("", "still has %s on cluster %s, which reclaim would hand out again; "+
 				"delete it or let it follow the plan, as `specialize status` says, and then %s", brief.Some(values, ", "), cluster, ways))
 		}
 	}
 	return faults.Err()
+}
+
+// configuredIn returns the addresses and pools in an operator's ConfigMap, while the Deployment that reads it is there.
+func (d *dump) configuredIn(o *object) []netip.Prefix {
+	reader := krm.ID{Type: operators.DeploymentType(), Namespace: o.id().Namespace, Name: o.id().Name}
+	if !o.id().Is(krm.ConfigMap()) || d.get(reader) == nil {
+		return nil
+	}
+	return operators.Configured(o.data())
 }

@@ -109,10 +109,10 @@ func retiredIn(plans []*krm.Object) retired {
 	return r
 }
 
-// heldBy returns the retired values that an object has.
-func (r retired) heldBy(o *object) []string {
+// among returns those of an object's values that are retired.
+func (r retired) among(holds []netip.Prefix) []string {
 	var values []string
-	for _, held := range o.holds {
+	for _, held := range holds {
 		if !r.live[held] && slices.ContainsFunc(r.prefixes, held.Overlaps) {
 			values = append(values, ledger.Key(held))
 		}
@@ -126,7 +126,7 @@ func (j *judge) findLeftovers(r retired) {
 		if o.matched || o.id().Is(nephioapi.NAD.Type()) {
 			continue
 		}
-		values := r.heldBy(o)
+		values := r.among(o.holds)
 		if len(values) == 0 {
 			continue
 		}

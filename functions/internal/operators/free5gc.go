@@ -2,6 +2,7 @@ package operators
 
 import (
 	"fmt"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,6 +38,25 @@ func decode[T any](data map[string]string, file string) (config T, err error) {
 		return config, fmt.Errorf("its %s is not in the operator's format", file)
 	}
 	return config, nil
+}
+
+// Configured returns the addresses and pools in the data of a ConfigMap that the operator wrote, and nil for any other.
+func Configured(data map[string]string) []netip.Prefix {
+	var values []netip.Prefix
+	for _, read := range []func(map[string]string) (Facts, error){readAMF, readSMF, readUPF} {
+		facts, _ := read(data) // it is the config of one function at most
+		for _, fact := range facts {
+			for text := range strings.SplitSeq(fact, ", ") {
+				if pool, err := netip.ParsePrefix(text); err == nil {
+					values = append(values, pool)
+				} else if address := Address(text); address.IsValid() {
+					values = append(values, netip.PrefixFrom(address, address.BitLen()))
+				}
+			}
+		}
+	}
+	slices.SortFunc(values, netip.Prefix.Compare)
+	return slices.Compact(values)
 }
 
 func wantAMF(nf deployment.NF, _ []deployment.NF) Facts {

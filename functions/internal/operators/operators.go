@@ -103,19 +103,47 @@ type State struct {
 	Peers []deployment.NF
 }
 
-// Ignores returns the first thing that the operator would leave as it is, when a function changes, or "". specDiffers says
-// whether the NFDeployment's spec has changed at all.
-func (op Operator) Ignores(old, now State, specDiffers bool) string {
-	if op.Config != nil {
-		if differences := op.Config.Want(now.NF, now.Peers).Compare(op.Config.Want(old.NF, old.Peers)); differences != nil {
-			return differences[0].Subject
+// peerNotIn returns the name of a peer that the other state lacks, or "".
+func (s State) peerNotIn(other State) string {
+	for _, peer := range s.Peers {
+		if !slices.ContainsFunc(other.Peers, func(p deployment.NF) bool { return p.Name == peer.Name }) {
+			return peer.Name
 		}
 	}
+	return ""
+}
+
+// Differs says what else differs between two states.
+type Differs struct {
+	// Spec is the NFDeployment's spec, in any field.
+	Spec bool
+	// Attachment names a NetworkAttachmentDefinition of the function that has changed, or is "".
+	Attachment string
+}
+
+// Ignores returns the first thing that the operator would leave as it is, when a function changes, or "".
+func (op Operator) Ignores(old, now State, differs Differs) string {
+	var inConfig []Difference
+	if op.Config != nil {
+		inConfig = op.Config.Want(now.NF, now.Peers).Compare(op.Config.Want(old.NF, old.Peers))
+	}
+	// New addresses change the pod's annotation, and so restart it. A new VLAN, MTU or route does not.
+	restarts := !op.frozen && !slices.EqualFunc(old.NF.Interfaces, now.NF.Interfaces, func(a, b deployment.Interface) bool {
+		return slices.Equal(a.Addresses, b.Addresses)
+	})
 	switch {
-	case op.frozen && specDiffers:
+	case inConfig != nil && now.peerNotIn(old) != "":
+		return "the addition of the peer " + now.peerNotIn(old)
+	case inConfig != nil && old.peerNotIn(now) != "":
+		return "the removal of the peer " + old.peerNotIn(now)
+	case inConfig != nil:
+		return inConfig[0].Subject
+	case op.frozen && differs.Spec:
 		return "its spec"
 	case op.frozen && op.Config == nil && len(old.Peers)+len(now.Peers) > 0:
 		return "its peers"
+	case differs.Attachment != "" && !restarts:
+		return "the change to the attachment " + differs.Attachment
 	}
 	return ""
 }

@@ -21,10 +21,12 @@ type function struct {
 	nf   *krm.Object
 }
 
-// clusterView is the NFDeployments and Configs of one cluster that differ, on one side.
+// clusterView is the NFDeployments, Configs and NADs of one cluster that differ, on one side.
 type clusterView struct {
 	nfs     map[krm.ID]function
 	configs map[krm.ID]*krm.Object
+	// nads has the CNI config of each NAD, by its package and its name.
+	nads map[string]map[string]string
 }
 
 func (s *side) views(renamed map[string]string) map[string]clusterView {
@@ -32,20 +34,40 @@ func (s *side) views(renamed map[string]string) map[string]clusterView {
 	for name, p := range s.Packages {
 		cluster := cmp.Or(renamed[name.Cluster], name.Cluster)
 		for _, o := range p.Objects {
-			if !nephioapi.NFDeployment.Is(o) && !nephioapi.Config.Is(o) || cluster == "" {
+			if cluster == "" {
 				continue
 			}
 			if views[cluster].nfs == nil {
-				views[cluster] = clusterView{map[krm.ID]function{}, map[krm.ID]*krm.Object{}}
+				views[cluster] = clusterView{map[krm.ID]function{}, map[krm.ID]*krm.Object{}, map[string]map[string]string{}}
 			}
-			if nephioapi.Config.Is(o) {
-				views[cluster].configs[o.ID()] = o
-			} else {
-				views[cluster].nfs[o.ID()] = function{name, o}
-			}
+			views[cluster].add(name, o)
 		}
 	}
 	return views
+}
+
+func (v clusterView) add(name changes.Name, o *krm.Object) {
+	switch {
+	case nephioapi.NFDeployment.Is(o):
+		v.nfs[o.ID()] = function{name, o}
+	case nephioapi.Config.Is(o):
+		v.configs[o.ID()] = o
+	case nephioapi.NAD.Is(o):
+		if v.nads[name.Package] == nil {
+			v.nads[name.Package] = map[string]string{}
+		}
+		v.nads[name.Package][o.Name()] = o.Get("spec", "config").Text()
+	}
+}
+
+// changedNAD returns the first NAD of a package whose config is another one in the old view, or "".
+func (v clusterView) changedNAD(old clusterView, pkg string) string {
+	for _, name := range slices.Sorted(maps.Keys(v.nads[pkg])) {
+		if before, existed := old.nads[pkg][name]; existed && before != v.nads[pkg][name] {
+			return name
+		}
+	}
+	return ""
 }
 
 // state returns an NFDeployment with those of its peers that differ.
@@ -70,7 +92,8 @@ func (c *Comparison) ignored(old, now *side, list changes.List) (changes.List, e
 	var found changes.List
 	for _, cluster := range slices.Sorted(maps.Keys(before)) {
 		was, is := before[cluster], after[cluster]
-		if len(was.configs) > 0 && len(is.configs) > 0 { // a peer can change while the NFDeployment stays as it is
+		// A peer or a NAD can change while the NFDeployment stays as it is.
+		if len(was.configs)+len(was.nads) > 0 && len(is.configs)+len(is.nads) > 0 {
 			if err := c.addUnchanged(cluster, was, is); err != nil {
 				return nil, err
 			}
@@ -82,8 +105,12 @@ func (c *Comparison) ignored(old, now *side, list changes.List) (changes.List, e
 			if current.nf == nil {
 				change.Command = op.Cleanup(cluster, id)
 			} else {
-				specDiffers := fielddiff.Between(former.nf.Get("spec"), current.nf.Get("spec")) != nil
-				change.Name, change.Field = current.name, op.Ignores(was.state(former.nf), is.state(current.nf), specDiffers)
+				differs := operators.Differs{
+					Spec:       fielddiff.Between(former.nf.Get("spec"), current.nf.Get("spec")) != nil,
+					Attachment: is.changedNAD(was, current.name.Package),
+				}
+				change.Name = current.name
+				change.Field = op.Ignores(was.state(former.nf), is.state(current.nf), differs)
 			}
 			if change.Field != "" {
 				change.Command = op.Cure(cluster, id)
@@ -101,7 +128,7 @@ func (c *Comparison) addUnchanged(cluster string, was, is clusterView) error {
 	files, err := c.folders.Site(cluster)
 	for _, file := range files {
 		for _, text := range documents.Split(file.Data) {
-			if !strings.Contains(string(text), "parametersRefs") {
+			if !strings.Contains(string(text), nephioapi.NFDeployment.Type().Kind) {
 				continue
 			}
 			objects, _ := c.pool.Get(file.Path, text).Objects() // a file that cannot be read deploys nothing
