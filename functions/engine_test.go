@@ -107,6 +107,27 @@ func TestAFaultThatManySitesShareHasTheirTrueNumber(t *testing.T) {
 	refused(t, in.Replace(t, "blueprints/upf/requirements.yaml", "name: internet}", "name: nowhere}"), "fleet", "nowhere", "and 295 more")
 }
 
+func TestANumberThatYAMLReadsAsOctalIsRefused(t *testing.T) {
+	in := exampleFleet(t)
+	refused(t, in.Replace(t, "blueprints/upf/requirements.yaml", "prefixLength: 20", "prefixLength: +020"), "fleet", "is +020", "without the leading zero")
+	withValue := func(value string) files {
+		return in.With("", files{"more.yaml": "{apiVersion: specialize.krm/v1alpha1, kind: Override, metadata: {name: cell}, spec: {packages: [upf], values: {cell: " + value + "}}}"})
+	}
+	for _, value := range []string{"010", "-010", "08", "[1, {tac: 001}]"} {
+		refused(t, withValue(value), "fleet", "Override cell", "put it in quotes")
+	}
+	for _, value := range []string{`"010"`, "0", "0.5", "0x1f", "10"} {
+		withValue(value).Must(t, named("fleet"))
+	}
+}
+
+func TestANetworkThatCutsAFunctionOffFromAllItsPeersNeedsPrune(t *testing.T) {
+	moved := exampleFleet(t).Must(t, named("fleet")).Replace(t, "clusters.yaml", "\n  name: edge01\n",
+		"\n  name: edge01\n  annotations: {interface.specialize.krm/networks: n4=internet}\n")
+	refused(t, moved, "fleet", "upf--edge01 no network in common with smf--regional", "prune=edge01/upf")
+	moved.Must(t, named("fleet"), "prune=edge01/upf").Must(t, named("fleet"))
+}
+
 func TestAReplacementIsToldThatOnlyTheSpecIsInjected(t *testing.T) {
 	in := exampleFleet(t).Replace(t, "blueprints/upf/name-after-site.yaml", "spec.clusterName", "metadata.annotations.zone")
 	refused(t, in, "fleet", "blueprints/upf/name-after-site.yaml", "only its spec is injected", "values")

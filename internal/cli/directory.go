@@ -54,11 +54,8 @@ func (r *invocation) directory() (err error) {
 	if !results.Failed() {
 		results = append(results, r.apply(w.list)...)
 	}
-	if r.inspect != nil && !results.Failed() {
-		results = nil // the changes say it better
-	}
-	r.report(results)
 	if results.Failed() {
+		r.report(results)
 		return failure{}
 	}
 	changes, err := tree.Changes(w.target.Files, w.owned, w.list)
@@ -67,12 +64,13 @@ func (r *invocation) directory() (err error) {
 	}
 	changes = files.With(changes)
 	if err := r.checkFiles(w, changes); err != nil {
-		return err
+		return err // without the results, which tell of a change that is not made
 	}
 	changes = append(changes, files.Unconsumed(w.copies)...)
 	if r.inspect != nil {
-		return r.inspect(w, changes)
+		return r.inspect(w, changes) // the changes say more than the results
 	}
+	r.report(results)
 	if !writes {
 		return r.review(changes)
 	}

@@ -93,6 +93,9 @@ func (f *Folder) Replace(dir string, files []krm.File) (changed bool, err error)
 	}
 	var changes []Change
 	for _, file := range files {
+		if err := f.checkIsNoNote(dir, file.Path); err != nil {
+			return false, err
+		}
 		change := Change{Path: file.Path}
 		if stale[file.Path] || f.parsed[file.Path] {
 			delete(stale, file.Path)
@@ -126,6 +129,19 @@ func (f *Folder) Replace(dir string, files []krm.File) (changed bool, err error)
 		}
 	}
 	return len(changes) > 0, nil
+}
+
+// checkIsNoNote refuses to write a new package over a file of only comments, which no object gives away as somebody's.
+func (f *Folder) checkIsNoNote(dir, file string) error {
+	if !f.parsed[file] || f.parsed[dir+"/Kptfile"] {
+		return nil
+	}
+	return f.target.borrow(file, func(text []byte) error {
+		if len(bytes.TrimSpace(text)) == 0 || mayHoldObjects(text) {
+			return nil
+		}
+		return fmt.Errorf("%s was not generated, and would be overwritten; move it out of %s", file, dir)
+	})
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -89,9 +89,13 @@ func (t *Tree) CheckPlansAreRead() error {
 		if err != nil && folders.Holds(folders.Plans, file) {
 			return err
 		}
-		if planPattern().Match(krm.Text(data)) {
-			return fmt.Errorf("%s holds a SitePlan, and %s hides it, so its values could be handed out again; narrow the pattern there, or delete the file", file, ignoreFile)
+		if !planPattern().Match(krm.Text(data)) {
+			continue
 		}
+		if strings.Contains(path.Dir(file), "/.") {
+			return fmt.Errorf("%s holds a SitePlan, and lies in a hidden folder, so its values could be handed out again; take the dot off the folder's name, or delete the file", file)
+		}
+		return fmt.Errorf("%s holds a SitePlan, and %s hides it, so its values could be handed out again; narrow the pattern there, or delete the file", file, ignoreFile)
 	}
 	return nil
 }

@@ -182,6 +182,8 @@ func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMa
 	switch {
 	case strings.HasSuffix(name, tempSuffix):
 		w.leftovers = append(w.leftovers, file)
+	case entry.IsDir() && name[0] == '.' && name != ".git" && folders.Holds(folders.Plans, file):
+		return w.walkIgnored(file) // so that CheckPlansAreRead sees it
 	case entry.IsDir() && (name[0] == '.' || w.abs(file) == w.options.Skip):
 	case entry.IsDir() && (ignored || file == folders.Observed || file == folders.Facts && w.isFleet()):
 		return w.walkIgnored(file)

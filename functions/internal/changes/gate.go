@@ -30,9 +30,7 @@ func (g Gate) Judge(list List) krm.Results {
 	results.Add(krm.Error, g.checkRemovals(list))
 	results.Add(krm.Error, g.checkSwitch(list))
 	for _, c := range g.uncovered(list.Of(CutOff)) {
-		p := g.New.Packages[c.Name]
-		results.Add(krm.Error, p.Cluster.Errorf("metadata.labels", "has %s=%s, which cuts %s off from %s and leaves it no peer; correct the label, "+
-			"or run once with prune=%s", g.Scope, p.Region, topology.ID(c.Name.Package, c.Name.Cluster), c.Old, c.Name))
+		results.Add(krm.Error, g.refuseCutOff(c))
 	}
 	if results.Failed() {
 		return results
@@ -44,6 +42,16 @@ func (g Gate) Judge(list List) krm.Results {
 	results.Add(krm.Warning, warnOfRenamedClusters(list.Of(Renamed)))
 	results.Add(krm.Warning, warnOfMoves(list.Of(Moved)))
 	return results
+}
+
+func (g Gate) refuseCutOff(c Change) error {
+	p, id := g.New.Packages[c.Name], topology.ID(c.Name.Package, c.Name.Cluster)
+	if g.Scope == "" {
+		return p.From.Errorf("", "gives %s no network in common with %s any more, and leaves it no peer; correct the networks of their interfaces, "+
+			"or run once with prune=%s", id, c.Old, c.Name)
+	}
+	return p.Cluster.Errorf("metadata.labels", "has %s=%s, and %s is cut off from %s and left with no peer; correct the label or the networks of their interfaces, "+
+		"or run once with prune=%s", g.Scope, p.Region, id, c.Old, c.Name)
 }
 
 func (g Gate) uncovered(list List) List {

@@ -74,9 +74,9 @@ func (r *run) describe(u *unit) *changes.Package {
 	for _, surveyed := range u.surveyed {
 		p.Uses = append(p.Uses, surveyed.Uses...)
 	}
-	// Links end at the edge of a topology, so a former neighbour in another one was not lost through a label.
+	// Links end at the edge of a topology, so a former neighbour in another one was not lost through a label or a network.
 	id := topology.ID(u.placed.Package, u.placed.Site)
-	if r.Settings.Scope != "" && r.links.Has(id) && len(r.links.Neighbours(id)) == 0 {
+	if r.links.Has(id) && len(r.links.Neighbours(id)) == 0 {
 		p.LostPeers = slices.DeleteFunc(slices.Clone(r.oldLinks.Neighbours(id)), func(other string) bool {
 			return r.links.Topology(other) != r.links.Topology(id)
 		})

@@ -112,7 +112,7 @@ func (b *books) readAllocation(t *table, row sheet.Row) (allocation, bool) {
 		row.Get("interface").Failf("%q is half a holder; give both the function and its interface, such as upf and n3", a.Holder)
 	default:
 		if isAddress && a.Holder != "" && !a.Retired && !b.names.isHolder(a.Holder) {
-			b.doubt("pinned values for a function or an interface that the fleet does not have, which its next run retires; check the names", row.Get("function"))
+			b.doubtName("pinned values for a function or an interface that the fleet does not have, which its next run retires; check the names", a.Holder, row)
 		}
 		return a, b.readCluster(&a)
 	}
@@ -229,10 +229,15 @@ func (b *books) ownBlockAround(e *entry) netip.Prefix {
 	return e.lease
 }
 
+func parseVLANs(text string) (ledger.IDs, error) { return ledger.ParseIDs(wholeNumber(text)) }
+
+// wholeNumber makes 3 of 3.0, which pandas writes in a column that has empty cells.
+func wholeNumber(text string) string { return strings.TrimSuffix(text, ".0") }
+
 // importVLANOfNetwork enters the VLAN that an address or a block is reached by.
 func (b *books) importVLANOfNetwork(a allocation) outcome {
 	cell := a.row.Get("vlan")
-	ids, _ := sheet.Parse(cell, ledger.ParseIDs)
+	ids, _ := sheet.Parse(cell, parseVLANs)
 	if ids.Len() == 0 {
 		return failed
 	}
@@ -251,7 +256,7 @@ func (b *books) importVLANOfNetwork(a allocation) outcome {
 
 func (b *books) importVLAN(a allocation) outcome {
 	cell := a.row.Get("vlan")
-	ids, ok := sheet.Require(cell, ledger.ParseIDs)
+	ids, ok := sheet.Require(cell, parseVLANs)
 	if !ok {
 		return failed
 	}

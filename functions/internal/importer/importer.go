@@ -102,11 +102,13 @@ func (r *run) tablesOf(sort *sort) []*table {
 }
 
 // doubt adds a case to a warning.
-func (r *run) doubt(warning string, at sheet.Cell) {
+func (r *run) doubt(warning string, at sheet.Cell) { r.doubtName(warning, at.Text(), at.Row()) }
+
+func (r *run) doubtName(warning, name string, row sheet.Row) {
 	if r.doubts[warning] == nil {
 		r.doubtsInOrder = append(r.doubtsInOrder, warning)
 	}
-	r.doubts[warning] = append(r.doubts[warning], fmt.Sprintf("%s (%s)", at.Text(), at.Row()))
+	r.doubts[warning] = append(r.doubts[warning], fmt.Sprintf("%s (%s)", name, row))
 }
 
 // outcome is what a row did. Of two outcomes of one row, the later in this list counts.

@@ -32,7 +32,7 @@ func (b *books) importNetBoxVLANs(prefixes []*record) {
 
 // parseVID reads an id as NetBox allows it. VLAN 1 gives no ids, since it is never handed out.
 func parseVID(text string) (ledger.IDs, error) {
-	id, err := strconv.Atoi(text)
+	id, err := strconv.Atoi(wholeNumber(text))
 	if err != nil || id < 1 || id > ledger.LastVLAN {
 		return ledger.IDs{}, fmt.Errorf("%q is not a VLAN id; write a number from 1 to %d", text, ledger.LastVLAN)
 	}

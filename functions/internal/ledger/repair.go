@@ -74,8 +74,8 @@ func (s *settlement) renameCluster(from, to string) {
 	case reflect.DeepEqual(old.Blocks, taken.Blocks) && reflect.DeepEqual(old.VLANs, taken.VLANs) && reflect.DeepEqual(old.Numbers, taken.Numbers):
 		delete(s.sites, from) // the same rename was cut short after it had written the new plan
 	default:
-		s.fail(fmt.Errorf("rename=%s:%s: cluster %s has a plan of its own, %s; delete that plan and the cluster's generated packages first",
-			from, to, to, taken.From))
+		s.fail(fmt.Errorf("rename=%s:%s: cluster %s has a plan of its own, %s; correct the new name. Only if %[2]s has never been deployed, "+
+			"delete that plan and the cluster's generated packages first, which frees its values", from, to, to, taken.From))
 	}
 }
 

@@ -153,7 +153,7 @@ func (s *settlement) gather() {
 			continue // a pool, which resizePools moves in every cluster
 		}
 		if s.sites[cluster] == nil {
-			s.fail(fmt.Errorf("reallocate=%s names no cluster that has a plan or a claim; correct the name", cluster))
+			s.fail(fmt.Errorf("reallocate=%s names no cluster that has a plan or a claim, and no pool; correct the name", cluster))
 			continue
 		}
 		s.sites[cluster].movable = true

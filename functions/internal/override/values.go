@@ -6,6 +6,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/delivery"
 	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/functions/internal/parse"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -70,6 +71,7 @@ func readValues(from *Override, values krm.Field) []*Value {
 		case seen[v.Key]:
 			field.Failf("gives %s a second time; keep one", v.Key)
 		default:
+			parse.CheckNoOctal(field)
 			seen[v.Key] = true
 			read = append(read, v.split()...)
 		}
