@@ -284,9 +284,9 @@ func TestPorchTakesNephiosOwnBlueprints(t *testing.T) {
 		u.publishBlueprints()
 		u.roll("edge01/free5gc-upf", "regional/amf", "regional/smf")
 
-		t.Log("a new UPF reaches the published SMF")
+		t.Log("a new UPF reaches the published AMF and SMF, which both depend on it")
 		writeFile(t, u.fleet, "clusters.yaml", first+"---\n"+workloadCluster("edge02", "edge"))
-		u.roll("edge02/free5gc-upf", "regional/smf")
+		u.roll("edge02/free5gc-upf", "regional/amf", "regional/smf")
 	})
 }
 

@@ -44,7 +44,9 @@ func TestAKilledRunLeavesWholeFilesAndTheNextRunFinishes(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			want, random, midway := c.before.after(t, c.settings...), rand.New(rand.NewPCG(uint64(i), 0)), 0
 			whole := runUntil(t, c.before.write(t, t.TempDir()), c.settings, progress{math.MaxInt64, math.MaxInt, math.MaxInt})
-			for try := range 100 * max(soak, 1) / len(changes) {
+			tries := 100 * max(soak, 1) / len(changes)
+			// On a busy machine few kills come in time, so it goes on until one has.
+			for try := 0; try < tries || midway == 0 && try < 20*tries; try++ {
 				dir, kill := c.before.write(t, t.TempDir()), progress{time.Minute, math.MaxInt, math.MaxInt}
 				switch try % 4 {
 				case 0:
@@ -90,6 +92,10 @@ func runUntil(t *testing.T, dir string, settings []string, kill progress) (seen 
 	watcher, err := fsnotify.NewWatcher()
 	assert.NilError(t, err)
 	defer func() { assert.Check(t, watcher.Close()) }()
+	go func() {
+		for range watcher.Errors { // a watched folder that is removed gives one, and the watcher waits until it is read
+		}
+	}()
 	assert.NilError(t, filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err

@@ -10,6 +10,7 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/specialize/specialize/functions/internal/changes"
 	"github.com/specialize/specialize/functions/internal/coverage"
@@ -134,12 +135,15 @@ func (r *run) write() error {
 // prune what they ran. A renamed cluster is not among them, since its agent would prune the live site.
 func (r *run) emptiedClusters(entries []*output.Entry) []string {
 	emptied := maps.Clone(r.before.Deploys)
+	hasPackages := map[string]bool{}
 	for _, e := range entries {
+		hasPackages[e.Cluster] = true
 		delete(emptied, e.Cluster)
 	}
-	for _, c := range r.changes.Of(changes.Renamed) {
-		if c.Was.Cluster != c.Name.Cluster {
-			delete(emptied, c.Was.Cluster)
+	// The setting decides, since a run that was killed may have left nothing of the old packages to compare.
+	for _, pair := range r.Settings.Rename {
+		if from, to, _ := strings.Cut(pair, ":"); hasPackages[to] {
+			delete(emptied, from)
 		}
 	}
 	maps.DeleteFunc(emptied, func(cluster string, resources []string) bool {
