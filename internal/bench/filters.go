@@ -100,7 +100,7 @@ func benchFilters(b *bench) error {
 		"kube-version":       {"--", "target=1.34"},
 		"mnnvl":              {"--", "enabled=true", "dialect=group"},
 		"hypernode":          {"--", "source=slurm", "data=SwitchName=leaf Nodes=gpu[01-16]"},
-		"fleet":              {"--", "prune=true"},
+		"fleet":              {"--", "output=packages", "prune=true"},
 		"bootstrap":          {"--", "gitURL=https://git.example.com/fleet.git"},
 	}
 	err := errors.Join(os.CopyFS(b.path("fleet"), os.DirFS("examples/fleet")), b.write("label.yaml", labelEverything),
