@@ -13,10 +13,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/each"
 	"github.com/specialize/specialize/functions/internal/podspec"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
-	"github.com/specialize/specialize/lib/parallel"
 )
 
 //go:embed doc.md
@@ -87,10 +87,9 @@ func fitPackage(pkg *krm.Package, s settings) krm.Results {
 	whole.reportReach()
 	s.Kinds.CheckTypes(items)
 	patches := patchFiles(pkg)
-	whole.results.Add(krm.Error, parallel.Each(len(fittings), func(i int) error {
+	whole.results.Add(krm.Error, each.Object(items, func(i int, o *krm.Object) {
 		fittings[i] = fitting{settings: &s, target: *s.Target, patches: patches}
-		fittings[i].fit(items[i])
-		return nil
+		fittings[i].fit(o)
 	}))
 	fittings = slices.DeleteFunc(fittings, func(f fitting) bool { return f.object == nil })
 	slices.SortStableFunc(fittings, func(a, b fitting) int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/specialize/specialize/functions/internal/cni"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
@@ -59,7 +60,8 @@ func faultsIn(objects []*krm.Object) []error {
 // resourceFaults finds an SR-IOV NAD for which Multus would choose no device.
 func resourceFaults(nad *krm.Object) []error {
 	owner := nephioapi.OwnerOf(nad)
-	if !owner.Is(nephioapi.Interface) {
+	maybeSRIOV := strings.Contains(nad.Get("spec", "config").Text(), string(cni.SRIOV)) // which spares parsing the others
+	if !owner.Is(nephioapi.Interface) || !maybeSRIOV {
 		return nil
 	}
 	definition, err := cni.Read(nad)

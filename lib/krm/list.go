@@ -51,7 +51,11 @@ func (l *List) Of(types ...Type) []*Object { return ofType(l.items, types) }
 func ofType(items []*Object, types []Type) []*Object {
 	var found []*Object
 	for _, o := range items {
-		if !o.removed && slices.ContainsFunc(types, o.Type().Is) {
+		if o.removed {
+			continue
+		}
+		kind := o.kind()
+		if slices.ContainsFunc(types, func(t Type) bool { return t.Kind == kind && o.Type().Is(t) }) {
 			found = append(found, o)
 		}
 	}

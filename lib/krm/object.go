@@ -113,7 +113,15 @@ func (o *Object) Type() Type {
 }
 
 // Is reports whether the object has t's group and kind, in any version.
-func (o *Object) Is(t Type) bool { return o.Type().Is(t) }
+func (o *Object) Is(t Type) bool { return o.kind() == t.Kind && o.Type().Is(t) }
+
+// kind is half the work of Type, and tells most objects apart.
+func (o *Object) kind() string {
+	if o.tree == nil {
+		return o.stub.id.Kind
+	}
+	return text(child(o.tree, "kind"))
+}
 
 // Name returns metadata.name.
 func (o *Object) Name() string {

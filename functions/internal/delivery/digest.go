@@ -5,10 +5,8 @@ package delivery
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/inject"
@@ -38,10 +36,7 @@ func Digest(objects []*krm.Object, slice *krm.Object) string {
 		} else if !inject.IsFilled(point) {
 			continue
 		}
-		var content any
-		_ = json.Unmarshal(inject.Content(source).JSON(), &content) // krm wrote it
-		encoded, _ := json.Marshal(canonical(content))              // which sorts the keys
-		parts = append(parts, point.Type().Kind+" "+string(encoded))
+		parts = append(parts, point.Type().Kind+" "+string(appendCanonical(nil, inject.Content(source))))
 	}
 	if parts == nil {
 		return ""
@@ -51,30 +46,57 @@ func Digest(objects []*krm.Object, slice *krm.Object) string {
 	return digestPrefix + hex.EncodeToString(sum[:8])
 }
 
-// canonical takes out of a JSON value what an API server and Porch may change: empty fields, and whether a scalar is quoted.
-func canonical(value any) any {
-	switch value := value.(type) {
-	case nil:
-		return nil
-	case map[string]any:
-		for key, entry := range value {
-			value[key] = canonical(entry)
+// appendCanonical writes a value without what an API server and Porch may change: the order of keys, empty fields, how a
+// number is spelled, and whether it is quoted. An empty value adds nothing.
+func appendCanonical(out []byte, value krm.Field) []byte {
+	switch {
+	case value.IsMap():
+		return appendMap(out, value)
+	case value.IsList() && value.Len() > 0:
+		out = append(out, '[')
+		for _, item := range value.Items() {
+			out = append(appendCanonical(out, item), ',')
 		}
-		maps.DeleteFunc(value, func(_ string, entry any) bool { return entry == nil })
-		if len(value) == 0 {
-			return nil
-		}
-		return value
-	case []any:
-		for i, item := range value {
-			value[i] = canonical(item)
-		}
-		if len(value) == 0 {
-			return nil
-		}
-		return value
+		return append(out, ']')
+	case value.IsList() || !value.Exists():
+		return out
+	case value.IsString():
+		return appendText(out, value.Text())
 	}
-	return fmt.Sprint(value)
+	text := string(value.JSON())
+	if number, err := strconv.ParseFloat(text, 64); err == nil {
+		text = strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return appendText(out, text)
+}
+
+func appendMap(out []byte, value krm.Field) []byte {
+	type entry struct {
+		key   string
+		value krm.Field
+	}
+	entries := make([]entry, 0, value.Len())
+	for key, field := range value.Entries() {
+		entries = append(entries, entry{key, field})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+	start := len(out)
+	for _, e := range entries {
+		withKey := appendText(append(out, '{'), e.key)
+		if withValue := appendCanonical(withKey, e.value); len(withValue) > len(withKey) {
+			out = withValue
+		}
+	}
+	if len(out) == start {
+		return out
+	}
+	return append(out, '}')
+}
+
+// appendText puts the length first, so that no text can be taken for what follows it.
+func appendText(out []byte, text string) []byte {
+	out = strconv.AppendInt(out, int64(len(text)), 10)
+	return append(append(out, ':'), text...)
 }
 
 // checkDigest keeps a package from being ready while Porch has injected something else than its variant was written for.

@@ -60,10 +60,7 @@ func Read(root *krm.Package, disk driver.Folder) (*Folder, error) {
 	outputs := make([]porchOutput, len(objects))
 	errs := []error{parallel.Each(len(objects), func(i int) error {
 		outputs[i] = readPorchOutput(objects[i])
-		if outputs[i].dir == "" {
-			return nil
-		}
-		return objects[i].Release()
+		return nil
 	})}
 	for i, o := range objects {
 		errs = append(errs, f.add(o, outputs[i]))

@@ -99,9 +99,11 @@ func (r *run) finish(u *unit, list *krm.List) error {
 	}
 
 	u.matched = patch.Matched(packages[0])
-	prepared, results := r.output.Prepare(output.Rendered{
-		Placement: u.placed, List: list, Top: packages[0], Slice: cut[packages[0].Dir], Matched: u.matched, HasBareClaims: hasBareClaims,
-	})
+	rendered := output.Rendered{Placement: u.placed, List: list, Top: packages[0], Slice: cut[packages[0].Dir], Matched: u.matched, HasBareClaims: hasBareClaims}
+	if top != nil {
+		rendered.Attachments = u.surveyed[0].Attachments // the top package was inspected first
+	}
+	prepared, results := r.output.Prepare(rendered)
 	u.results = append(u.results, results...)
 	if results.Failed() {
 		return nil

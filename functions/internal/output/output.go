@@ -7,6 +7,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/demand"
 	"github.com/specialize/specialize/functions/internal/earlier"
+	"github.com/specialize/specialize/functions/internal/nodelinks"
 	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
@@ -37,6 +38,8 @@ type Rendered struct {
 	Slice *krm.Object
 	// HasBareClaims is true if the slice has values that no NFDeployment shows.
 	HasBareClaims bool
+	// Attachments is what the top package's NADs use on the nodes.
+	Attachments []nodelinks.Use
 	// Matched holds the names of the patches that have matched an object.
 	Matched []string
 }

@@ -80,7 +80,7 @@ func (out Variants) Prepare(rendered Rendered) (_ Prepared, results krm.Results)
 	if rendered.Slice != nil && prepared.receives {
 		prepared.slice = rendered.Slice
 		cluster, _ := workloadcluster.Of(rendered.Top) // a package without one has no attachments of ours
-		prepared.slice.SetAnnotation(nodelinks.RecordKey, nodelinks.Record(nodelinks.UsesIn(rendered.Top), cluster.Master))
+		prepared.slice.SetAnnotation(nodelinks.RecordKey, nodelinks.Record(rendered.Attachments, cluster.Master))
 		prepared.slice.Get("spec", "patches").Set(krm.SeqOf(patches, patch.Patch.Value).OrAbsent())
 	}
 	prepared.digest = delivery.Digest(rendered.List.Items(), prepared.slice)

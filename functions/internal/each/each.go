@@ -1,0 +1,15 @@
+// Package each lets a function edit many objects on every core, with no thought for their memory.
+package each
+
+import (
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+// Object calls do for each object, in parallel. An object of a large input is packed again as soon as its call returns.
+func Object(objects []*krm.Object, do func(i int, o *krm.Object)) error {
+	return parallel.Each(len(objects), func(i int) error {
+		objects[i].Visit(func() { do(i, objects[i]) })
+		return nil
+	})
+}
