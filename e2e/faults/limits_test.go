@@ -26,6 +26,7 @@ func TestInputPastALimit(t *testing.T) {
 		{"a huge setting", `"$0" hypernode "$1" -- source=slurm data=@/dev/zero`, "", "limit of 512 MiB"},
 		{"a huge object", `"$0" all`, head + "data: [" + strings.Repeat("x,", 16<<20) + "]\n", "this object is larger than the limit"},
 		{"an object of too many values", `"$0" all`, head + "data: [" + strings.Repeat("x,", 8<<20) + "]\n", "more lines and commas than the limit"},
+		{"an edit of too many values", `"$0" set-namespace -- namespace=a`, head + "data:\n" + strings.Repeat("- x\n", 650_000), "for an object that is written anew"},
 		{"an alias bomb", `"$0" all`, bomb, "use fewer nested aliases"},
 		{"deep YAML", `"$0" all`, head + "data: " + strings.Repeat("[", 1<<20), "limit of 200 levels"},
 		{"deep JSON", `"$0" all`, strings.Repeat(`{"a":`, 1<<20) + "1" + strings.Repeat("}", 1<<20), "limit of 200 levels"},
@@ -36,6 +37,17 @@ func TestInputPastALimit(t *testing.T) {
 			assert.Equal(t, run.Code, 1)
 		})
 	}
+}
+
+func TestAnObjectAtTheLimitIsEditedInAGibibyte(t *testing.T) {
+	var object strings.Builder
+	object.WriteString("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: big\ndata:\n")
+	for i := range 249_000 {
+		fmt.Fprintf(&object, "  k%07d: v\n", i)
+	}
+	run := product.Exec(t, object.String(), "sh", "-c", `ulimit -d 1048576; "$0" set-namespace -- namespace=edge`, product.Binary(t))
+	assert.Equal(t, run.Code, 0, run.Stderr[:min(len(run.Stderr), 1000)])
+	assert.Assert(t, run.Stdout == strings.Replace(object.String(), "name: big\n", "name: big\n  namespace: edge\n", 1))
 }
 
 // Go's runtime reserves most of a gibibyte of address space, so a large block taken at the start would end every run.

@@ -144,8 +144,12 @@ func (o *Object) item(marks *bookkeeping) ([]byte, error) {
 		(src.text[0] == '-' || bytes.Contains(src.text, []byte("\n-"))) {
 		return src.text, nil
 	}
+	tree, err := o.treeToWrite(marks)
+	if err != nil {
+		return nil, err
+	}
 	// A new encoder for each item: one encoder keeps every event of the whole list.
-	encoded, err := encode(Seq(Value{withMarks(o.peek(), marks)}).node, false)
+	encoded, err := encode(Seq(Value{tree}).node, false)
 	if err != nil {
 		return nil, o.Errorf("cannot be written as YAML: %v", err)
 	}

@@ -18,6 +18,8 @@ const (
 	maxParsed = 24 << 20
 	// maxValues is the most lines and commas in such a piece. They bound its values, which take 160 bytes each.
 	maxValues = 700_000
+	// maxEdited is the most keys and values in an object that is written anew, which takes some three times their memory.
+	maxEdited = 500_000
 	// maxDepth is the deepest nesting. The largest CRDs need about 60.
 	maxDepth = 200
 	// aliasAllowance is how many nodes aliases may add to one input, beyond one for every four of its bytes.

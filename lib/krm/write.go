@@ -47,7 +47,10 @@ func (o *Object) document(marks *bookkeeping) ([]byte, error) {
 			return text, nil
 		}
 	}
-	tree := withMarks(o.peek(), marks)
+	tree, err := o.treeToWrite(marks)
+	if err != nil {
+		return nil, err
+	}
 	if own {
 		if spliced := splice(o.source, tree); spliced != nil {
 			return spliced, nil
@@ -58,6 +61,14 @@ func (o *Object) document(marks *bookkeeping) ([]byte, error) {
 		return nil, o.Errorf("cannot be written as YAML: %v", err)
 	}
 	return encoded, nil
+}
+
+func (o *Object) treeToWrite(marks *bookkeeping) (*yaml.Node, error) {
+	tree := o.peek()
+	if countNodes(tree) > maxEdited {
+		return nil, o.Errorf("has more keys and values than the limit of %d for an object that is written anew; split it", maxEdited)
+	}
+	return withMarks(tree, marks), nil
 }
 
 // Files returns the files that the objects make up, sorted by path. A file that was read and has no objects left is
