@@ -46,6 +46,9 @@ func (a accepted) renamed(owner string) string {
 // those for the next step.
 func (a accepted) checkValues(used []value) (next []value, faults []string) {
 	old, now, planned := valuesIn(a.before), valuesIn(a.after), plannedIn(a.after)
+	// A retired address that a person has typed over is in no file any more, so no run can know of it.
+	plannedBefore := plannedIn(a.before)
+	used = slices.DeleteFunc(slices.Clone(used), func(v value) bool { return v.vlan == 0 && !plannedBefore.ContainsPrefix(v.prefix) })
 	for _, v := range slices.Concat(used, old) {
 		v.owner = a.renamed(v.owner)
 		isPinned := slices.ContainsFunc(a.pinned, v.prefix.Overlaps)
@@ -123,21 +126,20 @@ func (a accepted) checkFiles() (faults []string) {
 // checkClusters is rule 5.
 func (a accepted) checkClusters() (faults []string) {
 	old, now := packagesIn(a.before), packagesIn(a.after)
-	had, has, renamed := map[string]bool{}, map[string][]string{}, map[string]bool{}
+	had, has := map[string]bool{}, map[string][]string{}
 	for owner := range now {
 		has[path.Dir(owner)] = append(has[path.Dir(owner)], path.Base(owner))
 	}
 	for owner := range old {
-		cluster, successor := path.Dir(owner), a.renamed(owner)
-		had[cluster] = true
-		renamed[cluster] = renamed[cluster] || !now[owner] && path.Dir(successor) != cluster && has[path.Dir(successor)] != nil
+		had[path.Dir(owner)] = true
 	}
 	for name := range a.before {
 		cluster, ok := strings.CutSuffix(strings.TrimPrefix(name, "sites/"), "/kustomization.yaml")
 		if !ok || strings.Contains(cluster, "/") || has[cluster] != nil {
 			continue
 		}
-		goes := renamed[cluster] || !had[cluster] && a.covers("reclaim", cluster+"/")
+		successor, _, _ := strings.Cut(a.renamed(cluster+"/"), "/")
+		goes := has[successor] != nil || !had[cluster] && a.covers("reclaim", cluster+"/")
 		if text := a.after[name]; goes && text != "" || !goes && !strings.Contains(text, "resources: []") {
 			faults = append(faults, fmt.Sprintf("cluster %s has no package, and its kustomization is %q", cluster, text))
 		}
