@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/specialize/specialize/functions/internal/cni"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
@@ -60,8 +59,7 @@ func faultsIn(objects []*krm.Object) []error {
 // resourceFaults finds an SR-IOV NAD for which Multus would choose no device.
 func resourceFaults(nad *krm.Object) []error {
 	owner := nephioapi.OwnerOf(nad)
-	maybeSRIOV := strings.Contains(nad.Get("spec", "config").Text(), string(cni.SRIOV)) // which spares parsing the others
-	if !owner.Is(nephioapi.Interface) || !maybeSRIOV {
+	if !owner.Is(nephioapi.Interface) {
 		return nil
 	}
 	definition, err := cni.Read(nad)

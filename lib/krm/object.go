@@ -109,7 +109,7 @@ func (o *Object) Type() Type {
 	if o.tree == nil {
 		return o.stub.id.Type
 	}
-	return Type{APIVersion: text(child(o.tree, "apiVersion")), Kind: text(child(o.tree, "kind"))}
+	return Type{APIVersion: text(child(o.tree, "apiVersion")), Kind: o.kind()}
 }
 
 // Is reports whether the object has t's group and kind, in any version.

@@ -33,13 +33,13 @@ func (s *side) views(renamed map[string]string) map[string]clusterView {
 	views := map[string]clusterView{}
 	for name, p := range s.Packages {
 		cluster := cmp.Or(renamed[name.Cluster], name.Cluster)
+		if cluster == "" {
+			continue
+		}
+		if views[cluster].nfs == nil {
+			views[cluster] = clusterView{map[krm.ID]function{}, map[krm.ID]*krm.Object{}, map[string]map[string]string{}}
+		}
 		for _, o := range p.Objects {
-			if cluster == "" {
-				continue
-			}
-			if views[cluster].nfs == nil {
-				views[cluster] = clusterView{map[krm.ID]function{}, map[krm.ID]*krm.Object{}, map[string]map[string]string{}}
-			}
 			views[cluster].add(name, o)
 		}
 	}
