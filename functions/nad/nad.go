@@ -31,7 +31,7 @@ func Function() function.Function {
 			w := newWriter(c.Context, pkg, conditions)
 			err := w.write(routesFor(pkg))
 			if w.unusable == nil {
-				usesOf[w.cluster.Name] = append(usesOf[w.cluster.Name], nodelinks.UsesIn(pkg)...)
+				usesOf[w.cluster.Name] = append(usesOf[w.cluster.Name], nodelinks.UsesIn(pkg, cni.ReadAll(pkg))...)
 			}
 			return err
 		})

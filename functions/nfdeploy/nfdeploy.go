@@ -33,7 +33,7 @@ func Function() function.Function {
 		})
 		// A package that has the gate and nothing to specialize must not wait for ever.
 		for _, pkg := range c.List.Packages() {
-			if slices.Contains(pkg.Gates(), readiness.Gate) && len(pkg.Conditions().All()) == 0 {
+			if slices.Contains(pkg.Gates(), readiness.Gate) && pkg.Kptfile.Get("status", "conditions").Len() == 0 {
 				pkg.Conditions().Set(gate("", nil))
 			}
 			if pkg.Kptfile != nil && !patch.HasSteps(pkg.Kptfile) {

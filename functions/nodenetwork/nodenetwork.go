@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/specialize/specialize/functions/internal/cni"
 	"github.com/specialize/specialize/functions/internal/nodelinks"
 	"github.com/specialize/specialize/functions/internal/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
@@ -56,7 +57,7 @@ func sitesIn(list *krm.List) map[string]*site {
 	clusterOf := map[*krm.Package]string{}
 	for _, pkg := range list.Packages() {
 		clusterOf[pkg] = cmp.Or(workloadcluster.SiteOf(pkg), clusterOf[pkg.Parent])
-		uses := nodelinks.UsesIn(pkg)
+		uses := nodelinks.UsesIn(pkg, cni.ReadAll(pkg))
 		if len(uses) > 0 || clusterOf[pkg] != "" {
 			s := siteNamed(cmp.Or(clusterOf[pkg], nodelinks.Name))
 			s.packages, s.uses = append(s.packages, pkg), append(s.uses, uses...)

@@ -19,9 +19,13 @@ func (f Field) SetComment(text string) {
 	}
 	holder := f.node
 	if len(holder.Content) > 0 && holder.Style != yaml.FlowStyle {
-		holder = keyOf(f.root, f.node)
+		m, i := keyOf(f.root, f.node)
+		if m == nil {
+			return
+		}
+		holder = ownKey(m, i)
 	}
-	if holder != nil && holder.LineComment != comment {
+	if holder.LineComment != comment {
 		f.edit()
 		holder.LineComment = comment
 		f.object.source.commented = true
@@ -32,17 +36,17 @@ func isLineBreak(r rune) bool {
 	return r < ' ' && r != '\t' || r == '\u0085' || r == '\u2028' || r == '\u2029'
 }
 
-// keyOf returns the key under which a value stands in a tree, or nil if it is not the value of a map's entry.
-func keyOf(tree, value *yaml.Node) *yaml.Node {
+// keyOf returns the map that holds a value, and the place of its key there. The map is nil if the value is in none.
+func keyOf(tree, value *yaml.Node) (m *yaml.Node, place int) {
 	for i, c := range tree.Content {
 		if c == value && tree.Kind == yaml.MappingNode && i%2 == 1 {
-			return tree.Content[i-1]
+			return tree, i - 1
 		}
-		if key := keyOf(c, value); key != nil {
-			return key
+		if m, place := keyOf(c, value); m != nil {
+			return m, place
 		}
 	}
-	return nil
+	return nil, 0
 }
 
 func sameLineComments(a, b *yaml.Node) bool {

@@ -12,7 +12,7 @@ func (f Field) Set(v Value) {
 	if v.node == nil {
 		f.remove()
 	} else if n := f.create(); n != nil {
-		assign(n, v.node, true)
+		assign(n, f.object.admit(v), true)
 	}
 }
 
@@ -22,7 +22,7 @@ func (f Field) Merge(v Value) {
 		return
 	}
 	if n := f.create(); n != nil {
-		assign(n, v.node, false)
+		assign(n, f.object.admit(v), false)
 	}
 }
 
@@ -31,7 +31,7 @@ func (f Field) SetAfter(after, key string, v Value) {
 	m := f.expect(yaml.MappingNode)
 	if i := keyIndex(m, after); i >= 0 && keyIndex(m, key) < 0 && v.node != nil {
 		f.edit()
-		m.Content = slices.Insert(m.Content, i+2, Str(key).node, v.node)
+		m.Content = slices.Insert(m.Content, i+2, Str(key).node, f.object.admit(v))
 		return
 	}
 	f.Get(key).Set(v)
@@ -40,7 +40,7 @@ func (f Field) SetAfter(after, key string, v Value) {
 // Append adds an item to a list, creating the list if need be.
 func (f Field) Append(v Value) {
 	if n := f.create(); n != nil && v.node != nil && f.become(n, yaml.SequenceNode) {
-		n.Content = append(n.Content, v.node)
+		n.Content = append(n.Content, f.object.admit(v))
 	}
 }
 
@@ -69,10 +69,10 @@ func (f Field) DeleteItems(drop func(Field) bool) {
 // Rename changes a map's key and keeps its place and comments. An entry that has the new key already is dropped.
 func (f Field) Rename(from, to string) {
 	m := f.expect(yaml.MappingNode)
-	if key, _ := pair(m, from); key != nil && from != to {
+	if keyIndex(m, from) >= 0 && from != to {
 		f.edit()
 		deleteKey(m, to)
-		assign(key, Str(to).node, true)
+		assign(ownKey(m, keyIndex(m, from)), Str(to).node, true)
 	}
 }
 
@@ -102,7 +102,7 @@ func (f Field) create() *yaml.Node {
 	}
 	f.edit()
 	n := f.node
-	for _, key := range f.rest {
+	for _, key := range f.rest.keys() {
 		if !f.become(n, yaml.MappingNode) {
 			return nil
 		}
@@ -143,14 +143,14 @@ func (f Field) remove() {
 		return
 	}
 	f.edit()
-	n := f.node
-	for i, key := range f.rest { // the field may have been created since it was looked up
-		if i == len(f.rest)-1 {
+	n, keys := f.node, f.rest.keys()
+	for i, key := range keys { // the field may have been created since it was looked up
+		if i == len(keys)-1 {
 			deleteKey(n, key)
 		}
 		n = child(n, key)
 	}
-	if len(f.rest) == 0 {
+	if f.rest == nil {
 		removeValue(f.root, n)
 	}
 }
@@ -209,27 +209,47 @@ func assignEntries(to, from *yaml.Node, exact bool) {
 
 // assignItems pairs old and new items by name, or by value, so that a comment stays with its item; others pair by place.
 func assignItems(to, from *yaml.Node) {
-	identity := func(n *yaml.Node) string { return text(n) + text(child(n, "name")) }
-	old := map[string]*yaml.Node{}
+	// Where items come or go, the places of the others shift, so those without a name are known by their content.
+	shifts := len(to.Content) != len(from.Content)
+	old := map[itemKey]*yaml.Node{}
 	for _, item := range slices.Backward(to.Content) {
-		old[identity(item)] = item
+		old[keyOfItem(item, shifts)] = item
 	}
-	items := make([]*yaml.Node, len(from.Content))
+	delete(old, itemKey{})
+	matches, taken := make([]*yaml.Node, len(from.Content)), map[*yaml.Node]bool{}
 	for i, item := range from.Content {
-		id := identity(item)
-		match := old[id]
-		delete(old, id)
-		if id == "" {
-			match = nil
-			if i < len(to.Content) && identity(to.Content[i]) == "" {
-				match = to.Content[i]
-			}
-		}
-		items[i] = item
-		if match != nil {
-			assign(match, item, true)
-			items[i] = match
+		key := keyOfItem(item, shifts)
+		matches[i] = old[key]
+		taken[old[key]] = true
+		delete(old, key)
+	}
+	for i, item := range from.Content {
+		if matches[i] == nil && i < len(to.Content) && !taken[to.Content[i]] && nameOfItem(item)+nameOfItem(to.Content[i]) == "" {
+			matches[i] = to.Content[i]
 		}
 	}
-	to.Content = items
+	for i, item := range from.Content {
+		if matches[i] == nil {
+			matches[i] = item
+		} else {
+			assign(matches[i], item, true)
+		}
+	}
+	to.Content = matches
 }
+
+// itemKey is what a list's item is known by. It is zero for one that only has its place.
+type itemKey struct {
+	name string
+	sum  uint64
+}
+
+func keyOfItem(item *yaml.Node, byContent bool) itemKey {
+	name := nameOfItem(item)
+	if name == "" && byContent {
+		return itemKey{sum: fingerprint(item)}
+	}
+	return itemKey{name: name}
+}
+
+func nameOfItem(item *yaml.Node) string { return text(item) + text(child(item, "name")) }

@@ -15,14 +15,29 @@ type Field struct {
 	object *Object
 	root   *yaml.Node // the object's tree, which the field keeps in memory
 	node   *yaml.Node // the field itself, or the deepest part of its path that exists
-	rest   []string   // the keys below node that do not exist
+	rest   *absentKey // the last of the keys below node that do not exist, or nil
+}
+
+// absentKey is one step of a path that leaves the tree. It is a chain and no slice, since that is cheaper to extend,
+// and functions look for many more fields than they find.
+type absentKey struct {
+	key   string
+	above *absentKey
+}
+
+// keys returns the steps from the first to this one.
+func (k *absentKey) keys() []string {
+	if k == nil {
+		return nil
+	}
+	return append(k.above.keys(), k.key)
 }
 
 // Object returns the object that the field is part of.
 func (f Field) Object() *Object { return f.object }
 
 func (f Field) value() *yaml.Node {
-	if !f.current() || len(f.rest) > 0 || isNull(f.node) {
+	if !f.current() || f.rest != nil || isNull(f.node) {
 		return nil
 	}
 	return f.node
@@ -68,16 +83,15 @@ func clip(s string) string {
 
 // Get returns the field below the given keys. With none, it looks up a field that was absent again.
 func (f Field) Get(keys ...string) Field {
-	if len(keys) == 0 && len(f.rest) > 0 {
-		return f.at(f.node).Get(f.rest...)
+	if len(keys) == 0 && f.rest != nil {
+		return f.at(f.node).Get(f.rest.keys()...)
 	}
-	for i, key := range keys {
-		next := child(f.expect(yaml.MappingNode), key)
-		if next == nil {
-			f.rest = slices.Concat(f.rest, keys[i:])
-			break
+	for _, key := range keys {
+		if next := child(f.expect(yaml.MappingNode), key); next != nil {
+			f.node = next
+		} else {
+			f.rest = &absentKey{key: key, above: f.rest}
 		}
-		f.node = next
 	}
 	return f
 }
@@ -86,7 +100,7 @@ func (f Field) Get(keys ...string) Field {
 func (f Field) Exists() bool { return f.value() != nil }
 
 // Present reports whether the field is there, even if it is null.
-func (f Field) Present() bool { return f.node != nil && len(f.rest) == 0 }
+func (f Field) Present() bool { return f.node != nil && f.rest == nil }
 
 // IsMap reports whether the field is a map. Like IsList and IsString, it never records a fault.
 func (f Field) IsMap() bool { return f.Exists() && f.node.Kind == yaml.MappingNode }
@@ -230,7 +244,7 @@ func equivalent(a, b *yaml.Node) bool {
 func (f Field) Path() string {
 	steps, _ := pathTo(f.root, f.node)
 	slices.Reverse(steps)
-	for _, key := range f.rest {
+	for _, key := range f.rest.keys() {
 		steps = append(steps, pathStep(key))
 	}
 	return strings.TrimPrefix(strings.Join(steps, ""), ".")

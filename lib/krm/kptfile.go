@@ -1,6 +1,11 @@
 package krm
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
 
 // ContextName is the name of the ConfigMap that holds a package's context.
 const ContextName = "kptfile.kpt.dev"
@@ -43,18 +48,28 @@ type Condition struct {
 
 // Conditions is an index of a Kptfile's conditions. Edit them through one index at a time.
 type Conditions struct {
-	kptfile *Object
-	byType  map[string]Field
+	kptfile Field
+	byType  map[string]*yaml.Node
 }
 
 // Conditions indexes the conditions of a package, which must have a Kptfile.
 func (p *Package) Conditions() *Conditions {
-	items := p.Kptfile.Get("status", "conditions").Items()
-	c := &Conditions{kptfile: p.Kptfile, byType: make(map[string]Field, len(items))}
+	c := &Conditions{kptfile: p.Kptfile.Root()}
+	items := c.items()
+	c.byType = make(map[string]*yaml.Node, len(items))
 	for _, item := range items {
-		c.byType[item.Get("type").Text()] = item
+		c.byType[c.kptfile.at(item).Get("type").Text()] = item
 	}
 	return c
+}
+
+func (c *Conditions) list() Field { return c.kptfile.Get("status", "conditions") }
+
+func (c *Conditions) items() []*yaml.Node {
+	if list := c.list().expect(yaml.SequenceNode); list != nil {
+		return list.Content
+	}
+	return nil
 }
 
 func readCondition(f Field) Condition {
@@ -66,25 +81,26 @@ func readCondition(f Field) Condition {
 
 // Get returns the condition of a type, if there is one.
 func (c *Conditions) Get(conditionType string) (Condition, bool) {
-	f, ok := c.byType[conditionType]
+	item, ok := c.byType[conditionType]
 	if !ok {
 		return Condition{Type: conditionType}, false
 	}
-	return readCondition(f), true
+	return readCondition(c.kptfile.at(item)), true
 }
 
 // All returns the conditions in the Kptfile's order.
 func (c *Conditions) All() []Condition {
-	var all []Condition
-	for _, item := range c.kptfile.Get("status", "conditions").Items() {
-		all = append(all, readCondition(item))
+	all := slices.Grow([]Condition(nil), len(c.byType))
+	for _, item := range c.items() {
+		all = append(all, readCondition(c.kptfile.at(item)))
 	}
 	return all
 }
 
 // Set changes a known condition in place, and puts a new one at the end.
 func (c *Conditions) Set(condition Condition) {
-	known, ok := c.byType[condition.Type]
+	item, ok := c.byType[condition.Type]
+	known := c.kptfile.at(item)
 	status := "False"
 	if condition.True {
 		status = "True"
@@ -106,13 +122,13 @@ func (c *Conditions) Set(condition Condition) {
 		known.Set(v)
 		return
 	}
-	c.kptfile.Get("status", "conditions").Append(v)
-	c.byType[condition.Type] = c.kptfile.Root().at(v.node)
+	c.list().Append(v)
+	c.byType[condition.Type] = v.node
 }
 
 // Delete removes the conditions for which drop is true.
 func (c *Conditions) Delete(drop func(Condition) bool) {
-	c.kptfile.Get("status", "conditions").DeleteItems(func(item Field) bool {
+	c.list().DeleteItems(func(item Field) bool {
 		condition := readCondition(item)
 		dropped := drop(condition)
 		if dropped {

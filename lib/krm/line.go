@@ -1,9 +1,6 @@
 package krm
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // Line returns the line of a field's key in the file that the list read it from, or 0 if it was not read from a file.
 // It searches the list, so keep it for messages.
@@ -11,9 +8,16 @@ func (l *List) Line(f Field) int {
 	for _, file := range l.files {
 		for _, s := range file.segments {
 			if file.Path == f.object.Path && slices.Contains(s.objects, f.object) {
-				return s.line + cmp.Or(keyOf(f.root, f.node), f.node).Line
+				return s.line + f.lineInObject()
 			}
 		}
 	}
 	return 0
+}
+
+func (f Field) lineInObject() int {
+	if m, i := keyOf(f.root, f.node); m != nil {
+		return m.Content[i].Line
+	}
+	return f.node.Line
 }

@@ -43,7 +43,7 @@ func (f Field) Unnest(key string) {
 	find := keyFinder(nested)
 	for entry := range slices.Chunk(m.Content, 2) {
 		if entry[0].Value == key {
-			first := nested.Content[0]
+			first := ownKey(nested, 0)
 			comments := []string{entry[0].HeadComment, entry[0].LineComment, nested.HeadComment, nested.LineComment, first.HeadComment}
 			first.HeadComment = strings.Join(slices.DeleteFunc(comments, func(c string) bool { return c == "" }), "\n")
 			kept = append(kept, nested.Content...)

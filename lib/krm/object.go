@@ -63,6 +63,7 @@ type Object struct {
 	marks   *bookkeeping
 	faults  []error
 	removed bool
+	exposed bool // RNode has handed the tree out
 }
 
 // New returns an object that has only a type and a name.
@@ -93,7 +94,14 @@ func (o *Object) Get(keys ...string) Field { return o.Root().Get(keys...) }
 
 // RNode gives unchecked access to the tree, for kyaml's own filters. Edits made through it count like any others.
 // Unlike a [Field], it must not be kept after the function has returned.
-func (o *Object) RNode() *yaml.RNode { return yaml.NewRNode(o.pin(o.node())) }
+func (o *Object) RNode() *yaml.RNode {
+	root := o.pin(o.node())
+	if !o.exposed {
+		ownKeys(root)
+		o.exposed = true
+	}
+	return yaml.NewRNode(root)
+}
 
 // ID returns the object's type, namespace and name.
 func (o *Object) ID() ID {

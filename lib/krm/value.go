@@ -59,7 +59,7 @@ func (v Value) With(key string, value Value) Value {
 		if v.node.Content == nil {
 			v.node.Content = make([]*yaml.Node, 0, 8)
 		}
-		v.node.Content = append(v.node.Content, Str(key).node, value.node)
+		v.node.Content = append(v.node.Content, sharedKey(key), value.node)
 	}
 	return v
 }

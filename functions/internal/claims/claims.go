@@ -183,9 +183,11 @@ func (c *Claims) readVLAN(o *krm.Object, claimant ledger.Claimant) *ledger.VLANR
 		}
 	}
 	r.Size = max(r.Size, r.Static.Len())
-	// Nephio answers a claim for a size with placeholder text, which is no value to keep.
-	run, _ := ledger.ParseIDs(status.Get("vlanRange").Text())
-	r.Current = cmp.Or(readID(status.Get("vlanID")), run)
+	r.Current = readID(status.Get("vlanID"))
+	if text := status.Get("vlanRange").Text(); text != "" && r.Current.Len() == 0 {
+		// Nephio answers a claim for a size with placeholder text, which is no value to keep.
+		r.Current, _ = ledger.ParseIDs(text)
+	}
 
 	shared := o.Annotation(nephioapi.VLANClaimNameKey)
 	if network, ok := strings.CutSuffix(shared, requirements.BridgeName("", claimant.Cluster)); ok && network != "" && r.Size == 1 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -58,4 +59,21 @@ func Read(nad *krm.Object) (Definition, error) {
 		a.Master = cmp.Or(master, a.Master)
 	}
 	return Definition{Attachment: a, Addresses: main.IPAM.Addresses}, nil
+}
+
+// NAD is a NetworkAttachmentDefinition together with what [Read] returns for it.
+type NAD struct {
+	*krm.Object
+	Definition Definition
+	Unreadable error
+}
+
+// ReadAll reads a package's NetworkAttachmentDefinitions, sorted by name.
+func ReadAll(pkg *krm.Package) []NAD {
+	var nads []NAD
+	for _, o := range nephioapi.NAD.In(pkg) {
+		definition, err := Read(o)
+		nads = append(nads, NAD{Object: o, Definition: definition, Unreadable: err})
+	}
+	return nads
 }

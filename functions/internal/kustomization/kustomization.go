@@ -23,7 +23,8 @@ import (
 // asks for no apiVersion or kind.
 func In(pkg *krm.Package, files source.Package) string {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
-		isFile := func(o *krm.Object) bool { return o.Path == path.Join(pkg.Dir, name) }
+		file := path.Join(pkg.Dir, name)
+		isFile := func(o *krm.Object) bool { return o.Path == file }
 		if files.Has(name) || slices.ContainsFunc(pkg.Items(), isFile) {
 			return name
 		}

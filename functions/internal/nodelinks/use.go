@@ -18,21 +18,23 @@ type Use struct {
 	Interface string
 }
 
-// UsesIn reads a package's NetworkAttachmentDefinitions. It passes over those whose configuration it cannot read,
-// which are for other plugins or lie in a file on the nodes.
-func UsesIn(pkg *krm.Package) []Use {
+// UsesIn returns the uses of a package's NetworkAttachmentDefinitions. It passes over those whose configuration cannot
+// be read, which are for other plugins or lie in a file on the nodes.
+func UsesIn(pkg *krm.Package, nads []cni.NAD) []Use {
+	if len(nads) == 0 {
+		return nil
+	}
+	cluster, _ := workloadcluster.Of(pkg) // without one, its master is empty
 	var uses []Use
-	for _, nad := range nephioapi.NAD.In(pkg) {
-		definition, err := cni.Read(nad)
-		if err != nil || nad.IsLocalConfig() {
+	for _, nad := range nads {
+		if nad.Unreadable != nil || nad.IsLocalConfig() {
 			continue
 		}
-		use := Use{Attachment: definition.Attachment, From: origin.Of(nad)}
-		cluster, _ := workloadcluster.Of(pkg) // without one, its master is empty
+		use := Use{Attachment: nad.Definition.Attachment, From: origin.Of(nad.Object)}
 		if cluster.Master != "" && use.Link() == cluster.Master && use.Plugin != cni.VLAN {
 			use.Master, use.VLAN = cluster.Master, 0 // which is a master, even if it is named like a VLAN
 		}
-		if owner := nephioapi.OwnerOf(nad); owner.Is(nephioapi.Interface) {
+		if owner := nephioapi.OwnerOf(nad.Object); owner.Is(nephioapi.Interface) {
 			use.Interface = owner.Name()
 		}
 		uses = append(uses, use)

@@ -27,7 +27,8 @@ func HeldBy(objects []*krm.Object) *Held {
 	for _, o := range objects {
 		slice := sliceIn(o)
 		if slice != nil {
-			return &Held{Uses: OfSlice(slice).Uses, Granted: siteplan.Read(slice)}
+			granted := siteplan.Read(slice)
+			return &Held{Uses: ofSlice(slice, granted).Uses, Granted: granted}
 		}
 		if nephioapi.NFDeployment.Is(o) {
 			nf := deployment.Read(o.Root())

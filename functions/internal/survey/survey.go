@@ -61,13 +61,14 @@ func (u Use) String() string {
 
 // Of reads a package's NFDeployments, NADs, rails and claims.
 func Of(pkg *krm.Package) *Package {
-	p := &Package{Name: pkg.Name(), Cluster: workloadcluster.SiteOf(pkg), Attachments: nodelinks.UsesIn(pkg)}
+	all := cni.ReadAll(pkg)
+	p := &Package{Name: pkg.Name(), Cluster: workloadcluster.SiteOf(pkg), Attachments: nodelinks.UsesIn(pkg, all)}
 	for _, b := range rails.Blocks(pkg.Of(rails.PoolType())) {
 		p.Uses = append(p.Uses, Use{From: origin.Of(b.Pool), Label: b.Pool.Name(), Network: b.Network, Value: ledger.Value{Prefix: b.Prefix}, Block: true})
 	}
-	nads := map[string]*krm.Object{}
-	for _, o := range nephioapi.NAD.In(pkg) {
-		nads[o.Name()] = o
+	nads := map[string]*cni.NAD{}
+	for i, nad := range all {
+		nads[nad.Name()] = &all[i]
 	}
 	for _, o := range nephioapi.NFDeployment.In(pkg) {
 		nf := deployment.Read(o.Root())
@@ -159,14 +160,13 @@ func (p *Package) addClaims(requests claims.Requests, ready bool) {
 }
 
 // checkNAD holds a NAD against the interface that it is for.
-func (p *Package) checkNAD(nad *krm.Object, nf origin.Origin, i deployment.Interface) {
-	field := nad.Get("spec", "config")
-	definition, err := cni.Read(nad)
-	if err != nil {
-		p.Faults = append(p.Faults, field.Errorf("is not a CNI configuration: %v; render the package", err))
+func (p *Package) checkNAD(nad *cni.NAD, nf origin.Origin, i deployment.Interface) {
+	field, definition := nad.Get("spec", "config"), nad.Definition
+	if nad.Unreadable != nil {
+		p.Faults = append(p.Faults, field.Errorf("is not a CNI configuration: %v; render the package", nad.Unreadable))
 		return
 	}
-	if !nephioapi.OwnerOf(nad).Is(nephioapi.Interface) && len(definition.Addresses) == 0 || definition.Plugin == "" {
+	if !nephioapi.OwnerOf(nad.Object).Is(nephioapi.Interface) && len(definition.Addresses) == 0 || definition.Plugin == "" {
 		return
 	}
 	var have, want []string
@@ -193,8 +193,10 @@ func (p *Package) checkNAD(nad *krm.Object, nf origin.Origin, i deployment.Inter
 }
 
 // OfSlice reads the slice of a package that exists only in Porch.
-func OfSlice(o *krm.Object) *Package {
-	slice, from := siteplan.Read(o), origin.Of(o)
+func OfSlice(o *krm.Object) *Package { return ofSlice(o, siteplan.Read(o)) }
+
+func ofSlice(o *krm.Object, slice *ledger.Plan) *Package {
+	from := origin.Of(o)
 	p := &Package{Name: o.Get("spec", "package").Text(), Cluster: slice.Cluster}
 	for _, b := range slice.Blocks {
 		for _, l := range b.Leases {

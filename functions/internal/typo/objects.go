@@ -9,24 +9,28 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
+// handWritten holds the types that people write by hand. The last three hold stored settings.
+var handWritten = [...]krm.Type{
+	krm.Kptfile(), own("SitePlan"), own("NumberPool"), own("Override"),
+	nephioapi.Interface.Type(), nephioapi.DataNetwork.Type(), nephioapi.Capacity.Type(), nephioapi.Dependency.Type(),
+	nephioapi.WorkloadCluster.Type(), nephioapi.Network.Type(), nephioapi.NetworkConfig.Type(),
+	nephioapi.IPClaim.Type(), nephioapi.VLANClaim.Type(), nephioapi.NFDeployment.Type(),
+	nephioapi.NFTopology.Type(), nephioapi.NFClass.Type(), nephioapi.NFTopoTracker.Type(), nephioapi.PackageVariantSet.Type(),
+	own("Fleet"), own("Bootstrap"), own("Status"),
+}
+
+func own(kind string) krm.Type { return krm.Type{APIVersion: function.APIVersion, Kind: kind} }
+
 // CheckTypes records a fault for each object whose kind or API group is a likely typo of a type that people write by
 // hand. If it passed as an unknown resource, a site, an interface, a plan or a setting would be lost without a message.
 func CheckTypes(objects []*krm.Object) {
-	known := []krm.Type{krm.Kptfile(), {APIVersion: function.APIVersion, Kind: "SitePlan"}, {APIVersion: function.APIVersion, Kind: "NumberPool"}, {APIVersion: function.APIVersion, Kind: "Override"}}
-	for _, k := range []nephioapi.Kind{nephioapi.Interface, nephioapi.DataNetwork, nephioapi.Capacity, nephioapi.Dependency, nephioapi.WorkloadCluster, nephioapi.Network, nephioapi.NetworkConfig, nephioapi.IPClaim, nephioapi.VLANClaim, nephioapi.NFDeployment, nephioapi.NFTopology, nephioapi.NFClass, nephioapi.NFTopoTracker, nephioapi.PackageVariantSet} {
-		known = append(known, k.Type())
-	}
-	// These are the kinds that hold stored settings.
-	for _, kind := range []string{"Fleet", "Bootstrap", "Status"} {
-		known = append(known, krm.Type{APIVersion: function.APIVersion, Kind: kind})
-	}
 	for _, o := range objects {
 		have := o.Type()
-		if slices.Contains(known, have) {
+		if slices.Contains(handWritten[:], have) {
 			continue
 		}
 		group := have.Group()
-		for _, want := range known {
+		for _, want := range handWritten {
 			sameKind, sameGroup := have.Kind == want.Kind, group == want.Group()
 			if sameGroup && !sameKind && IsLikely(have.Kind, want.Kind) {
 				o.Get("kind").Failf("is %q, which %s does not have; write %s", have.Kind, group, want.Kind)
@@ -43,9 +47,12 @@ func lessDomain(group string) string { return group[:max(strings.LastIndexByte(g
 // CheckKeys records a fault for each key of a map that is a likely typo of a known key which the map lacks. Other
 // keys are none of our business.
 func CheckKeys(f krm.Field, known ...string) {
-	for key, value := range f.Entries() {
-		for _, meant := range known {
-			if key != meant && IsLikely(key, meant) && !f.Get(meant).Present() {
+	for _, meant := range known {
+		if f.IsMap() && f.Get(meant).Present() {
+			continue
+		}
+		for key, value := range f.Entries() {
+			if IsLikely(key, meant) {
 				value.Failf("is not a known field; write %s", meant)
 			}
 		}
