@@ -29,7 +29,9 @@ func (t Type) Group() string {
 }
 
 // Is reports whether both have the same group and kind, in any version.
-func (t Type) Is(other Type) bool { return t.Kind == other.Kind && t.Group() == other.Group() }
+func (t Type) Is(other Type) bool {
+	return t.Kind == other.Kind && (t.APIVersion == other.APIVersion || t.Group() == other.Group())
+}
 
 // ID says which object is meant. It need not be unique in a list.
 type ID struct {
