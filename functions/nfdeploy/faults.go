@@ -62,10 +62,10 @@ func resourceFaults(nad *krm.Object) []error {
 	if !owner.Is(nephioapi.Interface) {
 		return nil
 	}
-	definition, err := cni.Read(nad)
-	if err != nil || !definition.Plugin.NeedsResource() || definition.Resource != "" {
+	plugin := cni.PluginWithoutResource(nad)
+	if plugin == "" {
 		return nil
 	}
 	return []error{nad.Errorf("is for %s and names no resource, so the pod would get no device; set resourceName, such as intel.com/ran, "+
-		"in an Override's networks or in the spec of Interface %s", definition.Plugin, owner.Name())}
+		"in an Override's networks or in the spec of Interface %s", plugin, owner.Name())}
 }

@@ -31,7 +31,7 @@ func (f Field) SetAfter(after, key string, v Value) {
 	m := f.expect(yaml.MappingNode)
 	if i := keyIndex(m, after); i >= 0 && keyIndex(m, key) < 0 && v.node != nil {
 		f.edit()
-		m.Content = slices.Insert(m.Content, i+2, Str(key).node, f.object.admit(v))
+		m.Content = slices.Insert(m.Content, i+2, f.object.newKey(key), f.object.admit(v))
 		return
 	}
 	f.Get(key).Set(v)
@@ -109,7 +109,7 @@ func (f Field) create() *yaml.Node {
 		next := child(n, key)
 		if next == nil {
 			next = &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagNull}
-			n.Content = append(n.Content, Str(key).node, next)
+			n.Content = append(n.Content, f.object.newKey(key), next)
 		}
 		n = next
 	}

@@ -44,7 +44,11 @@ func jsonNode(d *jsontext.Decoder) (*yaml.Node, error) {
 			n.Kind, n.Tag = yaml.MappingNode, yaml.NodeTagMap
 		}
 		for d.PeekKind() != '}' && d.PeekKind() != ']' {
-			c, err := jsonNode(d)
+			read := jsonNode
+			if kind == '{' && len(n.Content)%2 == 0 {
+				read = jsonKey
+			}
+			c, err := read(d)
 			if err != nil {
 				return nil, err
 			}
@@ -53,6 +57,14 @@ func jsonNode(d *jsontext.Decoder) (*yaml.Node, error) {
 		_, err = d.ReadToken()
 	}
 	return n, err
+}
+
+func jsonKey(d *jsontext.Decoder) (*yaml.Node, error) {
+	token, err := d.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	return sharedKey(token.String()), nil
 }
 
 // splitJSON cuts a stream of JSON values into pieces, and an array into its elements. It fails on anything else.

@@ -34,7 +34,7 @@ func TestEditingAKeyLeavesOtherObjectsAlone(t *testing.T) {
 		}
 	}
 	text := func(o *krm.Object) string {
-		data, err := o.YAML()
+		data, err := krm.NewFrom(o.Root().Copy()).YAML() // a clone would give the text that it came from
 		assert.NilError(t, err)
 		return string(data)
 	}
@@ -46,18 +46,23 @@ func TestEditingAKeyLeavesOtherObjectsAlone(t *testing.T) {
 			o.Get("spec", "outer").SetComment("edited")
 			o.Get("spec").Unnest("outer")
 		},
-		"kyaml":                func(o *krm.Object) { commentKeys(o.RNode().YNode()) },
-		"kyaml after Set":      throughKyamlAfter(func(spec krm.Field) { spec.Get("new").Set(inner()) }),
-		"kyaml after Merge":    throughKyamlAfter(func(spec krm.Field) { spec.Merge(inner()) }),
-		"kyaml after SetAfter": throughKyamlAfter(func(spec krm.Field) { spec.SetAfter("outer", "new", inner()) }),
-		"kyaml after Append":   throughKyamlAfter(func(spec krm.Field) { spec.Get("list").Append(inner()) }),
+		"CopyEntry":             func(o *krm.Object) { o.Get("spec").CopyEntry("outer", o.Get("spec"), "other") },
+		"kyaml after CopyEntry": throughKyamlAfter(func(spec krm.Field) { spec.CopyEntry("outer", spec, "other") }),
+		"kyaml":                 func(o *krm.Object) { commentKeys(o.RNode().YNode()) },
+		"kyaml after Set":       throughKyamlAfter(func(spec krm.Field) { spec.Get("new").Set(inner()) }),
+		"kyaml after Merge":     throughKyamlAfter(func(spec krm.Field) { spec.Merge(inner()) }),
+		"kyaml after SetAfter":  throughKyamlAfter(func(spec krm.Field) { spec.SetAfter("outer", "new", inner()) }),
+		"kyaml after Append":    throughKyamlAfter(func(spec krm.Field) { spec.Get("list").Append(inner()) }),
 	} {
 		t.Run(name, func(t *testing.T) {
-			edited, bystander := made(), made()
-			edit(edited)
-			assert.Assert(t, text(edited) != want)
-			assert.Equal(t, text(bystander), want)
-			assert.Equal(t, text(made()), want)
+			template, err := made().Template()
+			assert.NilError(t, err)
+			for _, another := range []func() *krm.Object{made, made().Clone, template.Clone} {
+				edited := another()
+				edit(edited)
+				assert.Assert(t, text(edited) != want)
+				assert.Equal(t, text(another()), want)
+			}
 		})
 	}
 }

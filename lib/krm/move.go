@@ -61,9 +61,9 @@ func (f Field) CopyEntry(key string, to Field, as string) {
 		return
 	}
 	if m := to.create(); m != nil && to.become(m, yaml.MappingNode) {
-		k, v = copyNode(k), copyNode(v)
-		assign(k, Str(as).node, true)
+		copied := Value{copyNode(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{k, v}})}
+		assign(ownKey(copied.node, 0), Str(as).node, true)
 		deleteKey(m, as)
-		m.Content = append(m.Content, k, v)
+		m.Content = append(m.Content, to.object.admit(copied).Content...)
 	}
 }

@@ -73,8 +73,21 @@ func countNodes(n *yaml.Node) int {
 
 // copyNode copies a tree in two allocations, since a fleet run copies every blueprint for every site.
 func copyNode(root *yaml.Node) *yaml.Node {
-	a := newArena(countNodes(root))
+	a := newArena(sizeOfCopy(root))
 	return a.copy(root)
+}
+
+// sizeOfCopy counts the nodes of a tree that are not shared, and the links to all of them.
+func sizeOfCopy(n *yaml.Node) (nodes, links int) {
+	nodes, links = 1, len(n.Content)
+	for _, c := range n.Content {
+		if !isShared(c) {
+			nodesBelow, linksBelow := sizeOfCopy(c)
+			nodes += nodesBelow
+			links += linksBelow
+		}
+	}
+	return nodes, links
 }
 
 // arena is the memory for one tree of a known size.
@@ -83,8 +96,8 @@ type arena struct {
 	links []*yaml.Node
 }
 
-func newArena(nodes int) arena {
-	return arena{nodes: make([]yaml.Node, nodes), links: make([]*yaml.Node, nodes-1)}
+func newArena(nodes, links int) arena {
+	return arena{nodes: make([]yaml.Node, nodes), links: make([]*yaml.Node, links)}
 }
 
 func (a *arena) newNode() *yaml.Node {
@@ -103,7 +116,10 @@ func (a *arena) copy(from *yaml.Node) *yaml.Node {
 	*to = *from
 	to.Content = a.newLinks(len(from.Content))
 	for i, sub := range from.Content {
-		to.Content[i] = a.copy(sub)
+		if !isShared(sub) {
+			sub = a.copy(sub)
+		}
+		to.Content[i] = sub
 	}
 	return to
 }

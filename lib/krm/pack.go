@@ -36,7 +36,7 @@ func appendNode(out []byte, n *yaml.Node) []byte {
 }
 
 func (p packed) unpack() *yaml.Node {
-	u := unpacker{arena: newArena(p.nodes), data: p.data}
+	u := unpacker{arena: newArena(p.nodes, p.nodes-1), data: p.data}
 	return u.node()
 }
 

@@ -150,6 +150,7 @@ func (o *Object) Template() (*Object, error) {
 		return nil, err
 	}
 	template.source.parsed = template.source.reparse()
+	shareKeys(template.source.parsed)
 	return template, nil
 }
 

@@ -3,6 +3,7 @@ package cni
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/lib/krm"
@@ -59,6 +60,19 @@ func Read(nad *krm.Object) (Definition, error) {
 		a.Master = cmp.Or(master, a.Master)
 	}
 	return Definition{Attachment: a, Addresses: main.IPAM.Addresses}, nil
+}
+
+// PluginWithoutResource returns a NetworkAttachmentDefinition's plugin if that needs a resource and is given none, or "".
+func PluginWithoutResource(nad *krm.Object) Plugin {
+	// The names of both such plugins hold this word, and most configurations need no parsing without it.
+	if nad.Annotation(ResourceKey) != "" || !strings.Contains(nad.Get("spec", "config").Text(), string(SRIOV)) {
+		return ""
+	}
+	definition, err := Read(nad)
+	if err != nil || !definition.Plugin.NeedsResource() {
+		return ""
+	}
+	return definition.Plugin
 }
 
 // NAD is a NetworkAttachmentDefinition together with what [Read] returns for it.

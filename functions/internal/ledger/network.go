@@ -54,7 +54,11 @@ func (n *Network) search(p netip.Prefix) (int, bool) {
 func (n *Network) around(p netip.Prefix) []Prefix {
 	var found []Prefix
 	for bits := range p.Bits() + 1 {
-		i, ok := n.search(netip.PrefixFrom(p.Addr(), bits).Masked())
+		outer := netip.PrefixFrom(p.Addr(), bits).Masked()
+		i, ok := n.search(outer)
+		if i == len(n.Prefixes) || !Covers(outer, n.Prefixes[i].Prefix) {
+			break // the network has nothing inside outer, and so no longer prefix around p
+		}
 		if ok {
 			found = append(found, n.Prefixes[i])
 		}
