@@ -71,7 +71,42 @@ func TestAllLeasesNothingForAnInterfaceThatItsStepExcludes(t *testing.T) {
 	assert.Assert(t, strings.Contains(out["plans/lab.yaml"], "upf/n6") && !strings.Contains(out["plans/lab.yaml"], "upf/n4"))
 
 	fleet := exampleFleet(t).Replace(t, "blueprints/upf/Kptfile", "exec: specialize all", "{exec: specialize all, exclude: [{kind: Interface, name: n3}]}")
-	refused(t, fleet, "fleet", "Interface n3 is not done yet")
+	refused(t, fleet, "fleet", "the peer upf-edge01 has no IPv4 address on n3")
+}
+
+func TestPeersDoNotWaitForAnInterfaceThatIsExcluded(t *testing.T) {
+	in := exampleFleet(t).Replace(t, "blueprints/upf/Kptfile", "exec: specialize all", "{exec: specialize all, exclude: [{kind: Interface, name: n9}]}")
+	n3, _, _ := strings.Cut(in["blueprints/upf/requirements.yaml"], "---\n")
+	in["blueprints/upf/n9.yaml"] = strings.ReplaceAll(n3, "n3", "n9")
+	const peer = "sites/regional/smf/control-plane/config_smf-regional-upf-edge01.yaml"
+	want := settle(t, exampleFleet(t), "fleet")[peer]
+	assert.Assert(t, want != "")
+	assert.Equal(t, settle(t, in, "fleet")[peer], want)
+}
+
+func TestAnAddOnWhoseStepForAllSelectsNothingIsStillDeployed(t *testing.T) {
+	in := exampleFleet(t)
+	in["blueprints/log-agent/Kptfile"] += "pipeline:\n  mutators:\n  - {exec: specialize all, selectors: [{kind: Interface}]}\n"
+	const agent = "sites/edge01/log-agent/agent.yaml"
+	assert.Equal(t, settle(t, in, "fleet")[agent], settle(t, exampleFleet(t), "fleet")[agent])
+}
+
+func TestLinksFollowAPatchOfAnInterface(t *testing.T) {
+	running := settle(t, exampleFleet(t).With("", files{"lab.yaml": network("lab", "prefix: 10.8.0.0/16")}), "fleet")
+	for name, patch := range map[string]string{
+		"moved by operations": `{target: {kind: Interface, name: n4}, patch: '[{op: replace, path: /spec/networkInstance/name, value: lab}]'}`,
+		"moved by a merge":    `{patch: '{apiVersion: req.nephio.org/v1alpha1, kind: Interface, metadata: {name: n4}, spec: {networkInstance: {name: lab}}}'}`,
+		"dropped":             `{target: {kind: Interface, name: n4}, patch: '$patch: delete'}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			in := running.With("", files{"move.yaml": overrideOf("move", "clusters: [edge01]\npackages: [upf]\npatches: ["+patch+"]")})
+			refused(t, in, "fleet", "gives upf--edge01 no network in common with smf--regional")
+			out := in.Must(t, named("fleet"), "prune=edge01/upf")
+			assert.Assert(t, !strings.Contains(out["tracker.yaml"], "neighborName: upf--edge01"))
+			assert.Assert(t, strings.Contains(out["tracker.yaml"], "neighborName: upf--edge02"))
+			assert.Equal(t, out["sites/regional/smf/control-plane/config_smf-regional-upf-edge01.yaml"], "")
+		})
+	}
 }
 
 func TestAMistypedFieldOfAStepIsRefused(t *testing.T) {
@@ -105,6 +140,27 @@ func TestAFaultThatManySitesShareHasTheirTrueNumber(t *testing.T) {
 	}
 	refused(t, in.Replace(t, "blueprints/upf/requirements.yaml", "prefixLength: 20", "prefixLength: 020"), "fleet", "without the leading zero", "and 295 more")
 	refused(t, in.Replace(t, "blueprints/upf/requirements.yaml", "name: internet}", "name: nowhere}"), "fleet", "nowhere", "and 295 more")
+}
+
+func TestAFaultThatNamesItsClusterIsToldOnce(t *testing.T) {
+	in := exampleFleet(t).Replace(t, "blueprints/upf/requirements.yaml", "{name: ran}\n  cniType: macvlan", "{name: ran}\n  cniType: bridge")
+	assert.Equal(t, resultsOf(t, in, "fleet").String(), `error: package sites/edge01/upf is not ready: Interface n3: spec.cniType "bridge" is not among `+
+		"cluster edge01's cnis [macvlan ipvlan]; add it there or pick one of them (and the same for edge02/upf, edge03/upf)\n")
+}
+
+func TestABadValueIsBlamedOnWhereItWasWritten(t *testing.T) {
+	overridden := func(spec string) files {
+		return exampleFleet(t).With("", files{"mine.yaml": overrideOf("mine", "packages: [upf]\n"+spec)})
+	}
+	annotated := exampleFleet(t).Replace(t, "clusters.yaml", "  name: edge01\n", "  name: edge01\n  annotations: {interface.specialize.krm/networks: n7=ran}\n")
+	for want, in := range map[string]files{
+		`mine.yaml: Override mine: spec.networks.ran.cni "bridge" is not among`:              overridden("networks: {ran: {cni: bridge}}"),
+		"mine.yaml: Override mine: spec.values[networks.ran.mtu] is 12":                      overridden(`values: {size: 12, networks.ran.mtu: "${size}"}`),
+		"nfdeploy.capacity (from NFTopology core in topology.yaml and Override mine in mine": overridden("values: {nfdeploy.capacity: {maxSessions: lots}}"),
+		`interface.networks (from WorkloadCluster edge01 in clusters.yaml) has "n7=ran"`:     annotated,
+	} {
+		refused(t, in, "fleet", want)
+	}
 }
 
 func TestANumberThatYAMLReadsAsOctalIsRefused(t *testing.T) {

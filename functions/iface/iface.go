@@ -144,8 +144,11 @@ func moveNetworks(pkg *krm.Package, moves []string) error {
 			for i, o := range interfaces {
 				names[i] = o.Name()
 			}
-			return pkg.Kptfile.Errorf("the setting networks, or the instance's nfInterfaces, has %q, and the package's "+
-				"Interfaces are %v; write <Interface>=<network> with one of them", move, names)
+			const fault = "has %q, and the package's Interfaces are %v; write <Interface>=<network> with one of them"
+			if given, ok := function.SiteSettingsOf(pkg, "interface")["networks"]; ok && strings.Contains(given.Text(), move) {
+				return given.Errorf(fault, move, names)
+			}
+			return pkg.Kptfile.Errorf("the setting networks "+fault, move, names)
 		}
 		target[name] = network
 	}

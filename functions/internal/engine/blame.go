@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +14,79 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
+// blame makes the results about sites lead to what people have written, and tells a fault that sites share once.
+func (r *run) blame(results krm.Results) krm.Results {
+	placed := placements{}
+	for _, u := range r.units {
+		if u.placed != nil {
+			placed[u.placed.Dir()] = u.placed
+		}
+	}
+	results = slices.Clone(results.Unique())
+	for i, result := range results {
+		results[i] = blameValue(result, placed.of(result))
+	}
+	return foldSites(r.blameBlueprints(results, placed), placed)
+}
+
+// placements holds placements by their folders.
+type placements map[string]*placement.Placement
+
+// of returns the placement that a result is about, or nil.
+func (ps placements) of(result krm.Result) *placement.Placement {
+	site, inSites := folders.InSites(result.File)
+	if !inSites {
+		return nil
+	}
+	return ps[site.Dir()]
+}
+
+// blameValue makes a result about a key of the package context, which is never written, name where the value is from.
+// It goes by the text, since that is all that a condition holds.
+func blameValue(result krm.Result, p *placement.Placement) krm.Result {
+	if p == nil || p.Values == nil || !strings.Contains(result.Message, krm.ContextName) {
+		return result
+	}
+	context := krm.New(krm.ConfigMap(), krm.ContextName)
+	for _, key := range slices.Sorted(maps.Keys(p.Context)) {
+		before, after, found := strings.Cut(result.Message, context.Get("data", key).Errorf("").Error()+" ")
+		place := p.Values.Place(key)
+		if !found || place == "" {
+			continue
+		}
+		if before == result.File+": " {
+			before = "package " + p.Dir() + ": "
+		}
+		result.Message = before + place + " " + after
+	}
+	return result
+}
+
+// foldSites keeps the first of the results that differ only in their site, and has it name the other sites.
+func foldSites(results krm.Results, placed placements) krm.Results {
+	type key struct {
+		severity krm.Severity
+		message  string
+	}
+	var folded krm.Results
+	first, others := map[key]int{}, map[int][]string{}
+	for _, result := range results {
+		if p := placed.of(result); p != nil {
+			k := key{result.Severity, strings.NewReplacer(p.Dir(), "\x00", p.Site, "\x01").Replace(result.Message)}
+			if i, known := first[k]; known {
+				others[i] = append(others[i], p.Label())
+				continue
+			}
+			first[k] = len(folded)
+		}
+		folded = append(folded, result)
+	}
+	for i, sites := range others {
+		folded[i].Message += " (and the same for " + brief.Some(sites, ", ") + ")"
+	}
+	return folded
+}
+
 // finding is a result about a clone, as it is about the blueprint's object.
 type finding struct {
 	severity krm.Severity
@@ -22,14 +96,7 @@ type finding struct {
 
 // blameBlueprints makes a result name the blueprint's file, where it is the same for several sites or the clone is
 // never written to disk. It then stands once for all those sites.
-func (r *run) blameBlueprints(results krm.Results) krm.Results {
-	placed := map[string]*placement.Placement{}
-	for _, u := range r.units {
-		if u.placed != nil {
-			placed[u.placed.Dir()] = u.placed
-		}
-	}
-	results = results.Unique()
+func (r *run) blameBlueprints(results krm.Results, placed placements) krm.Results {
 	findings, sites := make([]finding, len(results)), map[finding][]string{}
 	for i, result := range results {
 		site, inSites := folders.InSites(result.File)

@@ -77,7 +77,7 @@ func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	r := &run{Context: c, Settings: settings, runner: runner}
 	if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
 		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.complete, r.gate, r.write)
-		c.Revise(r.blameBlueprints)
+		c.Revise(r.blame)
 	}
 }
 

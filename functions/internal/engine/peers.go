@@ -6,6 +6,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/demand"
 	"github.com/specialize/specialize/functions/internal/peers"
+	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -29,18 +30,19 @@ func (r *run) offer(u *unit) error {
 		return err
 	}
 	list := r.open(u)
-	if !u.keepIfFailed(r.renderer.Render(list, u.placed, cut, u.before)) {
-		r.takeOffers(u, list.Packages())
+	plan, results := r.renderer.Render(list, u.placed, cut, u.before)
+	if !u.keepIfFailed(results) {
+		r.takeOffers(u, plan)
 	}
 	return list.Err()
 }
 
-func (r *run) takeOffers(u *unit, packages []*krm.Package) {
-	for _, pkg := range packages {
+func (r *run) takeOffers(u *unit, plan *pipeline.Plan) {
+	plan.AsAllSees(func(pkg *krm.Package) {
 		if d := u.demandAt(pkg.Dir); d != nil {
 			d.Site.Take(pkg, r.askedOf(d))
 		}
-	}
+	})
 }
 
 // addPeers puts into a slice the objects that the package's Dependencies ask for.
@@ -57,9 +59,9 @@ func (r *run) addPeers(u *unit, d *demand.Demand, slice *krm.Object) error {
 		case err != nil:
 			errs = append(errs, err)
 		case cause != "" && u.kept != nil:
-			u.results.Add(krm.Warning, errors.New("package "+d.Dir+" has no peers: "+cause))
+			u.tell(krm.Warning, d.Dir, "has no peers: "+cause)
 		case cause != "":
-			errs = append(errs, errors.New("package "+d.Dir+" is not ready: "+cause))
+			u.tell(krm.Error, d.Dir, "is not ready: "+cause)
 		default:
 			slice.Get("spec", "peers", need.From.ID.Name).Set(objects)
 		}

@@ -77,17 +77,17 @@ func (r *run) checkPatches() error {
 // finish renders a unit for good, and makes its output.
 func (r *run) finish(u *unit, list *krm.List) error {
 	cut, err := r.slicesFor(u, true)
-	if err != nil {
+	if err != nil || u.results.Failed() {
 		return err
 	}
-	results := r.renderer.Render(list, u.placed, cut, r.lastOutput(u))
+	plan, results := r.renderer.Render(list, u.placed, cut, r.lastOutput(u))
 	u.results = append(u.results, results...)
 	if results.Failed() {
 		return nil
 	}
 	packages := list.Packages()
 	if !u.needsPeers() {
-		r.takeOffers(u, packages)
+		r.takeOffers(u, plan)
 	}
 	top := u.demandAt(packages[0].Dir)
 	hasBareClaims := top != nil && top.HasBareClaims()
@@ -131,7 +131,7 @@ func (u *unit) inspect(pkg *krm.Package) {
 		severity = krm.Warning
 	}
 	for _, cause := range pkg.NotReady() {
-		u.results.Add(severity, errors.New("package "+pkg.Dir+" is not ready: "+cause))
+		u.tell(severity, pkg.Dir, "is not ready: "+cause)
 	}
 	d := u.demandAt(pkg.Dir)
 	if d == nil {

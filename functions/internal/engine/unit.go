@@ -61,6 +61,11 @@ func (u *unit) keepIfFailed(results krm.Results) bool {
 	return results.Failed()
 }
 
+// tell adds a result about one of the unit's packages as a whole.
+func (u *unit) tell(severity krm.Severity, dir, text string) {
+	u.results = append(u.results, krm.Result{Severity: severity, Message: "package " + dir + " " + text, File: path.Join(dir, "Kptfile")})
+}
+
 // resultsOfModel returns the model's results as they would be for this unit.
 func (u *unit) resultsOfModel() krm.Results {
 	from, to := u.model.placed.Dir(), u.placed.Dir()

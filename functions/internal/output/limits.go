@@ -51,7 +51,8 @@ func (out Variants) checkClone(p *placement.Placement) error {
 	inject.SetContext(top, map[string]string{"name": p.Package, "package-path": p.Package})
 	lenient := *out.Renderer
 	lenient.Host.RequireReady = false
-	for _, result := range lenient.Render(list, p, nil, nil) {
+	_, results := lenient.Render(list, p, nil, nil)
+	for _, result := range results {
 		if result.Severity == krm.Error {
 			return p.Blueprint.Kptfile.Errorf("fails on Porch's first render, which comes before any value is in the package context or is injected, and so would get no draft; "+
 				"let the step work without them: %s", strings.ReplaceAll(result.Message, p.Dir(), p.Blueprint.Dir))

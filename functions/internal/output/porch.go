@@ -75,7 +75,8 @@ func (out Variants) render(list *krm.List, like Rendered) *krm.List {
 	if like.Slice != nil {
 		cut[like.Top.Dir] = like.Slice.Clone()
 	}
-	if out.Renderer.Render(list, like.Placement, cut, nil).Failed() || len(list.Packages()[0].NotReady()) > 0 {
+	_, results := out.Renderer.Render(list, like.Placement, cut, nil)
+	if results.Failed() || len(list.Packages()[0].NotReady()) > 0 {
 		return nil
 	}
 	return list

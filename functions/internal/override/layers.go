@@ -150,6 +150,24 @@ func (vs *Values) Context() (map[string]string, error) {
 	return context, errors.Join(errs...)
 }
 
+// Place says where a key of the package context was written, for messages. It returns "" if the placement does not
+// give the key.
+func (vs *Values) Place(key string) string {
+	if !vs.written[key] {
+		return ""
+	}
+	if v := vs.byKey[key]; v != nil && v.From != nil && v.Pool == "" {
+		return v.From.From.Errorf(v.field.Path(), "").Error()
+	}
+	var sources []string
+	for _, v := range vs.All() {
+		if outer, _ := contextKey(v.Key); outer == key && !slices.Contains(sources, v.Source) {
+			sources = append(sources, v.Source)
+		}
+	}
+	return key + " (from " + strings.Join(sources, " and ") + ")"
+}
+
 // Pairs returns the names and values under NetworksKey or CapacityKey.
 func (vs *Values) Pairs(key string) map[string]string {
 	pairs := map[string]string{}

@@ -46,11 +46,23 @@ func (p *Plan) Claim(read func(*krm.Package)) (results krm.Results) {
 				return
 			}
 		}
-		for _, pkg := range view.Packages() {
-			read(pkg)
-		}
+		eachWithKptfile(view, read)
 	})
 	return results
+}
+
+// AsAllSees calls read for each package, without the objects that are hidden from `all`.
+func (p *Plan) AsAllSees(read func(*krm.Package)) {
+	p.viewOfAll(func(view *krm.List) { eachWithKptfile(view, read) })
+}
+
+// eachWithKptfile passes over a package whose Kptfile a step's selectors hide, since `all` can do nothing for it.
+func eachWithKptfile(view *krm.List, read func(*krm.Package)) {
+	for _, pkg := range view.Packages() {
+		if pkg.Kptfile != nil {
+			read(pkg)
+		}
+	}
 }
 
 // viewOfAll calls do with the objects that `all` gets: those that no step for it excludes or fails to select.

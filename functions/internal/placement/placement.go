@@ -148,9 +148,14 @@ func (f *Fleet) withSets(c *function.Context, variants []*variant.Variant) []*va
 func (f *Fleet) link(c *function.Context, placements []*Placement) {
 	wirings := map[*variant.Variant]topology.Wiring{}
 	for _, p := range placements {
-		if p.Topology != "" {
-			wirings[p.Written] = topology.Wiring{Blueprint: p.Blueprint, Networks: p.Values.Pairs(override.NetworksKey), Capacity: p.Values.Pairs(override.CapacityKey)}
+		if p.Topology == "" {
+			continue
 		}
+		w := topology.Wiring{Blueprint: p.Blueprint, Networks: p.Values.Pairs(override.NetworksKey), Capacity: p.Values.Pairs(override.CapacityKey)}
+		if len(p.Patches) > 0 {
+			w.Patched = patch.Preview(topology.Wired(p.Blueprint), p.Patches)
+		}
+		wirings[p.Written] = w
 	}
 	for _, t := range f.Topologies {
 		t.Link(c, wirings)

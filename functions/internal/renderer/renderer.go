@@ -110,7 +110,7 @@ func runBefore(plan *pipeline.Plan, before *earlier.Package) (results krm.Result
 }
 
 // Render gives each package its slice, from those given by folder, and runs the pipelines.
-func (r *Renderer) Render(list *krm.List, p *placement.Placement, cut map[string]*krm.Object, before *earlier.Package) krm.Results {
+func (r *Renderer) Render(list *krm.List, p *placement.Placement, cut map[string]*krm.Object, before *earlier.Package) (*pipeline.Plan, krm.Results) {
 	var lent []*krm.Object
 	for _, pkg := range list.Packages() {
 		slice := cut[pkg.Dir]
@@ -138,9 +138,9 @@ func (r *Renderer) Render(list *krm.List, p *placement.Placement, cut map[string
 		slice.Remove()
 	}
 	if p == nil || results.Failed() || plan.Kustomization() == "" {
-		return results
+		return plan, results
 	}
-	return append(results, r.build(list, p, plan)...)
+	return plan, append(results, r.build(list, p, plan)...)
 }
 
 // build builds a package's kustomization if the user has asked for that. Otherwise the output leaves it out, and warns

@@ -130,7 +130,9 @@ func (l Layout) place(c *function.Context, t *Topology, in instance, class class
 // Wiring is what decides a function's links: its blueprint, and the networks and the capacity that go over the blueprint's.
 type Wiring struct {
 	// Blueprint is nil if the folder does not have it.
-	Blueprint          *krm.Package
+	Blueprint *krm.Package
+	// Patched holds the blueprint's [Wired] objects, if the function's patches change them.
+	Patched            *krm.List
 	Networks, Capacity map[string]string
 }
 
@@ -140,9 +142,13 @@ func (t *Topology) Link(c *function.Context, wirings map[*variant.Variant]Wiring
 	for _, nf := range t.NFs {
 		w := wirings[nf.Variant]
 		if _, known := stock[w.Blueprint]; !known {
-			stock[w.Blueprint] = asInBlueprint(w.Blueprint)
+			stock[w.Blueprint] = wiredBy(Wired(w.Blueprint))
 		}
-		nf.networks, nf.maxConnections = maps.Clone(stock[w.Blueprint].networks), stock[w.Blueprint].maxConnections
+		own := stock[w.Blueprint]
+		if w.Patched != nil {
+			own = wiredBy(w.Patched.Items())
+		}
+		nf.networks, nf.maxConnections = maps.Clone(own.networks), own.maxConnections
 		for name, network := range w.Networks {
 			nf.networks[plain(name)] = network
 		}
@@ -161,16 +167,22 @@ func (t *Topology) Link(c *function.Context, wirings map[*variant.Variant]Wiring
 	}
 }
 
-func asInBlueprint(blueprint *krm.Package) NF {
-	nf := NF{networks: map[string]string{}}
+// Wired returns the objects of a blueprint, which may be nil, that decide a function's links.
+func Wired(blueprint *krm.Package) []*krm.Object {
 	if blueprint == nil {
-		return nf
+		return nil
 	}
-	for _, o := range nephioapi.Interface.In(blueprint) {
-		nf.networks[plain(o.Name())] = o.Get("spec", "networkInstance", "name").Text()
-	}
-	for _, o := range nephioapi.Capacity.In(blueprint) {
-		nf.maxConnections = o.Get("spec", "maxNFConnections").Int()
+	return blueprint.Of(nephioapi.Interface.Type(), nephioapi.Capacity.Type())
+}
+
+func wiredBy(objects []*krm.Object) NF {
+	nf := NF{networks: map[string]string{}}
+	for _, o := range objects {
+		if nephioapi.Interface.Is(o) {
+			nf.networks[plain(o.Name())] = o.Get("spec", "networkInstance", "name").Text()
+		} else {
+			nf.maxConnections = o.Get("spec", "maxNFConnections").Int()
+		}
 	}
 	return nf
 }
