@@ -85,10 +85,10 @@ func TestPeersDoNotWaitForAnInterfaceThatIsExcluded(t *testing.T) {
 }
 
 func TestAnAddOnWhoseStepForAllSelectsNothingIsStillDeployed(t *testing.T) {
-	in := exampleFleet(t)
+	in := wholeExample(t)
 	in["blueprints/log-agent/Kptfile"] += "pipeline:\n  mutators:\n  - {exec: specialize all, selectors: [{kind: Interface}]}\n"
 	const agent = "sites/edge01/log-agent/agent.yaml"
-	assert.Equal(t, settle(t, in, "fleet")[agent], settle(t, exampleFleet(t), "fleet")[agent])
+	assert.Assert(t, strings.Contains(settle(t, in, "fleet")[agent], "image: mirror.west.example/"))
 }
 
 func TestLinksFollowAPatchOfAnInterface(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/netip"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -100,6 +101,11 @@ func labIn(name string) files { return lab().With("", files{"cluster.yaml": clus
 
 func exampleFleet(t *testing.T) files {
 	return krmtest.CoreFleet(t)
+}
+
+// wholeExample is the example fleet with its add-on, its Overrides and its stored settings.
+func wholeExample(t *testing.T) files {
+	return krmtest.Load(t, filepath.Join(krmtest.Root(), "examples", "fleet"))
 }
 
 func stock(t *testing.T, name string) files {

@@ -112,7 +112,7 @@ func TestAMistakeInAnOverrideIsRefused(t *testing.T) {
 		"patches: [{target: {}, patch: '{a: ${b}}'}]":     {"not valid YAML", "put quotes"},
 		"patches: [{target: {kind: Job}, patch: 'a: b'}]": {"matches no object"},
 		"packages: [web, upf]\npatches: [{target: {kind: Deployment}, patch: 'a: b'}]":  {"matches no object in edge01/upf, edge02/upf, edge03/upf"},
-		"patches: [{target: {kind: Deployment}, patch: '[{op: remove, path: /no/x}]'}]": {"Deployment web/web", "Override bad: spec.patches[0]"},
+		"patches: [{target: {kind: Deployment}, patch: '[{op: remove, path: /no/x}]'}]": {"Deployment web/web", "Override bad in overrides.yaml: spec.patches[0]"},
 	} {
 		refused(t, webFleet(t, overrideOf("bad", spec)), "fleet", parts...)
 	}
@@ -199,7 +199,7 @@ func TestVariantsRefuseWhatPorchCannotDo(t *testing.T) {
 			"copy.yaml": "apiVersion: fn.kpt.dev/v1alpha1\nkind: ApplyReplacements\nmetadata: {name: copy, annotations: {config.kubernetes.io/local-config: 'true'}}\n" +
 				"replacements:\n- sourceValue: x\n  targets: [{select: {name: extra}, fieldPaths: [data.added], options: {create: true}}]\n",
 		}).Must(t, named("adopt"), "exec=true")
-	refused(t, copying, "fleet output=variants", "Override copy: spec.patches[0] cannot be undone", "data.added")
+	refused(t, copying, "fleet output=variants", "Override copy in overrides.yaml: spec.patches[0] cannot be undone", "data.added")
 
 	byHand := "apiVersion: config.porch.kpt.dev/v1alpha1\nkind: PackageVariant\nmetadata: {name: own}\nspec:\n" +
 		"  upstream: {repo: blueprints, package: upf, workspaceName: v1}\n  downstream: {repo: regional, package: upf}\n  injectors: [{name: regional}, {name: regional-upf}]\n"

@@ -11,12 +11,15 @@ spec:
   patches:
   - target: {kind: DaemonSet}
     patch: |
-      - op: replace
-        path: /spec/template/spec/containers/0/image
-        value: ${registry}/fluent/fluent-bit:3.2.10
-      - op: replace
-        path: /spec/template/spec/containers/0/env/0/value
-        value: ${logLevel}
+      spec:
+        template:
+          spec:
+            containers:
+            - name: fluent-bit
+              image: ${registry}/fluent/fluent-bit:3.2.10
+              env:
+              - name: FLB_LOG_LEVEL
+                value: ${logLevel}
 ---
 # The west pulls images from its own mirror.
 apiVersion: specialize.krm/v1alpha1

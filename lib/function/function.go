@@ -81,7 +81,7 @@ func New[S any](info Info, run func(*Call[S]) error) Function {
 	f := Function{Info: info, Settings: settingsOf(reflect.TypeFor[S](), nil)}
 	f.run = func(c *Context) error {
 		call := &Call[S]{Context: c}
-		if err := decode(&call.Settings, c.settings, c.given); err != nil {
+		if err := decode(&call.Settings, c); err != nil {
 			return err
 		}
 		return run(call)
@@ -171,6 +171,7 @@ type Context struct {
 	name     string
 	settings []Setting
 	given    map[string]string
+	storedIn map[string]*krm.Object // for the keys of given that are stored settings
 	results  krm.Results
 }
 

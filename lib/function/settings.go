@@ -162,17 +162,21 @@ func (f Function) configured(config *krm.Object) (map[string]string, error) {
 	return given, nil
 }
 
-func decode[S any](into *S, settings []Setting, given map[string]string) error {
+func decode[S any](into *S, c *Context) error {
 	var errs []error
-	for _, s := range settings {
-		text, ok := given[s.Key]
+	for _, s := range c.settings {
+		text, ok := c.given[s.Key]
 		if !ok {
 			text = s.Default
 		}
-		if ok || text != "" {
-			if err := s.store(reflect.ValueOf(into).Elem(), text); err != nil {
-				errs = append(errs, fmt.Errorf("the setting %s %w", s.Key, err))
-			}
+		if !ok && text == "" {
+			continue
+		}
+		err := s.store(reflect.ValueOf(into).Elem(), text)
+		if object := c.storedIn[s.Key]; err != nil && object != nil {
+			errs = append(errs, object.Errorf("the setting %s %v", s.Key, err))
+		} else if err != nil {
+			errs = append(errs, fmt.Errorf("the setting %s %w", s.Key, err))
 		}
 	}
 	return errors.Join(errs...)

@@ -36,6 +36,12 @@ func (f Function) withStored(c *Context, given map[string]string) (map[string]st
 			delete(stored, key)
 		}
 	}
+	c.storedIn = map[string]*krm.Object{}
+	for key := range stored {
+		if _, replaced := given[key]; !replaced {
+			c.storedIn[key] = object
+		}
+	}
 	maps.Copy(stored, given)
 	return stored, errors.Join(errs...)
 }

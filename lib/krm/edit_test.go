@@ -31,3 +31,13 @@ func TestAnItemWithoutANameKeepsItsComment(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEmptyValueInBracesStaysNull(t *testing.T) {
+	const head = "apiVersion: v1\nkind: Thing\nmetadata: {name: a}\n"
+	objects, err := krm.Parse("", []byte(head+"spec: {a: , b: [{c}]}\n"))
+	assert.NilError(t, err)
+	objects[0].Get("spec", "d").Set(krm.Int(1))
+	text, err := objects[0].YAML()
+	assert.NilError(t, err)
+	assert.Equal(t, string(text), head+"spec: {a: null, b: [{c: null}], d: 1}\n")
+}

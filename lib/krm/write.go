@@ -19,6 +19,7 @@ func encode(n *yaml.Node, wide bool) ([]byte, error) {
 		style = yaml.WideSequenceStyle
 	}
 	settleComments(n)
+	spellNulls(n, false)
 	return yaml.MarshalWithOptions(n, &yaml.EncoderOptions{SeqIndent: style})
 }
 
@@ -31,6 +32,18 @@ func settleComments(n *yaml.Node) {
 		} else if c.Kind != yaml.ScalarNode && n.Kind == yaml.MappingNode && i%2 == 1 && n.Content[i-1].LineComment != "" {
 			c.LineComment, n.Content[i-1].LineComment = n.Content[i-1].LineComment, ""
 		}
+	}
+}
+
+// spellNulls writes out the empty values within { } and [ ]. The encoder would make empty strings of them.
+func spellNulls(n *yaml.Node, inFlow bool) {
+	inFlow = inFlow || n.Style&yaml.FlowStyle != 0
+	for i, c := range n.Content {
+		isKey := n.Kind == yaml.MappingNode && i%2 == 0
+		if inFlow && !isKey && isNull(c) && c.Value == "" {
+			c.Value = "null"
+		}
+		spellNulls(c, inFlow)
 	}
 }
 

@@ -24,7 +24,9 @@ func (r *run) blame(results krm.Results) krm.Results {
 	}
 	results = slices.Clone(results.Unique())
 	for i, result := range results {
-		results[i] = blameValue(result, placed.of(result))
+		if p := placed.of(result); p != nil {
+			results[i] = namePatchFiles(blameValue(result, p), p)
+		}
 	}
 	return foldSites(r.blameBlueprints(results, placed), placed)
 }
@@ -44,7 +46,7 @@ func (ps placements) of(result krm.Result) *placement.Placement {
 // blameValue makes a result about a key of the package context, which is never written, name where the value is from.
 // It goes by the text, since that is all that a condition holds.
 func blameValue(result krm.Result, p *placement.Placement) krm.Result {
-	if p == nil || p.Values == nil || !strings.Contains(result.Message, krm.ContextName) {
+	if p.Values == nil || !strings.Contains(result.Message, krm.ContextName) {
 		return result
 	}
 	context := krm.New(krm.ConfigMap(), krm.ContextName)
@@ -58,6 +60,15 @@ func blameValue(result krm.Result, p *placement.Placement) krm.Result {
 			before = "package " + p.Dir() + ": "
 		}
 		result.Message = before + place + " " + after
+	}
+	return result
+}
+
+// namePatchFiles adds the file to a patch's name. The name itself has none, since a slice holds it.
+func namePatchFiles(result krm.Result, p *placement.Placement) krm.Result {
+	for _, o := range p.Overrides {
+		const field = ": spec.patches["
+		result.Message = strings.ReplaceAll(result.Message, o.From.ID.String()+field, o.From.String()+field)
 	}
 	return result
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/output"
+	"github.com/specialize/specialize/functions/internal/override"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/functions/internal/planner"
 	"github.com/specialize/specialize/functions/internal/renderer"
@@ -118,7 +119,9 @@ func (r *run) warnOfUnlisted() {
 	strays := slices.SortedFunc(maps.Values(r.before.Strays), func(a, b *krm.Object) int { return strings.Compare(a.Path, b.Path) })
 	warned := map[string]bool{}
 	for _, o := range slices.Concat(r.before.Unlisted, strays) {
-		if !warned[o.Path] && !o.IsLocalConfig() {
+		if o.Is(override.Type()) {
+			r.Warn(o.Errorf("is applied, but %s/ is for what fleet generates; move it out", folders.Sites))
+		} else if !warned[o.Path] && !o.IsLocalConfig() {
 			r.Warn(o.Errorf("is not deployed, since the cluster's kustomization lists only what fleet generates; "+
 				"to deploy it, move it to a package under %s/, and put that on the cluster with a PackageVariantSet", folders.Blueprints))
 			warned[o.Path] = true

@@ -66,6 +66,15 @@ func (u *unit) tell(severity krm.Severity, dir, text string) {
 	u.results = append(u.results, krm.Result{Severity: severity, Message: "package " + dir + " " + text, File: path.Join(dir, "Kptfile")})
 }
 
+// locateResults gives the results that name no file the placement's Kptfile, so that their site is known.
+func (u *unit) locateResults() {
+	for i := range u.results {
+		if u.results[i].File == "" && u.placed != nil {
+			u.results[i].File = path.Join(u.placed.Dir(), "Kptfile")
+		}
+	}
+}
+
 // resultsOfModel returns the model's results as they would be for this unit.
 func (u *unit) resultsOfModel() krm.Results {
 	from, to := u.model.placed.Dir(), u.placed.Dir()
@@ -111,6 +120,7 @@ func (r *run) pass(units []*unit, do func(*unit) error) {
 		u := units[i]
 		u.results = nil
 		u.results.Add(krm.Error, do(u))
+		u.locateResults()
 		done := r.progress.done.Add(1)
 		if r.Host.Progress != nil {
 			r.Host.Progress(int(done), r.progress.total)

@@ -36,7 +36,7 @@ func deployablesOf(objects []*krm.Object) *deployables {
 // gather returns a cluster's kustomization, its Namespaces and its notes. Any other object that two packages deploy is an error.
 func gather(entries []*Entry) ([]*krm.Object, error) {
 	cluster := entries[0].Cluster
-	errs := []error{checkUnique(entries)}
+	errs := checkUnique(entries)
 	var objects []*krm.Object
 	var resources []string
 	namespaces := namespacesOf(entries)
@@ -61,7 +61,8 @@ func gather(entries []*Entry) ([]*krm.Object, error) {
 	return objects, errors.Join(append(errs, releaseAll(objects))...)
 }
 
-func checkUnique(entries []*Entry) error {
+// checkUnique returns an error for each object that is deployed a second time.
+func checkUnique(entries []*Entry) []error {
 	type place struct {
 		entry *Entry
 		file  string
@@ -82,7 +83,7 @@ func checkUnique(entries []*Entry) error {
 				path.Join(first.entry.Dir(), first.file)))
 		}
 	}
-	return errors.Join(errs...)
+	return errs
 }
 
 // namespacesOf returns the definitions of each Namespace that a cluster needs. One that is only used has none.

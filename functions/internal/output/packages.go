@@ -91,13 +91,18 @@ func deployable(rendered Rendered) (objects []*krm.Object, results krm.Results) 
 		switch {
 		case o.Is(generated.Kustomization()):
 			results.Add(krm.Warning, o.Errorf("is left out, since fleet writes its own; to build the one at the top of a blueprint, run with kustomize=true"))
-		case o.Type().Group() == generated.Kustomization().Group(), o.Type().Group() == stepConfigGroup: // which no cluster serves
+		case isForTools(o.Type()):
 		case !o.Is(krm.Kptfile()) && !o.IsLocalConfig():
 			o.Path = strings.TrimPrefix(o.Path, rendered.Top.Dir+"/")
 			objects = append(objects, o)
 		}
 	}
 	return objects, results
+}
+
+// isForTools reports whether a type is one that no cluster serves.
+func isForTools(t krm.Type) bool {
+	return t.Group() == generated.Kustomization().Group() || t.Group() == stepConfigGroup
 }
 
 func releaseAll(objects []*krm.Object) error {

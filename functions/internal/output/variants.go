@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/specialize/specialize/functions/internal/delivery"
@@ -11,6 +12,7 @@ import (
 	"github.com/specialize/specialize/functions/internal/earlier"
 	"github.com/specialize/specialize/functions/internal/generated"
 	"github.com/specialize/specialize/functions/internal/nodelinks"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/pipeline"
 	"github.com/specialize/specialize/functions/internal/placement"
@@ -77,6 +79,10 @@ func (out Variants) Prepare(rendered Rendered) (_ Prepared, results krm.Results)
 		results.Add(krm.Error, out.checkPatches(rendered, patches))
 	}
 	prepared := preparedVariant{out: out, deploys: deployablesOf(deployed(rendered.List)), receives: siteplan.Place(rendered.Top) != nil}
+	prepared.deploys.objects = slices.DeleteFunc(prepared.deploys.objects, func(o origin.Origin) bool { return isForTools(o.ID.Type) })
+	for i, o := range prepared.deploys.objects {
+		prepared.deploys.objects[i].File = strings.TrimPrefix(o.File, rendered.Top.Dir+"/")
+	}
 	if rendered.Slice != nil && prepared.receives {
 		prepared.slice = rendered.Slice
 		cluster, _ := workloadcluster.Of(rendered.Top) // a package without one has no attachments of ours
@@ -154,6 +160,9 @@ func (e *Entry) update(old, want *krm.Object, exact []string) {
 func (out Variants) Complete(entries []*Entry) error {
 	out.shareNamespaces(entries)
 	out.warnOfLimits(entries)
+	for _, cluster := range byCluster(entries) {
+		out.checkUnique(cluster)
+	}
 	position := map[*krm.Object]int{}
 	for i, o := range out.List.Items() {
 		position[o] = i
@@ -164,6 +173,24 @@ func (out Variants) Complete(entries []*Entry) error {
 		}
 		return entries[i].putVariant(position)
 	})
+}
+
+// checkUnique refuses an object that two of a cluster's packages deploy. If the fleet holds both already, they are not ready.
+func (out Variants) checkUnique(cluster []*Entry) {
+	var all, held []*Entry
+	for _, e := range cluster {
+		deploying := &Entry{Placement: e.Placement, deploys: e.draft.deploys}
+		all = append(all, deploying)
+		if e.draft.before.Variant != nil || !e.IsGenerated() {
+			held = append(held, deploying)
+		}
+	}
+	faults, old := checkUnique(all), checkUnique(held)
+	if len(faults) > len(old) {
+		out.results.Fail(errors.Join(faults...))
+	} else {
+		out.results.NotReady(errors.Join(old...))
+	}
 }
 
 // Finish refuses two objects with one name, which joining names with hyphens can give.

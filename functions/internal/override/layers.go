@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/patch"
+	"github.com/specialize/specialize/functions/internal/requirements"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -58,15 +59,43 @@ func Merge(in Inputs) (*Values, error) {
 	var errs []error
 	for _, o := range in.Overrides {
 		for _, v := range o.values {
-			if old := vs.byKey[v.Key]; old != nil && old.From != nil && old.From.Ties(o) && old.raw() != v.raw() {
-				errs = append(errs, old.From.Conflict(o, "spec", v.Key, old.raw(), v.raw()))
-			}
+			errs = append(errs, vs.checkAgrees(v))
 			vs.add(v)
 			vs.overridden[v.Key] = true
 		}
 	}
 	vs.addLayer(in.Annotations, func(key string) bool { return !in.HandWritten || vs.overridden[key] })
 	return vs, errors.Join(errs...)
+}
+
+// checkAgrees returns an error if an Override that ties with the value's own has given something else in its place.
+func (vs *Values) checkAgrees(v *Value) error {
+	ties := func(old *Value) bool {
+		return old != nil && old.From != nil && old.From != v.From && old.From.Ties(v.From)
+	}
+	if old := vs.byKey[v.Key]; ties(old) {
+		if old.raw() != v.raw() {
+			return old.From.Conflict(v.From, "spec", v.Key, old.raw(), v.raw())
+		}
+		if !v.isSetting() && v.path[0] != requirements.NetworksPrefix && old.field.IsString() != v.field.IsString() {
+			return v.From.From.Errorf("spec", "and %s both give %s the value %s on the same package, and only one has it in quotes; write them alike", old.From.From, v.Key, v.raw())
+		}
+	}
+	if !vs.nested && len(v.path) == 1 {
+		return nil
+	}
+	var rivals []*Value
+	for _, old := range vs.byKey {
+		if ties(old) && (isBelow(old.path, v.path) || isBelow(v.path, old.path)) {
+			rivals = append(rivals, old)
+		}
+	}
+	if rivals == nil {
+		return nil
+	}
+	old := slices.MinFunc(rivals, func(a, b *Value) int { return strings.Compare(a.Key, b.Key) })
+	return v.From.From.Errorf("spec", "gives %s a value, and %s gives %s one on the same package, so one is a map and the other is not; "+
+		"give one a higher priority, or select different clusters", v.Key, old.From.From, old.Key)
 }
 
 // Conflict returns the error for a later Override of the same rank and priority that gives a package something else.

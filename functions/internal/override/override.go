@@ -107,7 +107,6 @@ func read(o *krm.Object) *Override {
 	read.readNumbers(spec.Get("numbers"))
 	read.readNetworks(spec.Get("networks"))
 	for _, item := range spec.Get("patches").Items() {
-		item.Only("target", "patch", "stage", "optional")
 		read.Patches = append(read.Patches, patch.Read(item))
 	}
 	return read

@@ -90,6 +90,9 @@ func (vs *Values) replaceIn(field krm.Field) error {
 func (vs *Values) inScalar(text string) (krm.Value, error) {
 	if reference, ok := strings.CutPrefix(text, "${"); ok && reference != "" && strings.Index(reference, "}") == len(reference)-1 {
 		field, err := vs.lookUp(strings.TrimSuffix(reference, "}"))
+		if field.IsString() {
+			return krm.Str(field.Text()), err // which has quotes if some reader would take it for a date
+		}
 		return field.Copy(), err
 	}
 	text, err := vs.inText(text)
@@ -146,7 +149,7 @@ func (vs *Values) lookUp(reference string) (krm.Field, error) {
 	default:
 		return field, fmt.Errorf("has ${%s}; use :int, :bool or :string, or write $${ for a text that is no reference", reference)
 	}
-	return field, fmt.Errorf("has ${%s}, and %s is %q on cluster %s; correct the value", reference, name, text, vs.in.Cluster)
+	return field, fmt.Errorf("has ${%s}, and %s is %q; correct the value", reference, name, text)
 }
 
 func (vs *Values) find(name string) (krm.Field, error) {
@@ -155,7 +158,7 @@ func (vs *Values) find(name string) (krm.Field, error) {
 		if value, has := vs.in.Labels[label]; has {
 			return text(value)
 		}
-		return krm.Field{}, fmt.Errorf("has ${%s}, and cluster %s has no such label; label it, or narrow the Override", name, vs.in.Cluster)
+		return krm.Field{}, fmt.Errorf("has ${%s}, and the cluster has no such label; label it, or narrow the Override", name)
 	}
 	switch v := vs.byKey[name]; {
 	case name == "cluster.name":
@@ -194,8 +197,8 @@ func (vs *Values) mapAt(name string) (krm.Field, error) {
 		gathered.Get(keys...).Set(leaf.Copy())
 	}
 	if gathered.Len() == 0 {
-		return gathered, fmt.Errorf("has ${%s}, and %s/%s has no such value (it has %s); give it one in an Override, or write $${ for a text that is no reference",
-			name, vs.in.Cluster, vs.in.Package, cmp.Or(brief.List(known), "none"))
+		return gathered, fmt.Errorf("has ${%s}, and the package has no such value (it has %s); give it one in an Override, or write $${ for a text that is no reference",
+			name, cmp.Or(brief.List(known), "none"))
 	}
 	return gathered, nil
 }

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-	"sigs.k8s.io/kustomize/kyaml/yaml/merge2"
 
+	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/siteplan"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -22,6 +22,8 @@ type application struct {
 	originals map[*krm.Object]*krm.Object
 	deleted   []*krm.Object
 	matched   []string
+	// faults holds what the patches have written and Kubernetes would refuse.
+	faults []error
 }
 
 func newApplication(list *krm.List) *application {
@@ -53,9 +55,11 @@ func (a *application) apply(p Patch) error {
 				continue
 			}
 			matched = true
+			before := nonTexts(o)
 			if err := a.applyTo(o, document); err != nil {
 				return o.Errorf("cannot take the patch of %s: %v; correct the patch or its target", p.Name, err)
 			}
+			a.faults = append(a.faults, newNonTexts(o, before, p))
 		}
 	}
 	if matched {
@@ -64,6 +68,25 @@ func (a *application) apply(p Patch) error {
 		return fmt.Errorf("%s matches no object; %s", p.Name, p.Advice())
 	}
 	return nil
+}
+
+// lostCapacities returns an error for each NFDeployment whose patched capacity the pipeline will replace by a Capacity's.
+func (a *application) lostCapacities() error {
+	var errs []error
+	for _, o := range a.objects {
+		original := a.originals[o]
+		if original == nil || !nephioapi.NFDeployment.Is(o) {
+			continue
+		}
+		isOwned := func(other *krm.Object) bool {
+			return nephioapi.Capacity.Is(other) && nephioapi.OwnerOf(other) == nephioapi.RefOf(o)
+		}
+		capacity := o.Get("spec", "capacity")
+		if !capacity.Equal(original.Get("spec", "capacity").Copy()) && slices.ContainsFunc(a.objects, isOwned) {
+			errs = append(errs, capacity.Errorf("is patched, and then replaced by the package's Capacity; patch that, or set the value nfdeploy.capacity"))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // Advice is the way out for a patch that matches nothing.
@@ -95,6 +118,13 @@ func applyOperations(o *krm.Object, document krm.Field) error {
 	if err != nil {
 		return err
 	}
+	// Every object has annotations while kustomize patches it, so people add one without making the map first.
+	annotates := func(operation krm.Field) bool {
+		return strings.HasPrefix(operation.Get("path").Text(), "/metadata/annotations/")
+	}
+	if annotations := o.Get("metadata", "annotations"); !annotations.Exists() && slices.ContainsFunc(document.Items(), annotates) {
+		annotations.Set(krm.Map())
+	}
 	patched, err := operations.Apply(o.Root().JSON())
 	if err != nil {
 		return err
@@ -109,52 +139,4 @@ func applyOperations(o *krm.Object, document krm.Field) error {
 		return errors.New("it would be left without an apiVersion, a kind or a name")
 	}
 	return nil
-}
-
-// merge applies a strategic merge patch, and reports whether the object is still there. As in kustomize, the patch's own
-// type and name do not change the object's.
-func merge(o *krm.Object, document krm.Field) (kept bool, err error) {
-	if document.Get("$patch").Text() == "delete" {
-		return false, nil
-	}
-	id, patch := o.ID(), krm.NewFrom(document.Copy())
-	patch.Get("apiVersion").Set(krm.Str(id.APIVersion))
-	patch.Get("kind").Set(krm.Str(id.Kind))
-	patch.Get("metadata", "name").Set(krm.OptStr(id.Name))
-	patch.SetNamespace(id.Namespace)
-	if problem, ok := errors.AsType[*krm.Problem](patch.Err()); ok {
-		return false, fmt.Errorf("its %s %s", problem.Field, problem.Detail)
-	}
-	tidyStyle(patch.RNode().YNode())
-	quoted := map[string]bool{}
-	eachScalar(patch.RNode().YNode(), func(n *yaml.Node) { quoted[n.Value] = quoted[n.Value] || n.Style&quotes != 0 })
-
-	result := o.Clone()
-	merged, err := merge2.Merge(patch.RNode(), result.RNode(), yaml.MergeOptions{ListIncreaseDirection: yaml.MergeOptionsListPrepend})
-	if err != nil || merged.IsNil() {
-		return false, err
-	}
-	result.RNode().SetYNode(merged.YNode())
-	// The merge gives a new value the quotes of the old one, which must not decide its type.
-	eachScalar(result.RNode().YNode(), func(n *yaml.Node) {
-		switch isString := n.ShortTag() == yaml.NodeTagString; {
-		case !isString:
-			n.Style &^= quotes
-		case n.Style == 0 && quoted[n.Value] && yaml.IsValueNonString(n.Value):
-			n.Style = yaml.DoubleQuotedStyle
-		}
-	})
-	o.Root().Set(result.Root().Copy()) // which keeps the comments, such as those for setters
-	return true, nil
-}
-
-var quotes = yaml.DoubleQuotedStyle | yaml.SingleQuotedStyle
-
-func eachScalar(n *yaml.Node, visit func(*yaml.Node)) {
-	if n.Kind == yaml.ScalarNode {
-		visit(n)
-	}
-	for _, child := range n.Content {
-		eachScalar(child, visit)
-	}
 }

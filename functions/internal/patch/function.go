@@ -7,6 +7,7 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 
 	_ "embed"
+	"errors"
 )
 
 //go:embed doc.md
@@ -27,6 +28,7 @@ func run(c *function.Call[settings]) error {
 	pkg := c.List.Packages()[0]
 	var patches []Patch
 	for _, item := range source(c.Config, pkg).Items() {
+		item.Only("target", "patch", "stage", "optional", "name")
 		patches = append(patches, read(item))
 	}
 	if c.List.Err() != nil || c.Config != nil && c.Config.Err() != nil {
@@ -50,6 +52,10 @@ func run(c *function.Call[settings]) error {
 			if err := a.apply(p); err != nil {
 				return err
 			}
+		}
+		c.NotReady(errors.Join(a.faults...))
+		if stage == Before {
+			c.Warn(a.lostCapacities())
 		}
 		if pkg.Kptfile != nil { // plain manifests are not rendered again
 			a.record(pkg, stage)

@@ -36,7 +36,13 @@ type Patch struct {
 
 // Read reads an item of a list of patches, and checks its text. What is wrong becomes a fault of the object.
 func Read(item krm.Field) Patch {
+	item.Only("target", "patch", "stage", "optional")
 	p := read(item)
+	if p.Target != nil && !strings.Contains(string(item.Get("target").JSON()), "${") {
+		if _, err := p.Target.matcher(); err != nil {
+			item.Failf("cannot be used, since its %v", err)
+		}
+	}
 	if !item.Get("patch").Exists() {
 		item.Get("patch").Failf("is missing; write a strategic merge patch, or a list of JSON 6902 operations")
 	} else if _, err := p.Documents(); err != nil {
@@ -46,7 +52,6 @@ func Read(item krm.Field) Patch {
 }
 
 func read(item krm.Field) Patch {
-	item.Only("target", "patch", "stage", "optional", "name")
 	p := Patch{Name: item.Get("name").Text(), Stage: Stage(cmp.Or(item.Get("stage").Text(), string(Before))), Optional: item.Get("optional").Bool()}
 	if p.Name == "" {
 		p.Name = item.Object().String() + ": " + item.Path()

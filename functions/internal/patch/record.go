@@ -39,7 +39,10 @@ func (a *application) record(pkg *krm.Package, stage Stage) {
 		if original == nil {
 			continue
 		}
-		fields := krm.SeqOf(fielddiff.Between(original.Root(), o.Root()), func(c fielddiff.Change) krm.Value {
+		// A field that was put back stands last in its map, which must not change the next record.
+		changes := fielddiff.Between(original.Root(), o.Root())
+		slices.SortStableFunc(changes, func(a, b fielddiff.Change) int { return strings.Compare(a.Path.String(), b.Path.String()) })
+		fields := krm.SeqOf(changes, func(c fielddiff.Change) krm.Value {
 			entry := krm.Map().With("path", krm.SeqOf(c.Path, func(s fielddiff.Step) krm.Value { return krm.Str(s.Key) }).Flow()).With("old", c.Old.Copy())
 			if !c.New.IsMap() && !c.New.IsList() {
 				entry.With("new", c.New.Copy())
@@ -108,7 +111,15 @@ func find(list *krm.List, pkg *krm.Package, entry krm.Field) *krm.Object {
 
 // restore gives a field its old value. A single value that is no longer the patch's has been set by a later step or by
 // an update of the blueprint, and stays.
-func restore(field, change krm.Field) {
+func restore(root, change krm.Field) {
+	field, found := placeOf(root, change)
+	if patched := change.Get("new"); found && (!patched.Exists() || field.Equal(patched.Copy())) {
+		field.Set(change.Get("old").Copy())
+	}
+}
+
+// placeOf returns the field that a recorded change is about, unless its list has lost that item.
+func placeOf(field, change krm.Field) (krm.Field, bool) {
 	for _, key := range change.Get("path").Strings() {
 		if !field.IsList() {
 			field = field.Get(key)
@@ -116,11 +127,9 @@ func restore(field, change krm.Field) {
 		}
 		index, err := strconv.Atoi(key)
 		if err != nil || index < 0 || index >= field.Len() {
-			return
+			return field, false
 		}
 		field = field.Items()[index]
 	}
-	if patched := change.Get("new"); !patched.Exists() || field.Equal(patched.Copy()) {
-		field.Set(change.Get("old").Copy())
-	}
+	return field, true
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -31,9 +32,18 @@ func (p *Plan) placeOf(s step) string {
 	return place
 }
 
+// isFromVariant reports whether a variant or its set has put the step into the pipeline, by the name that Porch gives it.
+func (p *Plan) isFromVariant(s step) bool {
+	return p.Variant != origin.Origin{} && strings.HasPrefix(s.Get("name").Text(), "PackageVariant.")
+}
+
 // errorf returns an error that names a step by its place and its title. The text carries on from there.
 func (p *Plan) errorf(s step, format string, args ...any) error {
-	detail := "(" + s.title() + ") " + fmt.Sprintf(format, args...)
+	text := fmt.Sprintf(format, args...)
+	if p.isFromVariant(s) {
+		return fmt.Errorf("package %s: %s has a step (%s) that %s", p.list.Dir, p.Variant, s.title(), text)
+	}
+	detail := "(" + s.title() + ") " + text
 	return &krm.Problem{Object: s.kptfile.ID(), File: s.kptfile.Path, Field: p.placeOf(s), Detail: detail}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/functions/internal/origin"
 	"github.com/specialize/specialize/functions/internal/steps/applysetters"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -39,6 +40,8 @@ type Plan struct {
 	Args map[string]string
 	// Blueprint is the package that the list was cloned from, or nil if it is rendered where it lies.
 	Blueprint *krm.Package
+	// Variant is what placed that clone, if it has steps of its own.
+	Variant origin.Origin
 	// HasAll is true if some pipeline has `all`, or Nephio's steps. HasNephio is true for the second.
 	HasAll, HasNephio bool
 

@@ -27,6 +27,9 @@ func (p *Plan) CheckForPorch() error {
 			continue
 		}
 		if image := s.Get("image").Text(); image != "" && !strings.HasPrefix(path.Base(image), function.ImagePrefix) {
+			if p.isFromVariant(s) {
+				return p.errorf(s, "would not see an Override's value for %s under Porch; use the image %s%s there", keys, function.ImagePrefix, applysetters.Name)
+			}
 			return p.errorf(s, "would not see an Override's value for %s under Porch; run `specialize adopt %s`", keys, p.Blueprint.Dir)
 		}
 		if context := pkg.Context(); context == nil || pkg.Parent != nil || !selects(s.Field, context) {

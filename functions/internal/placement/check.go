@@ -18,9 +18,15 @@ import (
 
 // Check reports each placement that has no blueprint, or no folder of its own.
 func (f *Fleet) Check(c *function.Context, placements []*Placement) {
+	var rivals sharedErrors
+	defer rivals.report(c)
 	for i, p := range placements {
 		if i > 0 && placements[i-1].Dir() == p.Dir() {
-			c.Fail(p.From.Errorf("", "puts a package %s into cluster %s, and so does %s; rename or remove one", p.Package, p.Cluster, placements[i-1].From))
+			field := "spec"
+			if p.Set != "" {
+				field = "spec.targets"
+			}
+			rivals.add(p, p.From.Errorf(field, "puts a package %s into a cluster, and so does %s; rename or remove one", p.Package, placements[i-1].From))
 		}
 		if p.ByRevision {
 			c.Warn(p.From.Errorf("spec.upstream.revision", "is ignored by Porch, which would take the branch main; write workspaceName: %s", p.Written.Upstream.Workspace))

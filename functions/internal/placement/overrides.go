@@ -49,7 +49,8 @@ func (f *Fleet) chooseRevision(p *Placement) error {
 		}
 		chosen = o
 	}
-	if chosen == nil {
+	// The revision that the package has anyway needs no folder of its own. It holds a site back while others move on.
+	if chosen == nil || chosen.Revision == p.Upstream.Workspace {
 		return nil
 	}
 	p.Upstream.Workspace = chosen.Revision

@@ -30,6 +30,6 @@ func TestPlacementsAreSortedAndHaveTheirOverridesInOrder(t *testing.T) {
 	assert.Equal(t, regional.Blueprint.Dir, "blueprints/log-agent")
 	assert.Equal(t, regional.Overrides[2].From.ID.Name, "regional")
 	assert.Equal(t, regional.Context["logLevel"], "debug")
-	assert.Assert(t, strings.Contains(regional.Patches[0].Text, "value: mirror.west.example/fluent"))
+	assert.Assert(t, strings.Contains(regional.Patches[0].Text, "image: mirror.west.example/fluent"))
 	assert.Assert(t, regional.Written.Context == nil)
 }

@@ -87,6 +87,9 @@ func (r *Renderer) plan(list *krm.List, p *placement.Placement, before *earlier.
 		plan.Blueprint = p.Blueprint
 		results.Add(krm.Error, plan.CheckCharts())
 	}
+	if p != nil && p.HasPipeline() {
+		plan.Variant = p.From
+	}
 	if p != nil && r.Facts != nil {
 		plan.Host.Facts = r.Facts(p.Cluster)
 	}

@@ -76,7 +76,7 @@ func (s *scope) evaluate(field krm.Field) string {
 	}
 	text, isText := result.Value().(string)
 	if !isText {
-		field.Failf("%q gives a %s, and must give a string; wrap it in string()", field.Text(), result.Type().TypeName())
+		field.Failf("%q gives the type %s, and must give a string; wrap it in string()", field.Text(), result.Type().TypeName())
 	}
 	return text
 }

@@ -87,8 +87,11 @@ func (e *expander) expand(set *krm.Object) []*variant.Variant {
 			} else {
 				absent = append(absent, v.Cluster)
 			}
+			if set.Err() != nil { // which most other clusters would repeat
+				return nil
+			}
 		}
-		if absent != nil && set.Err() == nil {
+		if absent != nil {
 			e.NotReady(target.Errorf("is skipped for %s, since the fleet has no such WorkloadCluster or Repository; add it, or correct the name", brief.List(absent)))
 		}
 	}
@@ -128,7 +131,7 @@ func (e *expander) unroll(target krm.Field, model variant.Variant) []downstream 
 		}
 	}
 	if all == nil {
-		e.Warn(target.Errorf("(%s) matches nothing, so it puts %s nowhere; check the labels and the kind", selector, model.Upstream.Package))
+		e.Warn(target.Errorf("(%s) matches nothing, so it puts %s nowhere; check the labels and the kind", cmp.Or(selector.String(), "any labels"), model.Upstream.Package))
 	}
 	return all
 }
@@ -176,8 +179,11 @@ func (e *expander) apply(template krm.Field, d downstream, v *variant.Variant) b
 	s.inputs["repository"] = repository.input()
 	v.Namespace = cmp.Or(v.Namespace, repository.namespace)
 	v.Package = cmp.Or(s.either(template.Get("downstream"), "package"), d.pkg)
-	if !parse.IsName(v.Package) || !parse.IsName(v.Cluster) {
-		template.Get("downstream").Failf("gives the package %q in %q, and each of those %s", v.Package, v.Cluster, parse.NameRule)
+	if !parse.IsName(v.Package) {
+		template.Get("downstream").Failf("gives the package %q, which %s", v.Package, parse.NameRule)
+	}
+	if !parse.IsName(v.Cluster) {
+		template.Get("downstream").Failf("gives the repository %q, which %s", v.Cluster, parse.NameRule)
 	}
 	v.Name = variant.Name(v.Set, v.Cluster, v.Package)
 	v.AdoptionPolicy, v.DeletionPolicy = template.Get("adoptionPolicy").Text(), template.Get("deletionPolicy").Text()

@@ -1,0 +1,69 @@
+package patch
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+	"sigs.k8s.io/kustomize/kyaml/yaml/merge2"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// merge applies a strategic merge patch, and reports whether the object is still there. As in kustomize, the patch's own
+// type and name do not change the object's.
+func merge(o *krm.Object, document krm.Field) (kept bool, err error) {
+	if document.Get("$patch").Text() == "delete" {
+		return false, nil
+	}
+	id, patch := o.ID(), krm.NewFrom(document.Copy())
+	patch.Get("apiVersion").Set(krm.Str(id.APIVersion))
+	patch.Get("kind").Set(krm.Str(id.Kind))
+	patch.Get("metadata", "name").Set(krm.OptStr(id.Name))
+	patch.SetNamespace(id.Namespace)
+	if problem, ok := errors.AsType[*krm.Problem](patch.Err()); ok {
+		return false, fmt.Errorf("its %s %s", problem.Field, problem.Detail)
+	}
+	result := o.Clone()
+	schema := openapi.SchemaForResourceType(yaml.TypeMeta{APIVersion: id.APIVersion, Kind: id.Kind})
+	if err := fit(patch.Root(), result.Root(), schema); err != nil {
+		return false, err
+	}
+	tidyStyle(patch.RNode().YNode())
+	quoted := map[string]bool{}
+	eachScalar(patch.RNode().YNode(), func(n *yaml.Node) { quoted[n.Value] = quoted[n.Value] || n.Style&quotes != 0 })
+
+	merged, err := merge2.Merge(patch.RNode(), result.RNode(), yaml.MergeOptions{ListIncreaseDirection: yaml.MergeOptionsListPrepend})
+	if err != nil {
+		firstLine, _, _ := strings.Cut(err.Error(), "\n")
+		return false, errors.New(firstLine)
+	}
+	if merged.IsNil() {
+		return false, nil
+	}
+	result.RNode().SetYNode(merged.YNode())
+	// The merge gives a new value the quotes of the old one, which must not decide its type.
+	eachScalar(result.RNode().YNode(), func(n *yaml.Node) {
+		switch isString := n.ShortTag() == yaml.NodeTagString; {
+		case !isString:
+			n.Style &^= quotes
+		case n.Style == 0 && quoted[n.Value] && yaml.IsValueNonString(n.Value):
+			n.Style = yaml.DoubleQuotedStyle
+		}
+	})
+	o.Root().Set(result.Root().Copy()) // which keeps the comments, such as those for setters
+	return true, nil
+}
+
+var quotes = yaml.DoubleQuotedStyle | yaml.SingleQuotedStyle
+
+func eachScalar(n *yaml.Node, visit func(*yaml.Node)) {
+	if n.Kind == yaml.ScalarNode {
+		visit(n)
+	}
+	for _, child := range n.Content {
+		eachScalar(child, visit)
+	}
+}

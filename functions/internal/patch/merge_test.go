@@ -1,0 +1,101 @@
+package patch
+
+import (
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/specialize/specialize/internal/krmtest"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+const pod = `apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers:
+  - name: app
+    ports: [{containerPort: 80}, {containerPort: 53, protocol: TCP}, {containerPort: 53, protocol: UDP}]
+    volumeMounts: [{name: logs, mountPath: /logs}]
+`
+
+const thing = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: web}\nspec: {size: 1}\n"
+
+func patching(object, text string) krmtest.Files {
+	return withPatches(start().With("", krmtest.Files{"web.yaml": object}), "{target: {name: web}, patch: '"+text+"'}")
+}
+
+func inApp(fields string) string { return "spec: {containers: [{name: app, " + fields + "}]}" }
+
+func patchedField(t *testing.T, object, text string, keys ...string) krm.Field {
+	t.Helper()
+	return patching(object, text).Must(t, Function()).Object(t, "web.yaml").Get(keys...)
+}
+
+func TestAnItemWithoutItsMergeKeyIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"spec: {containers: [{image: a}]}":                    "spec.containers[0] has no name",
+		inApp("volumeMounts: [{name: logs, $patch: delete}]"): "spec.containers[0].volumeMounts[0] has no mountPath",
+		inApp("env: [{nmae: A}]"):                             "spec.containers[0].env[0] has no name",
+		"spec: {containers: {name: app}}":                     "spec.containers is a map, and the object has a list there",
+	} {
+		_, results := patching(pod, text).Run(t, Function())
+		krmtest.Has(t, results, krm.Error, want)
+	}
+}
+
+func TestAListThatIsReplacedNeedsNoMergeKeys(t *testing.T) {
+	app := patchedField(t, pod, inApp("volumeMounts: [{$patch: replace}, {name: b, mountPath: /b}]"), "spec", "containers").Items()[0]
+	assert.Equal(t, string(app.Get("volumeMounts").JSON()), `[{"name":"b","mountPath":"/b"}]`)
+	assert.Equal(t, string(patchedField(t, pod, "spec: {tolerations: [{operator: Exists}]}", "spec", "tolerations").JSON()), `[{"operator":"Exists"}]`)
+}
+
+func TestAPortWithoutAProtocolIsTCP(t *testing.T) {
+	for port, want := range map[string]int{
+		"containerPort: 80": 0, "containerPort: 80, protocol: TCP": 0, "containerPort: 53": 1, "containerPort: 53, protocol: UDP": 2,
+	} {
+		before := krmtest.Objects(t, pod)[0].Get("spec", "containers").Items()[0].Get("ports").Items()[want]
+		ports := patchedField(t, pod, inApp("ports: [{hostPort: 8000, "+port+"}]"), "spec", "containers").Items()[0].Get("ports").Items()
+		assert.Equal(t, len(ports), 3, port)
+		patched := 0
+		for _, p := range ports {
+			if p.Get("hostPort").Int() == 8000 {
+				patched++
+				assert.Equal(t, p.Get("containerPort").Int(), before.Get("containerPort").Int(), port)
+				assert.Equal(t, p.Get("protocol").Text() == "UDP", before.Get("protocol").Text() == "UDP", port)
+			}
+		}
+		assert.Equal(t, patched, 1, port)
+	}
+}
+
+func TestABareYesIsTrueUnlessTheFieldIsText(t *testing.T) {
+	assert.Equal(t, string(patchedField(t, pod, "spec: {hostNetwork: yes}", "spec", "hostNetwork").JSON()), "true")
+	assert.Equal(t, string(patchedField(t, thing, "spec: {enabled: no}", "spec", "enabled").JSON()), "false")
+	for _, object := range []string{pod, thing} {
+		assert.Equal(t, string(patchedField(t, object, "metadata: {labels: {country: NO}}", "metadata", "labels").JSON()), `{"country":"NO"}`)
+	}
+}
+
+func TestAnOperationCanAddTheFirstAnnotation(t *testing.T) {
+	annotations := patchedField(t, pod, "[{op: add, path: /metadata/annotations/a.b~1c, value: x}]", "metadata", "annotations")
+	assert.Equal(t, string(annotations.JSON()), `{"a.b/c":"x"}`)
+}
+
+func TestANumberWhereKubernetesTakesOnlyTextGetsAWarning(t *testing.T) {
+	for text, want := range map[string]string{
+		inApp("env: [{name: PORT, value: 80}]"):                    "spec.containers[0].env[0].value gets 80",
+		inApp("args: [--port, 80]"):                                "spec.containers[0].args[1] gets 80",
+		"[{op: add, path: /metadata/labels, value: {ring: true}}]": "metadata.labels.ring gets true",
+	} {
+		_, results := patching(pod, text).Run(t, Function())
+		krmtest.Has(t, results, krm.Warning, want, "${name:string}")
+	}
+	_, results := patching(pod, inApp(`env: [{name: PORT, value: "80"}], ports: [{containerPort: 81}]`)).Run(t, Function())
+	assert.Equal(t, results.String(), "")
+}
+
+func TestTheRecordOfARemovedFieldIsTheSameAfterASecondRender(t *testing.T) {
+	once := patching(thing+"status: {a: 1, b: 2}\n", "status: {a: null, b: 3}").Must(t, Function())
+	assert.Equal(t, once.Must(t, Function())["patch-record.yaml"], once["patch-record.yaml"])
+}
