@@ -6,6 +6,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -13,18 +14,18 @@ func withOverrides(t *testing.T, overrides ...string) files {
 	return wholeExample(t).With("", files{"mine.yaml": docs(overrides...)})
 }
 
-// refusedOnce asserts that a run has one error, which holds all the parts.
-func refusedOnce(t *testing.T, f files, command string, parts ...string) {
+// refusedOnce asserts that a run of fleet has one error, which holds all the parts.
+func refusedOnce(t *testing.T, f files, parts ...string) {
 	t.Helper()
-	refused(t, f, command, parts...)
-	results := resultsOf(t, f, command).String()
+	refused(t, f, "fleet", parts...)
+	results := resultsOf(t, f, "fleet").String()
 	assert.Equal(t, strings.Count(results, string(krm.Error)+": "), 1, results)
 }
 
 func TestOverridesThatTieMustAgreeOnAValuesShape(t *testing.T) {
 	for _, values := range [][2]string{{"warn", "{x: 1}"}, {"{x: 1}", "warn"}, {"1", `"1"`}} {
 		in := withOverrides(t, overrideOf("a", "values: {level: "+values[0]+"}"), overrideOf("b", "values: {level: "+values[1]+"}"))
-		refusedOnce(t, in, "fleet", "mine.yaml: Override b", "Override a in mine.yaml")
+		refusedOnce(t, in, "mine.yaml: Override b", "Override a in mine.yaml")
 	}
 }
 
@@ -37,7 +38,7 @@ func TestAFaultOfAnOverrideIsToldOnceWithItsFile(t *testing.T) {
 		patched(`{target: {kind: DaemonSet}, patch: 'spec: {a: b}', path: x}`):    "path is not a known field",
 		patched(`{target: {kind: DaemonSet}, patch: '[{op: remove, path: /a}]'}`): "cannot take the patch of Override a in mine.yaml",
 	} {
-		refusedOnce(t, withOverrides(t, overrideOf("a", spec)), "fleet", "mine.yaml", want)
+		refusedOnce(t, withOverrides(t, overrideOf("a", spec)), "mine.yaml", want)
 	}
 }
 
@@ -49,12 +50,12 @@ func TestAFaultOfASetIsToldOnceWithItsFile(t *testing.T) {
 		`pipeline: {mutators: [{image: "example.com/other:v1"}]}`: "has a step (example.com/other:v1) that is not a built-in function",
 	} {
 		in := webFleet(t).With("", wholeExample(t)).With("", files{"web.yaml": setOf("web", "[{repositorySelector: {}, template: {"+template+"}}]")})
-		refusedOnce(t, in, "fleet", "web.yaml", want)
+		refusedOnce(t, in, "web.yaml", want)
 	}
 }
 
 func TestABadStoredSettingNamesItsFile(t *testing.T) {
-	refusedOnce(t, wholeExample(t).Replace(t, "fleet.yaml", "maxPeers: 250", "output: variant"), "fleet", `fleet.yaml: Fleet settings: the setting output is "variant"`)
+	refusedOnce(t, wholeExample(t).Replace(t, "fleet.yaml", "maxPeers: 250", "output: variant"), `fleet.yaml: Fleet settings: the setting output is "variant"`)
 }
 
 func TestASiteCanBeHeldBackOnTheRevisionOfItsClass(t *testing.T) {
@@ -92,17 +93,21 @@ func TestAValueThatLooksLikeADateStaysText(t *testing.T) {
 	assert.Assert(t, strings.Contains(settle(t, in, "fleet")["sites/edge01/log-agent/agent.yaml"], `since: "2024-01-01"`))
 }
 
-func TestAnObjectInTwoPackagesOfAClusterIsRefusedUnderBothOutputs(t *testing.T) {
+func TestAnObjectInTwoPackagesOfAClusterIsFoundUnderBothOutputs(t *testing.T) {
 	twice := files{"web.yaml": setOf("web", "[{repositories: [{name: edge01, packageNames: [a, b]}]}]")}
 	in := webFleet(t).With("", wholeExample(t)).With("", twice)
 	refused(t, in, "fleet", "is also deployed by sites/edge01/a/web.yaml")
-	refused(t, in.Must(t, named("adopt")), "fleet output=variants", "is also deployed by sites/edge01/a/web.yaml")
+	warned(t, in.Must(t, named("adopt")), "fleet output=variants", "is also deployed by sites/edge01/a/web.yaml")
 }
 
-func TestVariantsThatTheFleetHoldsGetAWarningForAnObjectInBoth(t *testing.T) {
-	apart := overrideOf("apart", "packages: [b]\npatches: [{target: {}, patch: '[{op: add, path: /metadata/namespace, value: other}]'}]")
-	in := webFleet(t).With("", wholeExample(t)).
-		With("", files{"apart.yaml": apart, "web.yaml": setOf("web", "[{repositories: [{name: edge01, packageNames: [a, b]}]}]")})
-	held := forPorch(t, in)
-	warned(t, held.Without("apart.yaml"), "fleet output=variants", "is also deployed by")
+func TestASetWithoutAnInjectorForItsClusterIsToldWhereToAddOne(t *testing.T) {
+	set := setOf("upf", "[{repositories: [{name: regional}]}]")
+	krmtest.Has(t, resultsOf(t, wholeExample(t).With("", files{"mine.yaml": set}), "fleet"), krm.Warning, "mine.yaml: PackageVariantSet upf", "template.injectors")
+	mended := strings.Replace(set, "}]}]", "}], template: {injectors: [{nameExpr: repository.name}]}}]", 1)
+	settle(t, wholeExample(t).With("", files{"mine.yaml": mended}), "fleet")
+}
+
+func TestAValueThatDiffersFromAnotherOnlyInCaseGetsAWarning(t *testing.T) {
+	in := withOverrides(t, overrideOf("a", "clusters: [edge01]\nvalues: {loglevel: trace}"))
+	warned(t, in, "fleet", "mine.yaml: Override a: spec.values has loglevel", "logLevel")
 }

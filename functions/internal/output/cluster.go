@@ -36,7 +36,7 @@ func deployablesOf(objects []*krm.Object) *deployables {
 // gather returns a cluster's kustomization, its Namespaces and its notes. Any other object that two packages deploy is an error.
 func gather(entries []*Entry) ([]*krm.Object, error) {
 	cluster := entries[0].Cluster
-	errs := checkUnique(entries)
+	errs := []error{checkUnique(entries)}
 	var objects []*krm.Object
 	var resources []string
 	namespaces := namespacesOf(entries)
@@ -62,7 +62,7 @@ func gather(entries []*Entry) ([]*krm.Object, error) {
 }
 
 // checkUnique returns an error for each object that is deployed a second time.
-func checkUnique(entries []*Entry) []error {
+func checkUnique(entries []*Entry) error {
 	type place struct {
 		entry *Entry
 		file  string
@@ -83,7 +83,7 @@ func checkUnique(entries []*Entry) []error {
 				path.Join(first.entry.Dir(), first.file)))
 		}
 	}
-	return errs
+	return errors.Join(errs...)
 }
 
 // namespacesOf returns the definitions of each Namespace that a cluster needs. One that is only used has none.

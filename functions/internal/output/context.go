@@ -58,11 +58,7 @@ func blueprintContext(p *placement.Placement) map[string]string {
 func (out Variants) shareNamespaces(entries []*Entry) {
 	unmade := map[string][]string{}
 	for _, cluster := range byCluster(entries) {
-		var packages []*Entry
-		for _, e := range cluster {
-			packages = append(packages, &Entry{Placement: e.Placement, deploys: e.draft.deploys})
-		}
-		namespaces := namespacesOf(packages)
+		namespaces := namespacesOf(asDeployed(cluster))
 		for _, name := range slices.Sorted(maps.Keys(namespaces)) {
 			if namespaces[name] != nil {
 				continue

@@ -160,8 +160,9 @@ func (e *Entry) update(old, want *krm.Object, exact []string) {
 func (out Variants) Complete(entries []*Entry) error {
 	out.shareNamespaces(entries)
 	out.warnOfLimits(entries)
+	// Porch makes two packages with one object without complaint, and the trouble starts only once both are published.
 	for _, cluster := range byCluster(entries) {
-		out.checkUnique(cluster)
+		out.results.NotReady(checkUnique(asDeployed(cluster)))
 	}
 	position := map[*krm.Object]int{}
 	for i, o := range out.List.Items() {
@@ -175,22 +176,13 @@ func (out Variants) Complete(entries []*Entry) error {
 	})
 }
 
-// checkUnique refuses an object that two of a cluster's packages deploy. If the fleet holds both already, they are not ready.
-func (out Variants) checkUnique(cluster []*Entry) {
-	var all, held []*Entry
-	for _, e := range cluster {
-		deploying := &Entry{Placement: e.Placement, deploys: e.draft.deploys}
-		all = append(all, deploying)
-		if e.draft.before.Variant != nil || !e.IsGenerated() {
-			held = append(held, deploying)
-		}
+// asDeployed returns entries that say what the drafts of the given ones would deploy.
+func asDeployed(entries []*Entry) []*Entry {
+	deployed := make([]*Entry, len(entries))
+	for i, e := range entries {
+		deployed[i] = &Entry{Placement: e.Placement, deploys: e.draft.deploys}
 	}
-	faults, old := checkUnique(all), checkUnique(held)
-	if len(faults) > len(old) {
-		out.results.Fail(errors.Join(faults...))
-	} else {
-		out.results.NotReady(errors.Join(old...))
-	}
+	return deployed
 }
 
 // Finish refuses two objects with one name, which joining names with hyphens can give.

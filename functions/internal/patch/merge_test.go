@@ -36,7 +36,7 @@ func TestAnItemWithoutItsMergeKeyIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"spec: {containers: [{image: a}]}":                    "spec.containers[0] has no name",
 		inApp("volumeMounts: [{name: logs, $patch: delete}]"): "spec.containers[0].volumeMounts[0] has no mountPath",
-		inApp("env: [{nmae: A}]"):                             "spec.containers[0].env[0] has no name",
+		inApp("env: [{value: A}]"):                            "spec.containers[0].env[0] has no name",
 		"spec: {containers: {name: app}}":                     "spec.containers is a map, and the object has a list there",
 	} {
 		_, results := patching(pod, text).Run(t, Function())

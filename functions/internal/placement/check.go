@@ -1,11 +1,13 @@
 package placement
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/functions/internal/inject"
 	"github.com/specialize/specialize/functions/internal/nephioapi"
 	"github.com/specialize/specialize/functions/internal/override"
 	"github.com/specialize/specialize/functions/internal/pipeline"
@@ -50,6 +52,7 @@ func (f *Fleet) CheckTargets(c *function.Context, placements []*Placement, expan
 		}
 		injected := expander.Selected(p.Variant, nephioapi.WorkloadCluster.Type())
 		if injected == nil {
+			warnOfMissingInjector(c, p)
 			continue
 		}
 		served[injected.Name()] = true
@@ -71,6 +74,14 @@ func (f *Fleet) CheckTargets(c *function.Context, placements []*Placement, expan
 	}
 }
 
+// warnOfMissingInjector tells a set why its package will not be ready, which the package itself cannot know.
+func warnOfMissingInjector(c *function.Context, p *Placement) {
+	isRequired := func(point *krm.Object) bool { return point.Annotation(inject.PointKey) == "required" }
+	if p.Set != "" && p.Blueprint != nil && slices.ContainsFunc(nephioapi.WorkloadCluster.In(p.Blueprint), isRequired) {
+		c.Warn(p.From.Errorf("spec.targets", "injects no WorkloadCluster, and %s needs one; add {nameExpr: repository.name} to template.injectors", p.Blueprint.Dir))
+	}
+}
+
 // CheckSiteSettings catches a mistyped site setting, which no function would ever read.
 func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
 	isSiteSetting := func(name, key string) bool {
@@ -85,8 +96,14 @@ func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
 			}
 		}
 	}
+	spellings := map[string]string{}
 	for _, o := range f.Overrides {
 		for _, contextKey := range o.Keys() {
+			lower := strings.ToLower(contextKey)
+			spellings[lower] = cmp.Or(spellings[lower], contextKey)
+			if spellings[lower] != contextKey {
+				c.Warn(o.From.Errorf("spec.values", "has %s, and an Override has %s too, which is another value; if one is meant, spell them alike", contextKey, spellings[lower]))
+			}
 			name, key, dotted := strings.Cut(contextKey, ".")
 			if dotted && pipeline.IsOwn(name) && !isSiteSetting(name, key) && contextKey != override.CapacityKey {
 				c.Warn(o.From.Errorf("spec.values", "has %s, and %s has no site setting %s; check its spelling", contextKey, name, key))
