@@ -111,3 +111,17 @@ func TestAValueThatDiffersFromAnotherOnlyInCaseGetsAWarning(t *testing.T) {
 	in := withOverrides(t, overrideOf("a", "clusters: [edge01]\nvalues: {loglevel: trace}"))
 	warned(t, in, "fleet", "mine.yaml: Override a: spec.values has loglevel", "logLevel")
 }
+
+func TestOverridesThatAreNamedAfterTheirSitesEachGetTheirError(t *testing.T) {
+	in := wholeExample(t)
+	for _, site := range []string{"edge01", "edge02"} {
+		in[site+".yaml"] = overrideOf(site, "clusters: ["+site+"]\npackages: [upf]\nvalues: {interface.networks: n9=ran}")
+	}
+	refused(t, in, "fleet", "Override edge01 in edge01.yaml")
+	refused(t, in, "fleet", "Override edge02 in edge02.yaml")
+}
+
+func TestAnErrorAboutAPatchedObjectNamesThePatch(t *testing.T) {
+	in := withOverrides(t, overrideOf("a", "packages: [upf]\npatches: [{target: {kind: Interface, name: n3}, patch: 'spec: {networkInstance: {name: typo}}'}]"))
+	refusedOnce(t, in, `"typo" is not among`, "patched by Override a in mine.yaml: spec.patches[0]")
+}

@@ -41,3 +41,14 @@ func TestAnEmptyValueInBracesStaysNull(t *testing.T) {
 	assert.NilError(t, err)
 	assert.Equal(t, string(text), head+"spec: {a: null, b: [{c: null}], d: 1}\n")
 }
+
+func TestAnItemIsKnownWhateverTheOrderOfItsKeys(t *testing.T) {
+	const head = "apiVersion: v1\nkind: Thing\nmetadata: {name: a}\nrules:\n"
+	objects, err := krm.Parse("", []byte(head+"- {op: E, key: a} # A\n- {op: E, key: b} # B\n- {op: E, key: c} # C\n"))
+	assert.NilError(t, err)
+	rule := func(key, op string) krm.Value { return krm.Map().With("key", krm.Str(key)).With("op", krm.Str(op)) }
+	objects[0].Get("rules").Set(krm.Seq(rule("b", "E"), rule("c", "Z")))
+	text, err := objects[0].YAML()
+	assert.NilError(t, err)
+	assert.Equal(t, string(text), head+"- {op: E, key: b} # B\n- {op: Z, key: c} # C\n")
+}

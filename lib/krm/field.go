@@ -18,7 +18,7 @@ type Field struct {
 	rest   *absentKey // the last of the keys below node that do not exist, or nil
 }
 
-// absentKey is one step of a path that leaves the tree. It is a chain and no slice, since that is cheaper to extend,
+// absentKey is one step of a path that leaves the tree. It is a chain, not a slice, since that is cheaper to extend,
 // and functions look for many more fields than they find.
 type absentKey struct {
 	key   string

@@ -49,10 +49,15 @@ func TestEditingAKeyLeavesOtherObjectsAlone(t *testing.T) {
 		"CopyEntry":             func(o *krm.Object) { o.Get("spec").CopyEntry("outer", o.Get("spec"), "other") },
 		"kyaml after CopyEntry": throughKyamlAfter(func(spec krm.Field) { spec.CopyEntry("outer", spec, "other") }),
 		"kyaml":                 func(o *krm.Object) { commentKeys(o.RNode().YNode()) },
-		"kyaml after Set":       throughKyamlAfter(func(spec krm.Field) { spec.Get("new").Set(inner()) }),
-		"kyaml after Merge":     throughKyamlAfter(func(spec krm.Field) { spec.Merge(inner()) }),
-		"kyaml after SetAfter":  throughKyamlAfter(func(spec krm.Field) { spec.SetAfter("outer", "new", inner()) }),
-		"kyaml after Append":    throughKyamlAfter(func(spec krm.Field) { spec.Get("list").Append(inner()) }),
+		"kyaml after Release": func(o *krm.Object) {
+			o.RNode()
+			assert.NilError(t, o.Release())
+			commentKeys(o.RNode().YNode())
+		},
+		"kyaml after Set":      throughKyamlAfter(func(spec krm.Field) { spec.Get("new").Set(inner()) }),
+		"kyaml after Merge":    throughKyamlAfter(func(spec krm.Field) { spec.Merge(inner()) }),
+		"kyaml after SetAfter": throughKyamlAfter(func(spec krm.Field) { spec.SetAfter("outer", "new", inner()) }),
+		"kyaml after Append":   throughKyamlAfter(func(spec krm.Field) { spec.Get("list").Append(inner()) }),
 	} {
 		t.Run(name, func(t *testing.T) {
 			template, err := made().Template()

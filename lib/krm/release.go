@@ -138,6 +138,7 @@ func (o *Object) dropTree(sum uint64) {
 		}
 	}
 	o.tree, o.lean, o.loose = nil, true, weak.Pointer[yaml.Node]{}
+	o.exposed = false
 }
 
 // Template returns a copy that many goroutines may Clone, and must otherwise leave alone. Such a clone costs next to

@@ -9,6 +9,7 @@ import (
 
 	"github.com/specialize/specialize/functions/internal/brief"
 	"github.com/specialize/specialize/functions/internal/inject"
+	"github.com/specialize/specialize/functions/internal/patch"
 	"github.com/specialize/specialize/functions/internal/placement"
 	"github.com/specialize/specialize/internal/folders"
 	"github.com/specialize/specialize/lib/krm"
@@ -25,7 +26,7 @@ func (r *run) blame(results krm.Results) krm.Results {
 	results = slices.Clone(results.Unique())
 	for i, result := range results {
 		if p := placed.of(result); p != nil {
-			results[i] = namePatchFiles(blameValue(result, p), p)
+			results[i] = namePatchFiles(r.namePatches(blameValue(result, p), p), p)
 		}
 	}
 	return foldSites(r.blameBlueprints(results, placed), placed)
@@ -64,38 +65,30 @@ func blameValue(result krm.Result, p *placement.Placement) krm.Result {
 	return result
 }
 
-// namePatchFiles adds the file to a patch's name. The name itself has none, since a slice holds it.
+// namePatches adds to an error about a field of a blueprint's object which patches have changed that object, since the
+// blueprint's file may not show the fault.
+func (r *run) namePatches(result krm.Result, p *placement.Placement) krm.Result {
+	if result.Severity != krm.Error || result.Field == "" || len(p.Patches) == 0 {
+		return result
+	}
+	site, _ := folders.InSites(result.File)
+	for _, o := range blueprintObjects(p, site.Rest, result.Object.Type) {
+		names := patch.NamesFor(o, p.Patches)
+		if o.Name() == result.Object.Name && len(names) > 0 && !strings.Contains(result.Message, names[0]) {
+			result.Message += " (the object is patched by " + brief.Some(names, ", ") + ")"
+		}
+	}
+	return result
+}
+
+// namePatchFiles says in which file each patch that a result names was written. A patch's own name leaves the file out,
+// so that moving an Override changes no slice.
 func namePatchFiles(result krm.Result, p *placement.Placement) krm.Result {
 	for _, o := range p.Overrides {
 		const field = ": spec.patches["
 		result.Message = strings.ReplaceAll(result.Message, o.From.ID.String()+field, o.From.String()+field)
 	}
 	return result
-}
-
-// foldSites keeps the first of the results that differ only in their site, and has it name the other sites.
-func foldSites(results krm.Results, placed placements) krm.Results {
-	type key struct {
-		severity krm.Severity
-		message  string
-	}
-	var folded krm.Results
-	first, others := map[key]int{}, map[int][]string{}
-	for _, result := range results {
-		if p := placed.of(result); p != nil {
-			k := key{result.Severity, strings.NewReplacer(p.Dir(), "\x00", p.Site, "\x01").Replace(result.Message)}
-			if i, known := first[k]; known {
-				others[i] = append(others[i], p.Label())
-				continue
-			}
-			first[k] = len(folded)
-		}
-		folded = append(folded, result)
-	}
-	for i, sites := range others {
-		folded[i].Message += " (and the same for " + brief.Some(sites, ", ") + ")"
-	}
-	return folded
 }
 
 // finding is a result about a clone, as it is about the blueprint's object.
@@ -137,11 +130,7 @@ func isNeverWritten(o *krm.Object) bool {
 // original returns an object of the type in a file of a blueprint, unless injection fills it from elsewhere. For an
 // injected ConfigMap, such as a capture, it returns the fleet's own.
 func (r *run) original(p *placement.Placement, file string, t krm.Type) *krm.Object {
-	if p == nil || p.Blueprint == nil {
-		return nil
-	}
-	file = path.Join(p.Blueprint.Dir, file)
-	objects := slices.DeleteFunc(slices.Clone(p.Blueprint.Tree()), func(o *krm.Object) bool { return o.Path != file || !o.Is(t) })
+	objects := blueprintObjects(p, file, t)
 	if i := slices.IndexFunc(objects, func(o *krm.Object) bool { return o.Annotation(inject.PointKey) == "" }); i >= 0 {
 		return objects[i]
 	}
@@ -149,4 +138,13 @@ func (r *run) original(p *placement.Placement, file string, t krm.Type) *krm.Obj
 		return r.renderer.Expander.Selected(p.Variant, t)
 	}
 	return nil
+}
+
+// blueprintObjects returns the objects of a type in one file of a placement's blueprint.
+func blueprintObjects(p *placement.Placement, file string, t krm.Type) []*krm.Object {
+	if p == nil || p.Blueprint == nil {
+		return nil
+	}
+	file = path.Join(p.Blueprint.Dir, file)
+	return slices.DeleteFunc(slices.Clone(p.Blueprint.Tree()), func(o *krm.Object) bool { return o.Path != file || !o.Is(t) })
 }

@@ -57,7 +57,7 @@ func (n *Network) around(p netip.Prefix) []Prefix {
 		outer := netip.PrefixFrom(p.Addr(), bits).Masked()
 		i, ok := n.search(outer)
 		if i == len(n.Prefixes) || !Covers(outer, n.Prefixes[i].Prefix) {
-			break // the network has nothing inside outer, and so no longer prefix around p
+			break // any other prefix around p would lie inside outer, and the network has none there
 		}
 		if ok {
 			found = append(found, n.Prefixes[i])

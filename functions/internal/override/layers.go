@@ -94,8 +94,8 @@ func (vs *Values) checkAgrees(v *Value) error {
 		return nil
 	}
 	old := slices.MinFunc(rivals, func(a, b *Value) int { return strings.Compare(a.Key, b.Key) })
-	return v.From.From.Errorf("spec", "gives %s a value, and %s gives %s one on the same package, so one is a map and the other is not; "+
-		"give one a higher priority, or select different clusters", v.Key, old.From.From, old.Key)
+	return v.From.From.Errorf("spec", "sets %s, and %s sets %s on the same package, and a value cannot be both a map and a single value; "+
+		"give one Override a higher priority, or select different clusters", v.Key, old.From.From, old.Key)
 }
 
 // Conflict returns the error for a later Override of the same rank and priority that gives a package something else.

@@ -1,9 +1,9 @@
 package patch
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/openapi"
@@ -19,14 +19,32 @@ func fit(patch, object krm.Field, schema *openapi.ResourceSchema) error {
 		return fitEntries(patch, object, schema)
 	case patch.IsList():
 		return fitItems(patch, object, schema)
-	case patch.Exists() && !patch.IsString() && (schema == nil || !schema.Schema.Type.Contains("string")):
-		// Kubernetes reads a bare yes as true, and kyaml as text.
-		if truth := string(patch.JSON()); truth == "true" || truth == "false" {
-			patch.Set(krm.Null())
-			patch.Set(krm.Bool(truth == "true"))
-		}
+	case isBool(patch):
+		fitBool(patch, isBool(object) || schema != nil && schema.Schema.Type.Contains("boolean"))
 	}
 	return nil
+}
+
+// fitBool settles a bare yes, no, on or off, which Kubernetes reads as a boolean and kustomize as text.
+func fitBool(field krm.Field, takesBool bool) {
+	text, truth := field.Text(), field.Bool()
+	if strings.EqualFold(text, strconv.FormatBool(truth)) {
+		return
+	}
+	field.Set(krm.Null()) // since Set keeps a spelling that means the same
+	if takesBool {
+		field.Set(krm.Bool(truth))
+	} else {
+		field.Set(krm.Str(text))
+	}
+}
+
+func isBool(field krm.Field) bool {
+	if !field.Exists() || field.IsString() || field.IsMap() || field.IsList() {
+		return false
+	}
+	text := string(field.JSON())
+	return text == "true" || text == "false"
 }
 
 func fitEntries(patch, object krm.Field, schema *openapi.ResourceSchema) error {
@@ -40,8 +58,6 @@ func fitEntries(patch, object krm.Field, schema *openapi.ResourceSchema) error {
 		var below *openapi.ResourceSchema
 		if schema != nil {
 			below = schema.Field(key)
-		} else if key == "metadata" {
-			continue // whose labels are text in any kind
 		}
 		if err := fit(value, object.Get(key), below); err != nil {
 			return err
@@ -59,14 +75,17 @@ func fitItems(patch, object krm.Field, schema *openapi.ResourceSchema) error {
 	if schema != nil {
 		keys, below = mergeKeys(patch, schema), schema.Elements()
 	}
+	if slices.Contains(keys, protocolKey) {
+		spellProtocolsIn(patch, keys[0])
+	}
 	for _, item := range patch.Items() {
 		var twin krm.Field
-		if len(keys) > 0 && item.IsMap() && !isDirective(item) {
-			// kyaml would empty the list.
-			if !item.Get(keys[0]).Exists() {
-				return fmt.Errorf("its %s has no %s, by which the items of that list are matched", item.Path(), keys[0])
+		if len(keys) > 0 && item.IsMap() {
+			var err error
+			twin, err = twinOf(item, object, keys)
+			if err != nil {
+				return err
 			}
-			twin = twinOf(item, object, keys)
 		}
 		if err := fit(item, twin, below); err != nil {
 			return err
@@ -89,29 +108,37 @@ func isDirective(item krm.Field) bool {
 	return item.IsMap() && item.Len() == 1 && item.Get("$patch").Exists()
 }
 
-// twinOf returns the item of the object's list that an item of the patch is for, which may be absent.
-func twinOf(item, list krm.Field, keys []string) krm.Field {
+// twinOf returns the item of the object's list that an item of the patch is for, which may be absent. Without its first
+// key, kyaml would empty the list. Without one of the others, it would drop the item.
+func twinOf(item, list krm.Field, keys []string) (krm.Field, error) {
+	lacks := func(key string) error {
+		return fmt.Errorf("its %s has no %s, by which the items of that list are matched", item.Path(), key)
+	}
+	if !item.Get(keys[0]).Exists() {
+		return krm.Field{}, lacks(keys[0])
+	}
+	twins := sameIn(list, item, keys[0])
+	if slices.Contains(keys, protocolKey) {
+		fitPort(item, twins)
+	}
+	for _, key := range keys[1:] {
+		if !item.Get(key).Exists() && slices.ContainsFunc(twins, func(twin krm.Field) bool { return twin.Get(key).Exists() }) {
+			return krm.Field{}, lacks(key)
+		}
+	}
+	for _, twin := range twins {
+		if !slices.ContainsFunc(keys, func(key string) bool { return !twin.Get(key).Equal(item.Get(key).Copy()) }) {
+			return twin, nil
+		}
+	}
+	return krm.Field{}, nil
+}
+
+// sameIn returns the items of a list that have the same under a key as the given item.
+func sameIn(list, item krm.Field, key string) []krm.Field {
 	if !list.IsList() {
-		return krm.Field{}
+		return nil
 	}
-	const protocol, usual = "protocol", "TCP"
-	for _, other := range list.Items() {
-		if !other.IsMap() || !other.Get(keys[0]).Equal(item.Get(keys[0]).Copy()) {
-			continue
-		}
-		if !slices.Contains(keys, protocol) {
-			return other
-		}
-		if cmp.Or(other.Get(protocol).Text(), usual) != cmp.Or(item.Get(protocol).Text(), usual) {
-			continue
-		}
-		// kyaml knows no default, and drops a patch for a port unless both name the protocol, or neither.
-		if item.Get(protocol).Exists() || other.Get(protocol).Exists() {
-			name := cmp.Or(other.Get(protocol).Text(), usual)
-			item.Get(protocol).Set(krm.Str(name))
-			other.Get(protocol).Set(krm.Str(name))
-		}
-		return other
-	}
-	return krm.Field{}
+	want := item.Get(key).Copy()
+	return slices.DeleteFunc(list.Items(), func(other krm.Field) bool { return !other.IsMap() || !other.Get(key).Equal(want) })
 }

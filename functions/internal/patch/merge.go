@@ -28,6 +28,9 @@ func merge(o *krm.Object, document krm.Field) (kept bool, err error) {
 	}
 	result := o.Clone()
 	schema := openapi.SchemaForResourceType(yaml.TypeMeta{APIVersion: id.APIVersion, Kind: id.Kind})
+	if schema != nil {
+		spellProtocolsBelow(result.Root(), schema, nil)
+	}
 	if err := fit(patch.Root(), result.Root(), schema); err != nil {
 		return false, err
 	}

@@ -1,6 +1,8 @@
 package patch
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -19,7 +21,7 @@ spec:
     volumeMounts: [{name: logs, mountPath: /logs}]
 `
 
-const thing = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: web}\nspec: {size: 1}\n"
+const thing = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: web}\nspec: {enabled: true, mode: auto}\n"
 
 func patching(object, text string) krmtest.Files {
 	return withPatches(start().With("", krmtest.Files{"web.yaml": object}), "{target: {name: web}, patch: '"+text+"'}")
@@ -69,9 +71,34 @@ func TestAPortWithoutAProtocolIsTCP(t *testing.T) {
 	}
 }
 
-func TestABareYesIsTrueUnlessTheFieldIsText(t *testing.T) {
+func TestNoPortIsLostForSharingItsNumber(t *testing.T) {
+	service := func(ports string) string {
+		return "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports: [" + ports + "]\n"
+	}
+	for _, c := range []struct {
+		ports, patch string
+		want         []string
+	}{
+		{"{port: 53, protocol: UDP}, {port: 53}", "type: NodePort", []string{"53/TCP:", "53/UDP:"}},
+		{"{port: 80}", "ports: [{port: 80, protocol: UDP}]", []string{"80/TCP:", "80/UDP:"}},
+		{"{port: 80}", "ports: [{port: 53}, {port: 53, protocol: UDP}]", []string{"53/TCP:", "53/UDP:", "80/:"}},
+		{"{port: 80}, {port: 53, protocol: UDP}", "ports: [{port: 80, $patch: delete}]", []string{"53/UDP:"}},
+		{"{port: 2152, protocol: UDP}", "ports: [{port: 2152, protocol: UDP, nodePort: 32152}]", []string{"2152/UDP:32152"}},
+	} {
+		var got []string
+		for _, p := range patchedField(t, service(c.ports), "spec: {"+c.patch+"}", "spec", "ports").Items() {
+			got = append(got, p.Get("port").Text()+"/"+p.Get("protocol").Text()+":"+p.Get("nodePort").Text())
+		}
+		slices.Sort(got)
+		assert.DeepEqual(t, got, c.want)
+	}
+	_, results := patching(service("{port: 2152, protocol: UDP}"), "spec: {ports: [{port: 2152, nodePort: 32152}]}").Run(t, Function())
+	krmtest.Has(t, results, krm.Error, "spec.ports[0] has no protocol")
+}
+
+func TestABareYesIsTrueOnlyInAFieldThatIsABoolean(t *testing.T) {
 	assert.Equal(t, string(patchedField(t, pod, "spec: {hostNetwork: yes}", "spec", "hostNetwork").JSON()), "true")
-	assert.Equal(t, string(patchedField(t, thing, "spec: {enabled: no}", "spec", "enabled").JSON()), "false")
+	assert.Equal(t, string(patchedField(t, thing, "spec: {enabled: no, mode: off, new: y}", "spec").JSON()), `{"enabled":false,"mode":"off","new":"y"}`)
 	for _, object := range []string{pod, thing} {
 		assert.Equal(t, string(patchedField(t, object, "metadata: {labels: {country: NO}}", "metadata", "labels").JSON()), `{"country":"NO"}`)
 	}
@@ -84,14 +111,20 @@ func TestAnOperationCanAddTheFirstAnnotation(t *testing.T) {
 
 func TestANumberWhereKubernetesTakesOnlyTextGetsAWarning(t *testing.T) {
 	for text, want := range map[string]string{
-		inApp("env: [{name: PORT, value: 80}]"):                    "spec.containers[0].env[0].value gets 80",
-		inApp("args: [--port, 80]"):                                "spec.containers[0].args[1] gets 80",
-		"[{op: add, path: /metadata/labels, value: {ring: true}}]": "metadata.labels.ring gets true",
+		inApp("env: [{name: PORT, value: 80}]"):                    "spec.containers[0].env[0].value is set to 80",
+		inApp("args: [--port, 80]"):                                "spec.containers[0].args[1] is set to 80",
+		"[{op: add, path: /metadata/labels, value: {ring: true}}]": "metadata.labels.ring is set to true",
 	} {
 		_, results := patching(pod, text).Run(t, Function())
 		krmtest.Has(t, results, krm.Warning, want, "${name:string}")
 	}
 	_, results := patching(pod, inApp(`env: [{name: PORT, value: "80"}], ports: [{containerPort: 81}]`)).Run(t, Function())
+	assert.Equal(t, results.String(), "")
+}
+
+func TestAPatchIsNotBlamedForANumberThatWasThere(t *testing.T) {
+	numbered := strings.Replace(pod, "- name: app\n", "- name: app\n    env: [{name: PORT, value: 80}]\n", 1)
+	_, results := patching(numbered, inApp("env: [{name: MODE, value: a}]")).Run(t, Function())
 	assert.Equal(t, results.String(), "")
 }
 

@@ -13,6 +13,11 @@ func Preview(objects []*krm.Object, patches []Patch) *krm.List {
 	if !slices.ContainsFunc(patches, func(p Patch) bool { return p.Stage == Before && p.mayMatch(objects) }) {
 		return nil
 	}
+	_, list := preview(objects, patches)
+	return list
+}
+
+func preview(objects []*krm.Object, patches []Patch) (*application, *krm.List) {
 	list := krm.NewList("", pipeline.Clones(objects)...)
 	a := newApplication(list)
 	for _, p := range patches {
@@ -20,7 +25,7 @@ func Preview(objects []*krm.Object, patches []Patch) *krm.List {
 			_ = a.apply(p)
 		}
 	}
-	return list
+	return a, list
 }
 
 // mayMatch tells without parsing the patch. So it is true for one that names its object itself.
@@ -30,4 +35,10 @@ func (p Patch) mayMatch(objects []*krm.Object) bool {
 	}
 	matches, err := p.Target.matcher()
 	return err == nil && slices.ContainsFunc(objects, matches)
+}
+
+// NamesFor returns the names of the patches of the stage [Before] that are for the object.
+func NamesFor(o *krm.Object, patches []Patch) []string {
+	a, _ := preview([]*krm.Object{o}, patches)
+	return a.matched
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -11,13 +12,15 @@ import (
 // textPlaces holds the ends of the paths at which Kubernetes takes only text, and where people tend to put numbers.
 // A * stands for any key, and a - for any item.
 var textPlaces = [...][]string{
-	{"metadata", "labels", "*"}, {"metadata", "annotations", "*"}, {"matchLabels", "*"}, {"spec", "nodeSelector", "*"},
+	{"metadata", "labels", "*"}, {"metadata", "annotations", "*"}, {"selector", "matchLabels", "*"},
+	{"template", "spec", "nodeSelector", "*"}, {"Pod", "spec", "nodeSelector", "*"},
 	{"containers", "-", "env", "-", "value"}, {"containers", "-", "args", "-"}, {"containers", "-", "command", "-"},
 	{"initContainers", "-", "env", "-", "value"}, {"initContainers", "-", "args", "-"}, {"initContainers", "-", "command", "-"},
 	{"ConfigMap", "data", "*"}, {"Secret", "stringData", "*"},
 }
 
-// nonTexts returns the numbers and booleans that an object has in such places, by their paths.
+// nonTexts returns the numbers and booleans that an object has in such places. The map's keys have no
+// indexes, since a merge puts new items in front.
 func nonTexts(o *krm.Object) map[string]krm.Field {
 	found := map[string]krm.Field{}
 	var visit func(field krm.Field, at []string)
@@ -32,10 +35,14 @@ func nonTexts(o *krm.Object) map[string]krm.Field {
 				visit(item, append(at, "-"))
 			}
 		case field.Exists() && !field.IsString() && takesOnlyText(at):
-			found[field.Path()] = field
+			found[strings.Join(at, "/")+"="+field.Text()] = field
 		}
 	}
-	visit(o.Root(), append(make([]string, 0, 16), o.Type().Kind))
+	if kind := o.Type().Kind; kind == "CustomResourceDefinition" { // whose schema describes such fields, and holds none
+		visit(o.Get("metadata"), []string{kind, "metadata"})
+	} else {
+		visit(o.Root(), append(make([]string, 0, 16), kind))
+	}
 	return found
 }
 
@@ -50,10 +57,10 @@ func takesOnlyText(at []string) bool {
 func newNonTexts(o *krm.Object, before map[string]krm.Field, p Patch) error {
 	var errs []error
 	now := nonTexts(o)
-	for _, path := range slices.Sorted(maps.Keys(now)) {
-		if _, had := before[path]; !had {
-			errs = append(errs, now[path].Errorf("gets %s from %s, and Kubernetes takes only text there; "+
-				"put it in quotes, or write a reference as ${name:string}", now[path].Text(), p.Name))
+	for _, key := range slices.Sorted(maps.Keys(now)) {
+		if _, had := before[key]; !had {
+			errs = append(errs, now[key].Errorf("is set to %s by %s, and Kubernetes takes only text there; "+
+				"put it in quotes, or write a reference as ${name:string}", now[key].Text(), p.Name))
 		}
 	}
 	return errors.Join(errs...)

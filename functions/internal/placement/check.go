@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -96,17 +95,30 @@ func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
 			}
 		}
 	}
-	spellings := map[string]string{}
+	f.warnOfSpellings(c)
 	for _, o := range f.Overrides {
 		for _, contextKey := range o.Keys() {
-			lower := strings.ToLower(contextKey)
-			spellings[lower] = cmp.Or(spellings[lower], contextKey)
-			if spellings[lower] != contextKey {
-				c.Warn(o.From.Errorf("spec.values", "has %s, and an Override has %s too, which is another value; if one is meant, spell them alike", contextKey, spellings[lower]))
-			}
 			name, key, dotted := strings.Cut(contextKey, ".")
 			if dotted && pipeline.IsOwn(name) && !isSiteSetting(name, key) && contextKey != override.CapacityKey {
 				c.Warn(o.From.Errorf("spec.values", "has %s, and %s has no site setting %s; check its spelling", contextKey, name, key))
+			}
+		}
+	}
+}
+
+// warnOfSpellings tells of values whose names differ only in case, once for each spelling.
+func (f *Fleet) warnOfSpellings(c *function.Context) {
+	firstUser, firstSpelling := map[string]*override.Override{}, map[string]string{}
+	for _, o := range f.Overrides {
+		for _, key := range o.Keys() {
+			if firstUser[key] != nil {
+				continue
+			}
+			firstUser[key] = o
+			if other, known := firstSpelling[strings.ToLower(key)]; known {
+				c.Warn(o.From.Errorf("spec.values", "has %s, and %s has %s; if they are the same value, use one spelling", key, firstUser[other].From, other))
+			} else {
+				firstSpelling[strings.ToLower(key)] = key
 			}
 		}
 	}
