@@ -319,7 +319,7 @@ spec:
       packageContext: {data: {x: "1"}, dataExprs: [{key: pkg, valueExpr: packageDefault}], removeKeys: [z], removeKeyExprs: ["'a'", "'z'"]}
       injectors: [{kind: WorkloadCluster, nameExpr: repository.name}]
       pipeline:
-        mutators: [{image: "ghcr.io/kptdev/krm-functions-catalog/set-namespace:v0.4.5", configMapExprs: [{key: namespace, valueExpr: repository.name}]}]
+        mutators: [{image: "ghcr.io/kptdev/krm-functions-catalog/set-namespace:v0.4.5", configMapExprs: [{key: namespace, valueExpr: packageDefault}]}]
 ---
 apiVersion: config.porch.kpt.dev/v1alpha2
 kind: PackageVariantSet
@@ -339,6 +339,8 @@ spec:
 func TestPorchExpandsASetAsWeDo(t *testing.T) {
 	withPorch(t, func(u *porchUser) {
 		addProbe(t, u.fleet)
+		// edge01 gets the probe three times, and only one package of a cluster may deploy a CRD.
+		assert.NilError(t, os.Remove(filepath.Join(u.fleet, "blueprints", "probe", "crd.yaml")))
 		u.publishBlueprints()
 		u.porch.Kubectl(t, "", "label", "repository", "regional", "tier=core").Must(t)
 		u.porch.Kubectl(t, variantSets, "apply", "-f", filepath.Join(u.fleet, "clusters.yaml"), "-f", "-").Must(t)
