@@ -26,11 +26,6 @@ linters:
         - name: receiver-naming
         - name: unused-parameter
         - name: var-naming
-  exclusions:
-    rules:
-      # These names are deprecated for other programs. The engine and the command line still need them.
-      - linters: [staticcheck]
-        text: "SA1019: .*(functions/host|only the product needs)"
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

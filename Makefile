@@ -28,10 +28,10 @@ TAG = latest
 OUT = dist
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 dist images:
-	@go run ./release -version '$(VERSION)' -platforms '$(PLATFORMS)' -out '$(OUT)' -registry '$(REGISTRY)' -tag '$(TAG)' $@
+	@go run ./tools/release -version '$(VERSION)' -platforms '$(PLATFORMS)' -out '$(OUT)' -registry '$(REGISTRY)' -tag '$(TAG)' $@
 
 test:
-	go test ./... ./release/...
+	go test ./... ./tools/release/...
 
 # The race detector needs cgo. It runs the code that works in parallel: reading and writing lists, the engine and directory mode.
 race:
@@ -52,7 +52,7 @@ $(APIDIFF):
 	mv $(TOOLS)/apidiff $@
 
 # The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
-# PORCH and FREE5GC are folders of prebuilt programs, and UPSTREAM one of checkouts, as docs/testing.md describes. Their tests are skipped without them.
+# PORCH and FREE5GC are folders of prebuilt programs, and UPSTREAM one of checkouts, as docs/contributing/testing.md describes. Their tests are skipped without them.
 e2e: e2e-tools
 	UPSTREAM='$(abspath $(UPSTREAM))' PORCH='$(abspath $(PORCH))' FREE5GC='$(abspath $(FREE5GC))' go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
 
@@ -81,7 +81,7 @@ fuzz:
 
 # Rewrites deploy/ and docs/reference/ from the declared functions. `make test` fails while they are behind.
 generate:
-	go run ./internal/generate
+	go run ./tools/generate
 
 # Runs the randomised tests SOAK times as long as CI does: property tests, fleet histories, damaged objects and kills.
 SOAK ?= 20
@@ -93,12 +93,12 @@ golden:
 
 # ONLY picks suites by a regular expression. NEPHIO is a folder of Nephio's prebuilt functions, to measure beside ours.
 bench: build $(TOOLS)/kustomize-5.8.1
-	go build -o bin/ ./internal/bench ./internal/bench/floor
+	go build -o bin/ ./tools/bench ./tools/bench/floor
 	bin/bench -kustomize $(TOOLS)/kustomize-5.8.1/bin/kustomize -only '$(ONLY)' -nephio '$(NEPHIO)'
 
 lint: $(GOLANGCI_LINT)
-	go vet ./... ./e2e/... ./release/...
-	$(GOLANGCI_LINT) run ./... ./e2e/... ./release/...
+	go vet ./... ./e2e/... ./tools/release/...
+	$(GOLANGCI_LINT) run ./... ./e2e/... ./tools/release/...
 
 $(GOLANGCI_LINT):
 	GOBIN=$(TOOLS) GOWORK=off go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

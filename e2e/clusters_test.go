@@ -88,7 +88,7 @@ func (c clusters) awaitShutGate(t *testing.T, fleet string, parts ...string) (sa
 func prebuilt(t *testing.T, variable string) string {
 	dir := os.Getenv(variable)
 	if dir == "" {
-		t.Skipf("skipped: it needs prebuilt programs; run `make e2e %s=<folder>`, as docs/testing.md describes", variable)
+		t.Skipf("skipped: it needs prebuilt programs; run `make e2e %s=<folder>`, as docs/contributing/testing.md describes", variable)
 	}
 	return dir
 }

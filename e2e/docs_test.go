@@ -31,7 +31,7 @@ func pages(t *testing.T, globs ...string) []string {
 // TestDocs runs each page's console blocks: those of an example in a copy of its folder, the others in an empty one.
 func TestDocs(t *testing.T) {
 	t.Parallel()
-	for _, name := range pages(t, "README.md", "docs/*.md", "examples/*/README.md") {
+	for _, name := range pages(t, "README.md", "docs/*.md", "docs/*/*.md", "examples/*/README.md") {
 		commands, err := transcript.Parse(readFile(t, product.Path(name)))
 		assert.NilError(t, err, name)
 		if len(commands) == 0 {
@@ -70,7 +70,7 @@ func readersEnvironment(t *testing.T) []string {
 func TestLinksBetweenPagesLeadToFiles(t *testing.T) {
 	t.Parallel()
 	link := regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
-	for _, name := range pages(t, "README.md", "docs/*.md", "docs/*/*.md", "examples/*/README.md") {
+	for _, name := range pages(t, "*.md", "docs/*.md", "docs/*/*.md", "docs/*/*/*.md", "examples/*/README.md") {
 		for _, match := range link.FindAllStringSubmatch(readFile(t, product.Path(name)), -1) {
 			_, err := os.Stat(product.Path(path.Dir(name), match[1]))
 			assert.Check(t, err, "%s links to %s", name, match[1])

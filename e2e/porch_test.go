@@ -25,7 +25,7 @@ import (
 	"github.com/specialize/specialize/e2e/internal/product"
 )
 
-// porchUser is someone who follows docs/porch.md on the example fleet.
+// porchUser is someone who follows docs/guides/porch.md on the example fleet.
 type porchUser struct {
 	t     *testing.T
 	porch liveporch.Porch
@@ -55,7 +55,7 @@ func withPorch(t *testing.T, test func(*porchUser)) {
 func (u *porchUser) follow(text string) {
 	t := u.t
 	t.Helper()
-	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, product.Path("docs", "porch.md")), -1)
+	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, product.Path("docs", "guides", "porch.md")), -1)
 	i := slices.IndexFunc(blocks, func(block []string) bool { return strings.Contains(block[1], text) })
 	assert.Assert(t, i >= 0, "the guide has no command with %q", text)
 	script := "PATH='" + u.programs + "':$PATH\n" + strings.ReplaceAll(blocks[i][1], "https://git.example.org", u.git.URL)

@@ -9,7 +9,7 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/specialize/specialize/functions/internal/cni"
+	"github.com/specialize/specialize/internal/kinds/cni"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/krm"
 )

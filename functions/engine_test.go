@@ -10,8 +10,8 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/specialize/specialize/functions"
-	"github.com/specialize/specialize/functions/internal/snapshot"
 	"github.com/specialize/specialize/internal/krmtest"
+	"github.com/specialize/specialize/internal/view/overview"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -210,7 +210,7 @@ func TestAFunctionCanMoveToASecondTopology(t *testing.T) {
 	moved := settle(t, exampleFleet(t), "fleet", "scope=region").With("", files{"lab.yaml": second}).
 		Replace(t, "clusters.yaml", "name: edge03\n  labels:\n    tier: edge", "name: edge03\n  labels:\n    tier: lab")
 	out := settle(t, moved, "fleet", "scope=region")
-	overview, err := snapshot.Take(out.List(t))
+	overview, err := overview.Take(out.List(t))
 	assert.NilError(t, err)
 	for _, site := range overview.Sites {
 		if site.Name == "edge03" {

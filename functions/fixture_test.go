@@ -13,8 +13,8 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/specialize/specialize/functions"
-	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -115,7 +115,7 @@ func stock(t *testing.T, name string) files {
 // values returns what an NFDeployment holds: "n4" gives its addresses and VLAN, and a data network's name its pools.
 func values(t krmtest.T, f files, file string) map[string]string {
 	t.Helper()
-	nf, got := deployment.Read(f.Object(t, file).Root()), map[string]string{}
+	nf, got := nf.ReadDeployment(f.Object(t, file).Root()), map[string]string{}
 	add := func(key string, value any) { got[key] = strings.TrimSpace(fmt.Sprint(got[key], " ", value)) }
 	for _, i := range nf.Interfaces {
 		got[i.Name] = ""
@@ -138,7 +138,7 @@ func within(outer, value string) bool {
 
 func gateOf(t krmtest.T, f files, kptfile string) krm.Condition {
 	t.Helper()
-	gate, _ := krm.NewList("", f.Object(t, kptfile)).Packages()[0].Conditions().Get(readiness.Gate)
+	gate, _ := krm.NewList("", f.Object(t, kptfile)).Packages()[0].Conditions().Get(nephio.ReadinessGate)
 	return gate
 }
 

@@ -8,8 +8,8 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/specialize/specialize/functions/host"
-	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/internal/fleet/clone"
+	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -48,8 +48,8 @@ func stockFleet(t *testing.T) files {
 
 func withSite(t *testing.T, blueprint files, name, site string) files {
 	list := blueprint.List(t)
-	host.Clone(list, name, krm.NewList(""))
-	assert.Assert(t, !host.Inject(list, krmtest.Objects(t, cluster(site))).Failed())
+	clone.Make(list, name, krm.NewList(""))
+	assert.Assert(t, !clone.Inject(list, krmtest.Objects(t, cluster(site))).Failed())
 	return krmtest.FilesOf(t, list)
 }
 
@@ -89,7 +89,7 @@ func TestAFleetOfTheStockFree5GCBlueprints(t *testing.T) {
 	for _, site := range []string{"edge01", "edge02", "edge03"} {
 		peer := out.Object(t, "sites/regional/smf/free5gc-cp/config_smf-regional-upf-"+site+".yaml").Get("spec", "config")
 		own := out.Object(t, "sites/"+site+"/free5gc-upf/upfdeployment.yaml").Root()
-		assert.Assert(t, is.Len(deployment.Read(own).Interfaces, 3))
+		assert.Assert(t, is.Len(nf.ReadDeployment(own).Interfaces, 3))
 		assert.Assert(t, peer.Equal(own.Copy()))
 	}
 	assert.Equal(t, out.Object(t, "sites/regional/smf/smfdeployment.yaml").Get("spec", "parametersRefs").Len(), 3)

@@ -14,8 +14,8 @@ import (
 	"gotest.tools/v3/golden"
 
 	"github.com/specialize/specialize/functions"
+	"github.com/specialize/specialize/internal/cli/tree"
 	"github.com/specialize/specialize/internal/krmtest"
-	"github.com/specialize/specialize/internal/tree"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )

@@ -8,7 +8,7 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/specialize/specialize/functions/host"
+	"github.com/specialize/specialize/internal/view/overview"
 )
 
 func ownKind(kind, name, spec string) string {
@@ -56,7 +56,7 @@ func TestNumbersReachPackagesAndAddingASiteChangesNone(t *testing.T) {
 	assert.DeepEqual(t, cells(t, grown), want)
 	refused(t, grown.With("", files{"full.yaml": inRegion("cove", "west")}), "fleet", "NumberPool cell-ids", "full within region: west", "cove")
 
-	shown, err := host.Survey(grown.List(t))
+	shown, err := overview.Take(grown.List(t))
 	assert.NilError(t, err)
 	cell := shown.Sites[0].Numbers[1]
 	assert.Assert(t, cell.Pool == "cell-ids" && cell.Value == 10 && cell.Function == "upf" && cell.Name == "cell", cell)

@@ -9,7 +9,7 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
-	"github.com/specialize/specialize/functions/internal/rails"
+	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -47,7 +47,7 @@ func railCluster(name string, settings ...string) files {
 
 func railBlocks(t *testing.T, fleet files) map[string]netip.Prefix {
 	blocks := map[string]netip.Prefix{}
-	for _, b := range rails.Blocks(fleet.List(t).Of(rails.PoolType())) {
+	for _, b := range networks.RailBlocks(fleet.List(t).Of(networks.RailPoolType())) {
 		blocks[strings.Split(b.Pool.Path, "/")[1]+"/"+b.Pool.Name()] = b.Prefix
 	}
 	return blocks

@@ -8,7 +8,7 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/specialize/specialize/functions/host"
+	"github.com/specialize/specialize/internal/fleet/clone"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -206,7 +206,7 @@ func TestAPackageAloneWithItsSliceGetsTheSame(t *testing.T) {
 	assert.Assert(t, !strings.Contains(out["b/slice.yaml"], "10.200.0.2"), "the slice holds another cluster's lease")
 
 	list := labIn("b").List(t)
-	assert.Assert(t, is.Len(host.Inject(list, []*krm.Object{out.Object(t, "b/slice.yaml")}), 0))
+	assert.Assert(t, is.Len(clone.Inject(list, []*krm.Object{out.Object(t, "b/slice.yaml")}), 0))
 	alone := krmtest.FilesOf(t, list).Must(t, named("all"))
 	assert.DeepEqual(t, mentions(alone, "plan-root"), []string{})
 	for _, file := range []string{"upf.yaml", "nf/networkattachmentdefinition_upf-lab-n4.yaml"} {

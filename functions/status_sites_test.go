@@ -11,7 +11,7 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/specialize/specialize/functions/internal/deployment"
+	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -33,32 +33,32 @@ func applied(t *testing.T, fleet files, cluster string) (items []string) {
 // their addresses. The e2e tests run the operator itself.
 func written(t *testing.T, fleet files, cluster string) (deployments, configMaps []string) {
 	objects := krmtest.Objects(t, kubectlList(applied(t, fleet, cluster)...))
-	address := func(nf deployment.NF, name string) string {
-		return nf.Interfaces[slices.IndexFunc(nf.Interfaces, func(i deployment.Interface) bool { return i.Name == name })].Addresses[0].Prefix.Addr().String()
+	address := func(deployment nf.Deployment, name string) string {
+		return deployment.Interfaces[slices.IndexFunc(deployment.Interfaces, func(i nf.Interface) bool { return i.Name == name })].Addresses[0].Prefix.Addr().String()
 	}
 	var peers []string
 	for _, o := range objects {
 		if o.Type().Kind == "Config" {
-			upf := deployment.Read(o.Get("spec", "config"))
+			upf := nf.ReadDeployment(o.Get("spec", "config"))
 			peers = append(peers, fmt.Sprintf("%s: {nodeID: %s, interfaces: [{endpoints: [%s]}], sNssaiUpfInfos: [{dnnUpfInfoList: [{dnn: internet, pools: [{cidr: %s}]}]}]}",
 				upf.Name, address(upf, "n4"), address(upf, "n3"), upf.Pools[0].Prefix))
 		}
 	}
 	for _, o := range slices.DeleteFunc(objects, func(o *krm.Object) bool { return o.Type().Kind != "NFDeployment" }) {
-		nf := deployment.Read(o.Root())
+		deployment := nf.ReadDeployment(o.Root())
 		var attachments []string
 		var data string
-		for _, i := range nf.Interfaces {
+		for _, i := range deployment.Interfaces {
 			attachments = append(attachments, fmt.Sprintf(`{"interface": %q, "ips": ["%s"], "gateways": ["%s"]}`, i.Name, i.Addresses[0].Prefix, i.Addresses[0].Gateway))
 		}
-		switch nf.Provider {
+		switch deployment.Provider {
 		case "upf.free5gc.io":
 			data = fmt.Sprintf(`upfcfg.yaml: "{pfcp: {addr: %s}, gtpu: {ifList: [{addr: %s}]}, dnnList: [{dnn: internet, cidr: %s}]}", wrapper.sh: "default via %s dev n6"`,
-				address(nf, "n4"), address(nf, "n3"), nf.Pools[0].Prefix, nf.Interfaces[2].Addresses[0].Gateway)
+				address(deployment, "n4"), address(deployment, "n3"), deployment.Pools[0].Prefix, deployment.Interfaces[2].Addresses[0].Gateway)
 		case "smf.free5gc.io":
-			data = fmt.Sprintf(`smfcfg.yaml: "configuration: {pfcp: {addr: %s}, userplaneInformation: {upNodes: {gNB0: {type: AN}, %s}}}"`, address(nf, "n4"), strings.Join(peers, ", "))
+			data = fmt.Sprintf(`smfcfg.yaml: "configuration: {pfcp: {addr: %s}, userplaneInformation: {upNodes: {gNB0: {type: AN}, %s}}}"`, address(deployment, "n4"), strings.Join(peers, ", "))
 		default:
-			data = fmt.Sprintf(`amfcfg.yaml: "configuration: {ngapIpList: [%s]}"`, address(nf, "n2"))
+			data = fmt.Sprintf(`amfcfg.yaml: "configuration: {ngapIpList: [%s]}"`, address(deployment, "n2"))
 		}
 		metadata := fmt.Sprintf("metadata: {name: %s, namespace: %s, resourceVersion: '7'}", o.Name(), o.Namespace())
 		configMaps = append(configMaps, fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, %s, data: {%s}}", metadata, data))

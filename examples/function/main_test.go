@@ -15,7 +15,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"specialize":
 func TestScripts(t *testing.T) { testscript.Run(t, testscript.Params{Dir: "testdata"}) }
 
 func TestTheGuideShowsThisCode(t *testing.T) {
-	guide, err := os.ReadFile("../../docs/adding-a-function.md")
+	guide, err := os.ReadFile("../../docs/contributing/adding-a-function.md")
 	assert.NilError(t, err)
 	for _, name := range []string{"capreplicas.go", "main.go"} {
 		source, err := os.ReadFile(name)

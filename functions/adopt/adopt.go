@@ -8,13 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/generated"
-	"github.com/specialize/specialize/functions/internal/inject"
-	"github.com/specialize/specialize/functions/internal/patch"
-	"github.com/specialize/specialize/functions/internal/pipeline"
-	"github.com/specialize/specialize/functions/internal/readiness"
-	"github.com/specialize/specialize/functions/internal/siteplan"
-	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/siteplan"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/pipeline"
+	"github.com/specialize/specialize/internal/pipeline/patch"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -41,9 +39,9 @@ func Function(steps []function.Function) function.Function {
 			return errBadSettings(s)
 		}
 		if items := c.List.Items(); len(items) > 0 && len(c.List.Of(krm.Kptfile())) == 0 {
-			return readiness.ErrNoKptfile(items[0])
+			return nephio.ErrNoKptfile(items[0])
 		}
-		isFleet := folders.IsFleet(c.List.Items())
+		isFleet := function.IsFleet(c.List.Items())
 		for _, pkg := range c.List.Packages() {
 			if pkg.Kptfile == nil {
 				continue
@@ -54,7 +52,7 @@ func Function(steps []function.Function) function.Function {
 			}
 			isSpecialized := swapSteps(c, runner, pkg.Kptfile) && !siteplan.IsRoot(pkg.Kptfile)
 			if isSpecialized {
-				pkg.AddGate(readiness.Gate)
+				pkg.AddGate(nephio.ReadinessGate)
 			}
 			if isSpecialized || takesPatches {
 				addSlicePoint(pkg)
@@ -68,9 +66,9 @@ func Function(steps []function.Function) function.Function {
 func isBlueprint(pkg *krm.Package, inFleet bool) bool {
 	isOutermost := pkg.Parent == nil || pkg.Parent.Kptfile == nil
 	if inFleet {
-		return folders.Holds(folders.Blueprints, pkg.Dir) && !folders.Holds(folders.Blueprints, pkg.Parent.Dir)
+		return layout.Holds(layout.Blueprints, pkg.Dir) && !layout.Holds(layout.Blueprints, pkg.Parent.Dir)
 	}
-	return isOutermost && !generated.Is(pkg) && !siteplan.IsRoot(pkg.Kptfile)
+	return isOutermost && !layout.IsGenerated(pkg) && !siteplan.IsRoot(pkg.Kptfile)
 }
 
 func errBadSettings(s settings) error {
@@ -132,7 +130,7 @@ func addSlicePoint(pkg *krm.Package) {
 	if siteplan.Place(pkg) != nil {
 		return
 	}
-	o := krm.New(siteplan.Type(), "site-plan").SetAnnotation(krm.LocalConfig, "true").SetAnnotation(inject.PointKey, "required")
+	o := krm.New(siteplan.Type(), "site-plan").SetAnnotation(krm.LocalConfig, "true").SetAnnotation(nephio.InjectionPointKey, "required")
 	o.Path = "site-plan.yaml"
 	o.Get("spec", "cluster").Set(krm.Str("example"))
 	pkg.Add(o)

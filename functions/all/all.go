@@ -7,12 +7,12 @@ import (
 	"github.com/specialize/specialize/functions/dependency"
 	"github.com/specialize/specialize/functions/dnn"
 	"github.com/specialize/specialize/functions/iface"
-	"github.com/specialize/specialize/functions/internal/claims"
-	"github.com/specialize/specialize/functions/internal/peers"
-	"github.com/specialize/specialize/functions/internal/planner"
-	"github.com/specialize/specialize/functions/internal/rails"
 	"github.com/specialize/specialize/functions/nad"
 	"github.com/specialize/specialize/functions/nfdeploy"
+	"github.com/specialize/specialize/functions/rails"
+	"github.com/specialize/specialize/internal/alloc"
+	"github.com/specialize/specialize/internal/alloc/claims"
+	"github.com/specialize/specialize/internal/alloc/peers"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -22,7 +22,7 @@ var doc string
 type (
 	peerSettings = peers.Settings
 	settings     struct {
-		planner.Settings
+		alloc.Settings
 		peerSettings
 	}
 )
@@ -46,7 +46,7 @@ func Function() function.Function {
 
 // allocate is ipam and vlan in one step, so that the plans are settled once and a repair sees every claim.
 func allocate() function.Function {
-	return function.New(function.Info{Name: "ipam"}, func(c *function.Call[planner.Settings]) error {
-		return planner.Run(c.Context, c.Settings, claims.Kinds{Addresses: true, VLANs: true})
+	return function.New(function.Info{Name: "ipam"}, func(c *function.Call[alloc.Settings]) error {
+		return alloc.Run(c.Context, c.Settings, claims.Kinds{Addresses: true, VLANs: true})
 	})
 }

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/topology"
-	"github.com/specialize/specialize/functions/internal/variant"
-	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/porch"
+	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -78,8 +78,8 @@ func run(c *function.Call[settings]) error {
 
 func packagesByRepository(root *krm.Package) map[string][]string {
 	packages := map[string][]string{}
-	for _, o := range nephioapi.PackageVariant.In(root) {
-		v := variant.Read(o)
+	for _, o := range nephio.PackageVariant.In(root) {
+		v := porch.ReadVariant(o)
 		if i, found := slices.BinarySearch(packages[v.Cluster], v.Package); !found {
 			packages[v.Cluster] = slices.Insert(packages[v.Cluster], i, v.Package)
 		}
@@ -102,7 +102,7 @@ func warnOfNoVariants(c *function.Context, s setup) {
 func builtFolders(list *krm.List) map[string]bool {
 	built := map[string]bool{}
 	for _, o := range list.Items() {
-		if path.Base(o.Path) == "kustomization.yaml" && strings.HasPrefix(o.Path, folders.Sites+"/") {
+		if path.Base(o.Path) == "kustomization.yaml" && strings.HasPrefix(o.Path, layout.Sites+"/") {
 			built[path.Dir(o.Path)] = true
 		}
 	}
@@ -158,12 +158,12 @@ func warnOfRemovals(c *function.Context, root *krm.Package, want []*krm.Object) 
 
 // warnOfMissingFolders finds the clusters that would follow a folder which is not there. Outside a fleet nothing can be told.
 func warnOfMissingFolders(c *function.Context, clusters []*topology.Cluster) {
-	if len(nephioapi.NFTopology.In(c.List)) == 0 {
+	if len(nephio.NFTopology.In(c.List)) == 0 {
 		return
 	}
 	built := builtFolders(c.List)
 	for _, cluster := range clusters {
-		if dir := path.Join(folders.Sites, cluster.Name); !built[dir] {
+		if dir := path.Join(layout.Sites, cluster.Name); !built[dir] {
 			c.Warn(cluster.From.Errorf("", "will follow %s, which has no kustomization.yaml; give the cluster a function, and run `specialize fleet` with output=packages", dir))
 		}
 	}

@@ -7,10 +7,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/parse"
-	"github.com/specialize/specialize/functions/internal/topology"
-	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -46,8 +45,8 @@ func (s site) check() error {
 		return errors.New("has a dot, which Porch does not allow in a Repository's name; take it out, or set porch=false")
 	}
 	for _, pkg := range s.packages {
-		if id := topology.ID(pkg, s.name); s.GitOps == flux && !parse.IsName(id) {
-			return fmt.Errorf("gives package %s the Flux Kustomization %q, which %s", pkg, id, parse.NameRule)
+		if id := topology.ID(pkg, s.name); s.GitOps == flux && !layout.IsName(id) {
+			return fmt.Errorf("gives package %s the Flux Kustomization %q, which %s", pkg, id, layout.NameRule)
 		}
 	}
 	return nil
@@ -94,7 +93,7 @@ func (s site) folder() string {
 	if s.perCluster {
 		return ""
 	}
-	return path.Join(s.Dir, folders.Sites, s.name)
+	return path.Join(s.Dir, layout.Sites, s.name)
 }
 
 // giteaObjects has Nephio's controllers create the repository, and a Secret for each Token.
@@ -116,7 +115,7 @@ func (s site) giteaObjects() []*krm.Object {
 	default:
 		// Nephio copies the Secret to the cluster that these annotations name.
 		objects = append(objects, token(s.GitSecret).SetAnnotation("nephio.org/gitops", configSync).SetAnnotation("nephio.org/app", "tobeinstalledonremotecluster").
-			SetAnnotation("nephio.org/remote-namespace", configSyncNamespace).SetAnnotation(nephioapi.ClusterNameKey, s.name))
+			SetAnnotation("nephio.org/remote-namespace", configSyncNamespace).SetAnnotation(nephio.ClusterNameKey, s.name))
 	}
 	return objects
 }

@@ -6,13 +6,12 @@ import (
 	_ "embed"
 	"errors"
 
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/peers"
-	"github.com/specialize/specialize/functions/internal/readiness"
-	"github.com/specialize/specialize/functions/internal/requirements"
-	"github.com/specialize/specialize/functions/internal/siteplan"
-	"github.com/specialize/specialize/functions/internal/topology"
-	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/alloc/peers"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/kinds/siteplan"
+	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -25,7 +24,7 @@ func Function() function.Function {
 	info := function.Info{Name: "dependency", Summary: "Give each Dependency its peers' objects, as Configs", Doc: doc}
 	return function.New(info, func(c *function.Call[peers.Settings]) error {
 		r := &resolver{Call: c}
-		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.Dependency}, r.specialize)
+		return nephio.ForEach(c.List, []nephio.Kind{nephio.Dependency}, r.specialize)
 	})
 }
 
@@ -43,7 +42,7 @@ func (r *resolver) survey() {
 	r.sites, r.packages, r.rooted = map[*krm.Object]*peers.Site{}, map[*peers.Site]*krm.Package{}, map[*krm.Object]bool{}
 	packages := r.List.Packages()
 	labels := map[string]map[string]string{}
-	for _, o := range nephioapi.WorkloadCluster.In(packages[0]) {
+	for _, o := range nephio.WorkloadCluster.In(packages[0]) {
 		labels[workloadcluster.Name(o)] = o.Labels()
 	}
 	var sites []*peers.Site
@@ -59,22 +58,22 @@ func (r *resolver) survey() {
 			r.rooted[pkg.Kptfile] = true
 		}
 	}
-	r.index = peers.NewIndex(sites, topology.ReadLinks(nephioapi.NFTopoTracker.In(r.List)), r.Settings)
+	r.index = peers.NewIndex(sites, topology.ReadLinks(nephio.NFTopoTracker.In(r.List)), r.Settings)
 }
 
-func (r *resolver) specialize(pkg *krm.Package, conditions readiness.Conditions) error {
-	configs := requirements.Children{Parent: nephioapi.Dependency, Kinds: []nephioapi.Kind{nephioapi.Config}, Keep: map[nephioapi.Ref]bool{}}
-	dependencies := requirements.Of(pkg, nephioapi.Dependency)
+func (r *resolver) specialize(pkg *krm.Package, conditions nephio.Conditions) error {
+	configs := nf.Children{Parent: nephio.Dependency, Kinds: []nephio.Kind{nephio.Config}, Keep: map[nephio.Ref]bool{}}
+	dependencies := nf.Requirements(pkg, nephio.Dependency)
 	if len(dependencies) > 0 && r.index == nil {
 		r.survey()
 	}
 	var errs []error
 	resolved, taken := krm.Map(), map[string]*krm.Object{}
 	for _, o := range dependencies {
-		ref := nephioapi.RefOf(o)
+		ref := nephio.RefOf(o)
 		objects, cause, err := r.resolve(pkg, o)
 		errs = append(errs, err)
-		conditions.Record(ref, nephioapi.OwnerOf(o), cause)
+		conditions.Record(ref, nephio.OwnerOf(o), cause)
 		if cause != "" || err != nil {
 			configs.Keep[ref] = true
 			continue
@@ -83,7 +82,7 @@ func (r *resolver) specialize(pkg *krm.Package, conditions readiness.Conditions)
 		errs = append(errs, checkOperator(pkg, o, objects.Items()))
 		var injected []krm.Value
 		for _, peer := range objects.Items() {
-			config := requirements.NewDeployable(nephioapi.Config, requirements.ChildName(o, peer.Get("metadata", "name").Text()), o)
+			config := nf.NewDeployable(nephio.Config, nf.ChildName(o, peer.Get("metadata", "name").Text()), o)
 			id := config.ID()
 			if first := taken[id.Name]; first != nil {
 				errs = append(errs, o.Errorf("and %s would both give the Config %s; remove one, or rename the peer's object", first, id.Name))
@@ -91,7 +90,7 @@ func (r *resolver) specialize(pkg *krm.Package, conditions readiness.Conditions)
 			}
 			config.Get("spec", "config").Set(peer.Copy())
 			configs.Want, taken[id.Name] = append(configs.Want, config), o
-			conditions.Done(nephioapi.RefOf(config), ref)
+			conditions.Done(nephio.RefOf(config), ref)
 			injected = append(injected, krm.Map().With("name", krm.Str(id.Name)).With("namespace", krm.Str(id.Namespace)).
 				With("apiVersion", krm.Str(id.APIVersion)).With("kind", krm.Str(id.Kind)))
 		}
@@ -101,9 +100,9 @@ func (r *resolver) specialize(pkg *krm.Package, conditions readiness.Conditions)
 		siteplan.SetPart(pkg, workloadcluster.SiteOf(pkg), "peers", resolved.OrAbsent)
 	}
 	// nfdeploy learns from its condition that a Config which has gone was ours, whoever wrote it.
-	for _, o := range nephioapi.Config.In(pkg) {
-		if owner := nephioapi.OwnerOf(o); owner.Is(nephioapi.Dependency) {
-			conditions.Done(nephioapi.RefOf(o), owner)
+	for _, o := range nephio.Config.In(pkg) {
+		if owner := nephio.OwnerOf(o); owner.Is(nephio.Dependency) {
+			conditions.Done(nephio.RefOf(o), owner)
 		}
 	}
 	_, err := configs.Sync(pkg, "spec.config")
@@ -115,7 +114,7 @@ func (r *resolver) specialize(pkg *krm.Package, conditions readiness.Conditions)
 func (r *resolver) resolve(pkg *krm.Package, o *krm.Object) (objects krm.Field, cause string, err error) {
 	need := peers.ReadNeed(o)
 	cluster, unusable := workloadcluster.Of(pkg)
-	if cause := cmp.Or(readiness.CauseOf(unusable), requirements.NoNamespace(o)); cause != "" {
+	if cause := cmp.Or(nephio.CauseOf(unusable), nf.NoNamespace(o)); cause != "" {
 		return objects, cause, nil
 	}
 	if slice := siteplan.SliceOf(pkg, cluster.Name); slice != nil && !r.rooted[pkg.Kptfile] {

@@ -4,9 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/requirements"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -34,8 +33,8 @@ func operatorOf(provider string) operator {
 
 // checkOperator refuses peers that the operator of the Dependency's NFDeployment could not work with.
 func checkOperator(pkg *krm.Package, dependency *krm.Object, objects []krm.Field) error {
-	nfs := nephioapi.NFDeployment.In(pkg)
-	i := slices.Index(requirements.Refs(nfs), nephioapi.OwnerOf(dependency))
+	nfs := nephio.NFDeployment.In(pkg)
+	i := slices.Index(nf.Refs(nfs), nephio.OwnerOf(dependency))
 	if i < 0 {
 		return nil
 	}
@@ -44,10 +43,10 @@ func checkOperator(pkg *krm.Package, dependency *krm.Object, objects []krm.Field
 	var errs []error
 	var rivals []string
 	for _, object := range objects {
-		if object.Get("kind").Text() != nephioapi.NFDeployment.Type().Kind {
+		if object.Get("kind").Text() != nephio.NFDeployment.Type().Kind {
 			continue
 		}
-		name, peer := object.Get("metadata", "name").Text(), deployment.Read(object)
+		name, peer := object.Get("metadata", "name").Text(), nf.ReadDeployment(object)
 		if op.onlyOne != "" && peer.Provider == op.onlyOne {
 			rivals = append(rivals, name)
 		}
@@ -62,19 +61,19 @@ func checkOperator(pkg *krm.Package, dependency *krm.Object, objects []krm.Field
 	return errors.Join(errs...)
 }
 
-func (op operator) lacks(peer deployment.NF) string {
-	named := func(name string) deployment.Interface {
-		if i := slices.IndexFunc(peer.Interfaces, func(i deployment.Interface) bool { return i.Name == name }); i >= 0 {
+func (op operator) lacks(peer nf.Deployment) string {
+	named := func(name string) nf.Interface {
+		if i := slices.IndexFunc(peer.Interfaces, func(i nf.Interface) bool { return i.Name == name }); i >= 0 {
 			return peer.Interfaces[i]
 		}
-		return deployment.Interface{}
+		return nf.Interface{}
 	}
 	for _, name := range op.ipv4 {
 		if addresses := named(name).Addresses; len(addresses) == 0 || !addresses[0].Prefix.Addr().Is4() {
 			return "IPv4 address on " + name
 		}
 	}
-	if op.poolOn != "" && !slices.ContainsFunc(peer.Pools, func(p deployment.Pool) bool {
+	if op.poolOn != "" && !slices.ContainsFunc(peer.Pools, func(p nf.Pool) bool {
 		return p.Network == named(op.poolOn).Network && p.Prefix.Addr().Is4()
 	}) {
 		return "IPv4 pool on the network of " + op.poolOn

@@ -6,11 +6,10 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/parse"
-	"github.com/specialize/specialize/functions/internal/readiness"
-	"github.com/specialize/specialize/functions/internal/requirements"
-	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/kinds/parse"
+	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -29,7 +28,7 @@ func Answers() function.Function { return declare(function.Info{Name: "dnn"}, fa
 
 func declare(info function.Info, makeClaims bool) function.Function {
 	return function.New(info, func(c *function.Call[struct{}]) error {
-		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.DataNetwork}, func(pkg *krm.Package, conditions readiness.Conditions) error {
+		return nephio.ForEach(c.List, []nephio.Kind{nephio.DataNetwork}, func(pkg *krm.Package, conditions nephio.Conditions) error {
 			return specialize(pkg, conditions, makeClaims)
 		})
 	})
@@ -40,15 +39,15 @@ type pool struct {
 	length       int
 }
 
-func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bool) (err error) {
+func specialize(pkg *krm.Package, conditions nephio.Conditions, makeClaims bool) (err error) {
 	cluster, unusable := workloadcluster.Of(pkg)
-	claims := requirements.Children{Parent: nephioapi.DataNetwork, Kinds: []nephioapi.Kind{nephioapi.IPClaim}, Keep: map[nephioapi.Ref]bool{}}
-	networks := requirements.Of(pkg, nephioapi.DataNetwork)
+	claims := nf.Children{Parent: nephio.DataNetwork, Kinds: []nephio.Kind{nephio.IPClaim}, Keep: map[nephio.Ref]bool{}}
+	networks := nf.Requirements(pkg, nephio.DataNetwork)
 	pools := make([][]pool, len(networks))
 	for i, o := range networks {
 		pools[i] = readPools(o)
 		if unusable != nil && len(pools[i]) > 0 {
-			claims.Keep[nephioapi.RefOf(o)] = true
+			claims.Keep[nephio.RefOf(o)] = true
 		} else if makeClaims {
 			claims.Want = append(claims.Want, claimsOf(o, pools[i], cluster.Name)...)
 		}
@@ -58,12 +57,12 @@ func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bo
 	}
 	byOwner := claims.ByOwner(pkg)
 	for i, o := range networks {
-		ref := nephioapi.RefOf(o)
-		cause := conditions.Cause(requirements.Refs(byOwner[ref])...)
+		ref := nephio.RefOf(o)
+		cause := conditions.Cause(nf.Refs(byOwner[ref])...)
 		if claims.Keep[ref] {
-			cause = readiness.CauseOf(unusable)
+			cause = nephio.CauseOf(unusable)
 		}
-		conditions.Record(ref, nephioapi.OwnerOf(o), cause)
+		conditions.Record(ref, nephio.OwnerOf(o), cause)
 		if cause == "" {
 			writeStatus(o, pools[i], byOwner[ref])
 		}
@@ -74,9 +73,9 @@ func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bo
 func claimsOf(o *krm.Object, pools []pool, cluster string) []*krm.Object {
 	claims := make([]*krm.Object, len(pools))
 	for i, p := range pools {
-		claims[i] = requirements.NewClaim(nephioapi.IPClaim, requirements.ChildName(o, o.Name(), p.name), o, krm.Map().
+		claims[i] = nf.NewClaim(nephio.IPClaim, nf.ChildName(o, o.Name(), p.name), o, krm.Map().
 			With("kind", krm.Str("pool")).
-			With("selector", requirements.Selector(p.family, cluster, "")).
+			With("selector", nf.Selector(p.family, cluster, "")).
 			With("createPrefix", krm.Bool(true)).
 			With("networkInstance", krm.Map().With("name", krm.Str(o.Get("spec", "networkInstance", "name").Text()))).
 			With("prefixLength", krm.Int(p.length)))
@@ -113,7 +112,7 @@ func readPools(o *krm.Object) []pool {
 // writeStatus lists the pools in the order of the spec, since operators take the first. claims is sorted by name.
 func writeStatus(o *krm.Object, pools []pool, claims []*krm.Object) {
 	o.Get("status").Set(krm.Map().With("pools", krm.SeqOf(pools, func(p pool) krm.Value {
-		i, _ := slices.BinarySearchFunc(claims, requirements.ChildName(o, o.Name(), p.name), func(claim *krm.Object, name string) int {
+		i, _ := slices.BinarySearchFunc(claims, nf.ChildName(o, o.Name(), p.name), func(claim *krm.Object, name string) int {
 			return cmp.Compare(claim.Name(), name)
 		})
 		return krm.Map().With("name", krm.Str(p.name)).With("ipClaim", krm.Map().With("prefix", claims[i].Get("status", "prefix").Copy()))

@@ -4,13 +4,12 @@ package expand
 import (
 	_ "embed"
 
-	"github.com/specialize/specialize/functions/internal/coverage"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/pipeline"
-	"github.com/specialize/specialize/functions/internal/placement"
-	"github.com/specialize/specialize/functions/internal/renderer"
-	"github.com/specialize/specialize/functions/internal/variant"
-	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/internal/fleet/place"
+	"github.com/specialize/specialize/internal/fleet/render"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/porch"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -18,7 +17,7 @@ import (
 var doc string
 
 type settings struct {
-	Prune coverage.Set `key:"prune" type:"names" help:"Remove the packages whose variant is gone: all with true, or <cluster>, <cluster>/<package> or */<package>"`
+	Prune layout.Coverage `key:"prune" type:"names" help:"Remove the packages whose variant is gone: all with true, or <cluster>, <cluster>/<package> or */<package>"`
 }
 
 // Function returns expand.
@@ -30,28 +29,28 @@ func Function() function.Function {
 
 func run(c *function.Call[settings]) error {
 	packages := c.List.Packages()
-	var variants []*variant.Variant
-	for _, o := range nephioapi.PackageVariant.In(packages[0]) {
-		variants = append(variants, variant.Read(o))
+	var variants []*porch.Variant
+	for _, o := range nephio.PackageVariant.In(packages[0]) {
+		variants = append(variants, porch.ReadVariant(o))
 	}
 	if err := c.List.Err(); err != nil {
 		return err
 	}
-	fleet := placement.Read(c.Context, packages, placement.Settings{})
+	fleet := place.Read(c.Context, packages, place.Settings{})
 	placements := fleet.Place(c.Context, variants)
 	fleet.LookUpNumbers(c.Context, placements)
 	if c.Failed() || c.List.Err() != nil {
 		return nil //nolint:nilerr // the runner reports the list's faults
 	}
 	fleet.Check(c.Context, placements)
-	cloner := renderer.New(c.Context, pipeline.Runner{}, packages[0], placements)
+	cloner := render.New(c.Context, pipeline.Runner{}, packages[0], placements)
 	wanted := map[string]bool{}
 	for _, p := range placements {
 		wanted[p.Dir()] = true
 	}
 	for _, pkg := range packages[1:] {
-		site, _ := folders.InSites(pkg.Dir)
-		switch ours := variant.IsExpanded(pkg); {
+		site, _ := layout.InSites(pkg.Dir)
+		switch ours := porch.IsExpanded(pkg); {
 		case !ours && wanted[pkg.Dir]:
 			c.Fail(pkg.Kptfile.Errorf("is in the folder of a variant's package, and expand did not write it; move it away"))
 		case ours && !wanted[pkg.Dir] && !c.Settings.Prune.Covers(site.Cluster, site.Package):

@@ -4,10 +4,10 @@ package fleet
 import (
 	_ "embed"
 
-	"github.com/specialize/specialize/functions/internal/engine"
-	"github.com/specialize/specialize/functions/internal/numberpool"
-	"github.com/specialize/specialize/functions/internal/override"
-	"github.com/specialize/specialize/functions/internal/pipeline"
+	"github.com/specialize/specialize/internal/fleet"
+	"github.com/specialize/specialize/internal/fleet/override"
+	"github.com/specialize/specialize/internal/kinds/networks"
+	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -19,10 +19,10 @@ func Function(steps []function.Function) function.Function {
 	runner := pipeline.NewRunner(steps)
 	info := function.Info{
 		Name: "fleet", Summary: "Turn blueprints and the facts about each site into the packages that each cluster runs", Doc: doc,
-		SeesBlueprints: true, Generates: true, StoresSettings: true, RunsSteps: true, Resources: []function.Resource{override.Resource(), numberpool.Resource()},
+		SeesBlueprints: true, Generates: true, StoresSettings: true, RunsSteps: true, Resources: []function.Resource{override.Resource(), networks.NumberPoolResource()},
 	}
-	return function.New(info, func(c *function.Call[engine.Settings]) error {
-		engine.Run(c.Context, c.Settings, runner)
+	return function.New(info, func(c *function.Call[fleet.Settings]) error {
+		fleet.Run(c.Context, c.Settings, runner)
 		return nil
 	})
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/specialize/specialize/functions/hypernode/internal/cycle"
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -150,7 +150,7 @@ func (c *checker) checkNodes() {
 			}
 		}
 		if len(missing) > 0 {
-			c.fail(h.Errorf("has members that do not exist among the Nodes (%s); take them out, or dump the Nodes again", brief.List(missing)))
+			c.fail(h.Errorf("has members that do not exist among the Nodes (%s); take them out, or dump the Nodes again", diag.List(missing)))
 		}
 	}
 	holder := map[string]*hyperNode{}
@@ -167,9 +167,9 @@ func (c *checker) checkNodes() {
 		for _, name := range slices.Sorted(maps.Keys(shared)) {
 			if a, b := owner(h.Object), owner(c.byName[name].Object); a != "" && b != "" && a != b {
 				c.fail(h.Errorf("and %s both hold %s: the sources %s and %s claim the same nodes; narrow one with hosts, or delete its HyperNodes",
-					name, brief.List(shared[name]), a, b))
+					name, diag.List(shared[name]), a, b))
 			} else {
-				c.fail(h.Errorf("and %s both hold %s; a node can be in only one HyperNode, so take it out of the other", name, brief.List(shared[name])))
+				c.fail(h.Errorf("and %s both hold %s; a node can be in only one HyperNode, so take it out of the other", name, diag.List(shared[name])))
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -68,10 +68,10 @@ func (workloadTarget) path(name string) []string {
 
 func (w workloadTarget) field(name string) krm.Field      { return w.Get(w.path(name)...) }
 func (w workloadTarget) set(name string, value krm.Value) { w.field(name).Set(value) }
-func (w workloadTarget) remove(name string)               { podspec.Remove(w.Root(), w.path(name)...) }
+func (w workloadTarget) remove(name string)               { workload.Remove(w.Root(), w.path(name)...) }
 func (workloadTarget) recordKey() string                  { return placedKey }
 
-type podTarget struct{ podspec.Pod }
+type podTarget struct{ workload.Pod }
 
 func (p podTarget) field(name string) krm.Field {
 	if isAnnotation(name) {

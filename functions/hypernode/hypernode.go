@@ -45,11 +45,11 @@ type site struct {
 	hasData bool
 	// awaited is true while a capture is still to be injected.
 	awaited bool
-	layout
+	clusterNetwork
 }
 
-// layout is what is known of a cluster's network.
-type layout struct {
+// clusterNetwork is what is known of a cluster's network.
+type clusterNetwork struct {
 	nodes  []topology.Node
 	groups []fold.Group
 	// generated holds the sources that gave groups in this run.
@@ -102,7 +102,7 @@ func run(c *function.Call[settings], extra []topology.Source) error {
 			continue
 		}
 		if len(here.groups) == 0 && above != nil {
-			here.layout, here.awaited = above.layout, here.awaited || above.awaited
+			here.clusterNetwork, here.awaited = above.clusterNetwork, here.awaited || above.awaited
 		}
 		worked = here.placeWorkloads() || worked || s.Only != ""
 	}

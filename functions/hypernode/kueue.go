@@ -11,7 +11,7 @@ import (
 
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -95,7 +95,7 @@ func (s *site) topologyAndFlavor(name string, levels []string) ([]*krm.Object, e
 	}
 	const mostLabels = 8
 	if len(s.FlavorLabels) == 0 || len(s.FlavorLabels) > mostLabels {
-		return nil, fmt.Errorf("the setting flavorLabels has %s; Kueue needs 1 to %d", brief.Count(len(s.FlavorLabels), "label"), mostLabels)
+		return nil, fmt.Errorf("the setting flavorLabels has %s; Kueue needs 1 to %d", diag.Count(len(s.FlavorLabels), "label"), mostLabels)
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.FlavorLabels)) {
 		if len(content.IsLabelKey(key))+len(content.IsLabelValue(s.FlavorLabels[key])) > 0 {
@@ -134,7 +134,7 @@ func (s *site) findUnlabelled(groups []fold.Group, keys []string) {
 	for _, key := range keys {
 		if nodes := lacking[key]; len(nodes) > 0 && s.Only == "" {
 			s.report(krm.Warning, fmt.Errorf("the Topology has the level %s, so Kueue ignores the %d of %s that lack it (%s); label them, or set levels without it",
-				key, len(nodes), brief.Count(len(inTree), "node"), brief.List(nodes)))
+				key, len(nodes), diag.Count(len(inTree), "node"), diag.List(nodes)))
 		}
 	}
 }

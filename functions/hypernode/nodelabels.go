@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -44,9 +44,9 @@ func (s *site) nodeLabels(name string, groups []fold.Group) (keys []string, note
 	if len(pending) > 0 && s.Only == "" {
 		pending = slices.Compact(slices.Sorted(slices.Values(pending)))
 		s.report(krm.Info, fmt.Errorf("apply the labels in NodeLabels %s, since Kueue places no job on a node without them (%s)",
-			name, brief.Some(pending, ", ")))
+			name, diag.Some(pending, ", ")))
 	}
-	note = krm.New(generated.NodeLabels(), name).SetAnnotation(krm.LocalConfig, "true")
+	note = krm.New(layout.NodeLabelsType(), name).SetAnnotation(krm.LocalConfig, "true")
 	note.Get("spec", "labels").Set(krm.Seq(entries...))
 	return keys, note
 }

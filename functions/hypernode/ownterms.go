@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // checkOwnTerms holds what a workload's author has told a scheduler against the site's tree. Such a job would wait for ever.
-func (s *site) checkOwnTerms(w *workload) {
+func (s *site) checkOwnTerms(w *workloadObject) {
 	if s.Scheduler == kueue && (w.Is(volcanoJobType()) || w.Is(podGroupType())) {
 		s.call.NotReady(w.Errorf("is one of Volcano's kinds, and the site's scheduler is Kueue; write it as a JobSet, or keep it off this site"))
 	}
@@ -29,7 +29,7 @@ func (s *site) checkOwnTerms(w *workload) {
 	}
 }
 
-func (s *site) checkNetworkTopology(w *workload, topology krm.Field) {
+func (s *site) checkNetworkTopology(w *workloadObject, topology krm.Field) {
 	limit := topology.Get("highestTierAllowed")
 	highest := limit.Int()
 	if name := topology.Get("highestTierName"); name.Text() != "" {
@@ -60,11 +60,11 @@ func (s *site) tierNames(tiers []tier) string {
 	if len(names) == 0 {
 		return "set highestTierAllowed"
 	}
-	return "name one of " + brief.List(names)
+	return "name one of " + diag.List(names)
 }
 
 // gang returns the least that Volcano must place at once. With minAvailable, it may leave out the largest pods.
-func (w *workload) gang() []demand {
+func (w *workloadObject) gang() []demand {
 	spare := 0
 	if least := w.Get("spec", "minAvailable").Int(); least > 0 {
 		spare = -least
@@ -91,7 +91,7 @@ func (s *site) checkLevel(p pod, annotation krm.Field, required bool) {
 	at := slices.IndexFunc(tiers, func(t tier) bool { return s.levels[t.name] == level })
 	if at < 0 {
 		s.call.NotReady(annotation.Errorf("is %s, which is no level of this site's Topology; name one of %s, or use the annotation %s",
-			level, brief.List(slices.Collect(maps.Values(s.levels))), keepKey))
+			level, diag.List(slices.Collect(maps.Values(s.levels))), keepKey))
 		return
 	}
 	if why := s.misfit(demandsOf([]pod{p}), tiers[at].number, kueue); why != "" && required {

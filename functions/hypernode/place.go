@@ -4,9 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/gpus"
-	"github.com/specialize/specialize/functions/internal/podspec"
-	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/kinds/workload"
+	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -16,10 +15,10 @@ const (
 	preferKey = "specialize.krm/prefer-within"
 )
 
-// workload is an object whose pods run together.
-type workload struct {
+// workloadObject is an object whose pods run together.
+type workloadObject struct {
 	*krm.Object
-	kind *podspec.Kind // nil for a PodGroup
+	kind *workload.Kind // nil for a PodGroup
 	pods []pod
 	// edits is what the scheduler is told outside the pods.
 	edits edits
@@ -27,7 +26,7 @@ type workload struct {
 
 // pod is a pod template, with what the scheduler is told in it.
 type pod struct {
-	podspec.Pod
+	workload.Pod
 	gpus  int
 	edits edits
 }
@@ -51,8 +50,8 @@ func (s *site) placeWorkloads() (wished bool) {
 			objects = append(objects, o)
 		}
 	}
-	slices.SortFunc(objects, podspec.ByName)
-	devices := gpus.Index(s.pkg, nil)
+	slices.SortFunc(objects, workload.ByName)
+	devices := workload.IndexDevices(s.pkg, nil)
 	var podGroups []*krm.Object
 	for _, o := range objects {
 		w := s.readWorkload(o, devices)
@@ -75,8 +74,8 @@ func (s *site) placeWorkloads() (wished bool) {
 	return wished
 }
 
-func (s *site) readWorkload(o *krm.Object, devices gpus.Devices) *workload {
-	w := &workload{Object: o, kind: s.Kinds.Find(o.Type()), edits: edits{}}
+func (s *site) readWorkload(o *krm.Object, devices workload.Devices) *workloadObject {
+	w := &workloadObject{Object: o, kind: s.Kinds.Find(o.Type()), edits: edits{}}
 	for _, template := range s.Kinds.Pods(o) {
 		w.pods = append(w.pods, pod{Pod: template, gpus: devices.UseOf(template).Count, edits: edits{}})
 	}
@@ -103,7 +102,7 @@ func readWish(o *krm.Object) (wish, bool) {
 }
 
 // place decides on a workload's edits, and returns the PodGroup that it needs, if any.
-func (s *site) place(w *workload, wanted wish) (*krm.Object, error) {
+func (s *site) place(w *workloadObject, wanted wish) (*krm.Object, error) {
 	scheduler := s.Scheduler
 	if scheduler == "" && s.kueueName() != "" {
 		return nil, wanted.Errorf("needs the site's scheduler, and the objects of both are written; set scheduler to volcano or kueue")
@@ -163,7 +162,7 @@ func (s *site) noTier(wanted scope) string {
 }
 
 // obstacle says why a scheduler cannot keep this kind's pods together, or gives "".
-func (w *workload) obstacle(scheduler string) string {
+func (w *workloadObject) obstacle(scheduler string) string {
 	switch {
 	case scheduler == kueue && (w.Is(volcanoJobType()) || w.Is(podGroupType())):
 		return "this is one of Volcano's kinds, and the site's scheduler is Kueue; write it as a JobSet, which both can place"
@@ -182,7 +181,7 @@ func (w *workload) obstacle(scheduler string) string {
 }
 
 // members returns the pods that are kept together: those with GPUs, or all if none has any.
-func (w *workload) members() []pod {
+func (w *workloadObject) members() []pod {
 	withGPUs := slices.DeleteFunc(slices.Clone(w.pods), func(p pod) bool { return p.gpus == 0 })
 	if len(withGPUs) == 0 {
 		return w.pods
@@ -205,7 +204,7 @@ func demandsOf(pods []pod) (demands []demand) {
 }
 
 // apply writes the edits, and takes back those of an earlier run that are no longer wanted.
-func (w *workload) apply() error {
+func (w *workloadObject) apply() error {
 	errs := []error{w.edits.apply(workloadTarget{w.Object})}
 	for _, p := range w.pods {
 		errs = append(errs, p.edits.apply(podTarget{p.Pod}))

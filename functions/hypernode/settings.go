@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -43,7 +43,7 @@ type settings struct {
 	Kueue        string       `key:"kueue" site:"true" help:"The name of Kueue's Topology and ResourceFlavor; true stands for default"`
 	KueueVersion kueueRelease `key:"kueueVersion" site:"true" help:"The Kueue release to write for, such as v0.14; unset means v0.15 or later"`
 	FlavorLabels options      `key:"flavorLabels" site:"true" default:"kubernetes.io/os=linux" help:"Comma-separated KEY=VALUE labels by which the ResourceFlavor selects nodes"`
-	podspec.Settings
+	workload.Settings
 
 	Prefix  string  `key:"prefix" site:"true" help:"A word to start the HyperNodes' names with"`
 	Volcano release `key:"volcanoVersion" site:"true" help:"The Volcano release to write for, such as v1.13; unset means v1.14 or later"`

@@ -44,7 +44,7 @@ func topologyPath(o *krm.Object) string {
 }
 
 // tellVolcano gives a workload its networkTopology. A kind that has no such field gets a PodGroup that has.
-func (s *site) tellVolcano(w *workload, wanted wish, t tier) (*krm.Object, error) {
+func (s *site) tellVolcano(w *workloadObject, wanted wish, t tier) (*krm.Object, error) {
 	mode := "soft"
 	if wanted.hard {
 		mode = "hard"
@@ -105,7 +105,7 @@ func startsInTurn(o *krm.Object) bool {
 }
 
 // tellKueue annotates the pods with a Topology's level, and returns the sets of pods that Kueue keeps together.
-func (s *site) tellKueue(w *workload, wanted wish, level string) (together [][]pod) {
+func (s *site) tellKueue(w *workloadObject, wanted wish, level string) (together [][]pod) {
 	key := preferredKey
 	if wanted.hard {
 		key = requiredKey

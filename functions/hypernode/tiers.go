@@ -8,8 +8,8 @@ import (
 
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/gpus"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/kinds/workload"
 )
 
 // scope is a part of the network in words that mean the same on every site.
@@ -49,7 +49,7 @@ func (t tier) isSwitch() bool {
 }
 
 // tierFor returns the tier that a scope stands for, among those that the scheduler knows.
-func (l layout) tierFor(wanted scope, scheduler string) (tier, bool) {
+func (l clusterNetwork) tierFor(wanted scope, scheduler string) (tier, bool) {
 	var switches []tier
 	for _, t := range tiersOf(l.groups) {
 		switch {
@@ -102,13 +102,13 @@ func (s *site) misfit(demands []demand, highest int, scheduler string) string {
 	}
 	var needs []string
 	for _, d := range demands {
-		size := brief.Count(d.gpus, "GPU")
-		if d.gpus >= gpus.All {
+		size := diag.Count(d.gpus, "GPU")
+		if d.gpus >= workload.All {
 			size = "a whole node"
 		}
-		needs = append(needs, brief.Count(d.pods, "pod")+" of "+size)
+		needs = append(needs, diag.Count(d.pods, "pod")+" of "+size)
 	}
-	largest := fmt.Sprintf("%s with %s in all", brief.Count(mostNodes, "node"), brief.Count(mostGPUs, "GPU"))
+	largest := fmt.Sprintf("%s with %s in all", diag.Count(mostNodes, "node"), diag.Count(mostGPUs, "GPU"))
 	if !known {
 		largest += " (set gpusPerNode if they have more)"
 	}
@@ -130,7 +130,7 @@ func (s *site) capacities(demands []demand) (capacity func(node string) int, kno
 	if each == 0 {
 		each = usualGPUs
 		for _, d := range demands {
-			if d.gpus < gpus.All {
+			if d.gpus < workload.All {
 				each = max(each, d.gpus)
 			}
 		}
@@ -144,7 +144,7 @@ func fits(demands []demand, room []int) bool {
 		return len(demands) == 0
 	}
 	sizeOf := func(d demand) int {
-		if d.gpus >= gpus.All {
+		if d.gpus >= workload.All {
 			return slices.Min(room)
 		}
 		return d.gpus

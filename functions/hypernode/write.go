@@ -9,8 +9,8 @@ import (
 
 	"github.com/specialize/specialize/functions/hypernode/internal/fold"
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -37,7 +37,7 @@ func (s *site) previous(source string) []fold.Group {
 
 func groupsIn(objects []*krm.Object, source string) (groups []fold.Group) {
 	for _, o := range objects {
-		if o.Is(generated.NodeLabels()) && owner(o) == source {
+		if o.Is(layout.NodeLabelsType()) && owner(o) == source {
 			groups = append(groups, groupsOfLabels(o)...)
 		}
 		if !o.Is(hyperNodeType()) || owner(o) != source {
@@ -77,10 +77,10 @@ func (s *site) compare(before, after []fold.Group, partial bool) error {
 	}
 	if partial && 100*len(lost) > s.MaxDrop*had {
 		return fmt.Errorf("the capture seems cut short, and would drop %d of %s (%s); capture again, or raise maxDropPercent from %d",
-			len(lost), brief.Count(had, "node"), brief.List(slices.Collect(maps.Keys(lost))), s.MaxDrop)
+			len(lost), diag.Count(had, "node"), diag.List(slices.Collect(maps.Keys(lost))), s.MaxDrop)
 	}
 	if len(moved) > 0 && s.Scheduler != kueue {
-		s.report(krm.Warning, fmt.Errorf("some HyperNodes change their tier: %s; check the jobs that set highestTierAllowed", brief.List(moved)))
+		s.report(krm.Warning, fmt.Errorf("some HyperNodes change their tier: %s; check the jobs that set highestTierAllowed", diag.List(moved)))
 	}
 	return nil
 }
@@ -108,7 +108,7 @@ func (s *site) write(source string, groups []fold.Group, levels map[string][]str
 		return err
 	}
 	// People add taints and tolerations to a ResourceFlavor.
-	return errors.Join(sync("spec.nodeLabels", flavorType()), sync("spec", hyperNodeType(), labels.TopologyType(), generated.NodeLabels()))
+	return errors.Join(sync("spec.nodeLabels", flavorType()), sync("spec", hyperNodeType(), labels.TopologyType(), layout.NodeLabelsType()))
 }
 
 func (s *site) hyperNodeOf(g fold.Group) *krm.Object {

@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/readiness"
-	"github.com/specialize/specialize/functions/internal/requirements"
-	"github.com/specialize/specialize/functions/internal/typo"
-	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -27,8 +25,8 @@ type settings struct {
 func Function() function.Function {
 	info := function.Info{Name: "interface", Summary: "Turn Interfaces into claims, and copy the answers into their status", Doc: doc}
 	return function.New(info, func(c *function.Call[settings]) error {
-		typo.CheckTypes(c.List.Items())
-		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.Interface}, func(pkg *krm.Package, conditions readiness.Conditions) error {
+		nephio.CheckTypes(c.List.Items())
+		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
 			s, err := c.SettingsFor(pkg)
 			if err == nil {
 				err = moveNetworks(pkg, s.Networks)
@@ -44,73 +42,73 @@ func Function() function.Function {
 // Answers returns the second half of interface, for a chain in which it has made the claims already.
 func Answers() function.Function {
 	return function.New(function.Info{Name: "interface"}, func(c *function.Call[struct{}]) error {
-		return readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.Interface}, func(pkg *krm.Package, conditions readiness.Conditions) error {
+		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
 			return specialize(pkg, conditions, false)
 		})
 	})
 }
 
-func specialize(pkg *krm.Package, conditions readiness.Conditions, makeClaims bool) (err error) {
+func specialize(pkg *krm.Package, conditions nephio.Conditions, makeClaims bool) (err error) {
 	cluster, unusable := workloadcluster.Of(pkg)
-	keep := map[nephioapi.Ref]bool{}
-	claims := requirements.Children{Parent: nephioapi.Interface, Kinds: []nephioapi.Kind{nephioapi.IPClaim, nephioapi.VLANClaim}, Keep: keep}
-	attachments := requirements.Attachments(pkg)
+	keep := map[nephio.Ref]bool{}
+	claims := nf.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.IPClaim, nephio.VLANClaim}, Keep: keep}
+	attachments := nf.Attachments(pkg)
 	for _, a := range attachments {
-		requirements.EnsureStatus(a.Object)
+		nf.EnsureStatus(a.Object)
 		if a.Obstacle(cluster, unusable) != "" {
-			keep[nephioapi.RefOf(a.Object)] = true
+			keep[nephio.RefOf(a.Object)] = true
 		} else if makeClaims && !a.OnPodNetwork() {
 			claims.Want = append(claims.Want, claimsOf(a, cluster.Name)...)
 		}
 	}
 	for _, a := range attachments { // so that new conditions stand in a readable order
-		if ref := nephioapi.RefOf(a.Object); conditions.Cause(ref) != "" {
-			conditions.Wait(ref, nephioapi.OwnerOf(a.Object), readiness.Pending(ref))
+		if ref := nephio.RefOf(a.Object); conditions.Cause(ref) != "" {
+			conditions.Wait(ref, nephio.OwnerOf(a.Object), nephio.Pending(ref))
 		}
 	}
 	if makeClaims {
 		err = claims.SyncClaims(pkg, conditions)
 	}
 
-	byOwner, nads := claims.ByOwner(pkg), map[nephioapi.Ref]bool{}
+	byOwner, nads := claims.ByOwner(pkg), map[nephio.Ref]bool{}
 	for _, a := range attachments {
-		ref := nephioapi.RefOf(a.Object)
+		ref := nephio.RefOf(a.Object)
 		cause := a.Obstacle(cluster, unusable)
 		if cause == "" {
-			cause = conditions.Cause(requirements.Refs(byOwner[ref])...)
+			cause = conditions.Cause(nf.Refs(byOwner[ref])...)
 		}
 		if nad := a.NAD(); nad != "" && !keep[ref] {
 			nads[nad] = true
 			if _, known := conditions.Get(string(nad)); !known || cause != "" {
-				conditions.Wait(nad, ref, cmp.Or(cause, readiness.Pending(nad)))
+				conditions.Wait(nad, ref, cmp.Or(cause, nephio.Pending(nad)))
 			}
 			cause = conditions.Cause(nad)
 		}
-		conditions.Record(ref, nephioapi.OwnerOf(a.Object), cause)
+		conditions.Record(ref, nephio.OwnerOf(a.Object), cause)
 		if cause == "" {
 			writeStatus(a.Object, byOwner[ref])
 		}
 	}
-	requirements.Children{Parent: nephioapi.Interface, Kinds: []nephioapi.Kind{nephioapi.NAD}, Keep: keep}.DeleteConditions(conditions, nads)
+	nf.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.NAD}, Keep: keep}.DeleteConditions(conditions, nads)
 	return err
 }
 
-func claimsOf(a requirements.Attachment, cluster string) []*krm.Object {
+func claimsOf(a nf.Attachment, cluster string) []*krm.Object {
 	kind := "network"
 	if a.CNI == "" {
 		kind = "loopback"
 	}
 	var claims []*krm.Object
 	for _, family := range a.Families {
-		claims = append(claims, requirements.NewClaim(nephioapi.IPClaim, requirements.ChildName(a.Object, a.Name(), family), a.Object, krm.Map().
+		claims = append(claims, nf.NewClaim(nephio.IPClaim, nf.ChildName(a.Object, a.Name(), family), a.Object, krm.Map().
 			With("kind", krm.Str(kind)).
-			With("selector", requirements.Selector(family, cluster, a.Annotation(nephioapi.NetworkNameKey))).
+			With("selector", nf.Selector(family, cluster, a.Annotation(nephio.NetworkNameKey))).
 			With("networkInstance", krm.Map().With("name", krm.Str(a.Network)))))
 	}
 	if a.Tagged {
 		spec := krm.Map().With("vlanIndex", krm.Map().With("name", krm.Str(cluster)))
-		claims = append(claims, requirements.NewClaim(nephioapi.VLANClaim, requirements.ChildName(a.Object, a.Name()), a.Object, spec).
-			SetAnnotation(nephioapi.VLANClaimNameKey, requirements.BridgeName(a.Network, cluster)))
+		claims = append(claims, nf.NewClaim(nephio.VLANClaim, nf.ChildName(a.Object, a.Name()), a.Object, spec).
+			SetAnnotation(nephio.VLANClaimNameKey, nf.BridgeName(a.Network, cluster)))
 	}
 	return claims
 }
@@ -120,7 +118,7 @@ func writeStatus(o *krm.Object, claims []*krm.Object) {
 	var addresses []krm.Value
 	var vlan krm.Value
 	for _, claim := range claims {
-		if status := claim.Get("status"); nephioapi.IPClaim.Is(claim) {
+		if status := claim.Get("status"); nephio.IPClaim.Is(claim) {
 			addresses = append(addresses, krm.Map().With("prefix", status.Get("prefix").Copy()).With("gateway", status.Get("gateway").Copy()))
 		} else {
 			vlan = krm.Map().With("vlanID", status.Get("vlanID").Copy())
@@ -131,7 +129,7 @@ func writeStatus(o *krm.Object, claims []*krm.Object) {
 
 // moveNetworks applies the setting networks. A DataNetwork follows if every Interface has left its network for one other.
 func moveNetworks(pkg *krm.Package, moves []string) error {
-	interfaces := nephioapi.Interface.In(pkg)
+	interfaces := nephio.Interface.In(pkg)
 	if len(moves) == 0 || len(interfaces) == 0 {
 		return nil
 	}
@@ -162,7 +160,7 @@ func moveNetworks(pkg *krm.Package, moves []string) error {
 			went[from] = append(went[from], to)
 		}
 	}
-	for _, o := range nephioapi.DataNetwork.In(pkg) {
+	for _, o := range nephio.DataNetwork.In(pkg) {
 		if to := went[networkOf(o).Text()]; len(to) == 1 {
 			networkOf(o).Set(krm.Str(to[0]))
 		}

@@ -4,9 +4,9 @@ package ipam
 import (
 	_ "embed"
 
-	"github.com/specialize/specialize/functions/internal/claims"
-	"github.com/specialize/specialize/functions/internal/planner"
-	"github.com/specialize/specialize/functions/internal/siteplan"
+	"github.com/specialize/specialize/internal/alloc"
+	"github.com/specialize/specialize/internal/alloc/claims"
+	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -17,7 +17,7 @@ var doc string
 func Function() function.Function {
 	info := function.Info{Name: "ipam", Summary: "Answer IPClaims from the SitePlan, and extend it at the plan root", Doc: doc}
 	info.Resources = []function.Resource{siteplan.Resource()}
-	return function.New(info, func(c *function.Call[planner.Settings]) error {
-		return planner.Run(c.Context, c.Settings, claims.Kinds{Addresses: true})
+	return function.New(info, func(c *function.Call[alloc.Settings]) error {
+		return alloc.Run(c.Context, c.Settings, claims.Kinds{Addresses: true})
 	})
 }

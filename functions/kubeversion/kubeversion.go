@@ -13,8 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/each"
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -34,7 +33,7 @@ type settings struct {
 	EnabledAPIs  []string `key:"enabledAPIs" help:"Alpha and beta API versions that the cluster turns on, such as resource.k8s.io/v1beta1" site:"true"`
 	FeatureGates []string `key:"featureGates" help:"Feature gates that the cluster turns on, such as SidecarContainers" site:"true"`
 	Validation   string   `key:"validation" help:"Whether an unknown field or a missing required one is an error, a warning or not looked for" enum:"strict|warn|off" default:"strict" site:"true"`
-	podspec.Settings
+	workload.Settings
 }
 
 // Function returns kube-version.
@@ -87,7 +86,7 @@ func fitPackage(pkg *krm.Package, s settings) krm.Results {
 	whole.reportReach()
 	s.Kinds.CheckTypes(items)
 	patches := patchFiles(pkg)
-	whole.results.Add(krm.Error, each.Object(items, func(i int, o *krm.Object) {
+	whole.results.Add(krm.Error, eachObject(items, func(i int, o *krm.Object) {
 		fittings[i] = fitting{settings: &s, target: *s.Target, patches: patches}
 		fittings[i].fit(o)
 	}))

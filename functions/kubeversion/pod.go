@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -13,7 +13,7 @@ type pod struct{ krm.Field }
 
 // podOf returns the pod of a built-in kind, which has at most one.
 func podOf(o *krm.Object) (pod, bool) {
-	kind := podspec.Table{}.Find(o.Type())
+	kind := workload.Table{}.Find(o.Type())
 	if kind == nil || !isBuiltIn(kind.Group) {
 		return pod{}, false
 	}

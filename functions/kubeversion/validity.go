@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/typo"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -109,7 +109,7 @@ func (f *fitting) reportInvalid(at krm.Field, format string, args ...any) {
 func (f *fitting) adviceFor(t *apiType, way []string) string {
 	key := way[len(way)-1]
 	for _, meant := range slices.Sorted(maps.Keys(t.fields)) {
-		if typo.IsLikely(key, meant) {
+		if diag.IsLikelyTypo(key, meant) {
 			return "write " + meant
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -104,7 +104,7 @@ func (a *admission) onCreate() (value, whyNot string) {
 	case slices.ContainsFunc(deciding, chosen):
 		return "", ""
 	case !slices.ContainsFunc(a.cliques, func(c clique) bool { return c.injectable }):
-		return "", "no container asks for " + podspec.GPUResource
+		return "", "no container asks for " + workload.GPUResource
 	case !a.enabled:
 		return "", "multi-node NVLink is not enabled on this site"
 	case a.OptIn && a.dialect.grouped():
@@ -207,7 +207,7 @@ func (a *admission) checkCliques() {
 		}
 		switch {
 		case !c.injectable && i == c.own:
-			a.say(krm.Warning, i, key, "%q has no effect: Grove skips a clique that asks for no GPU as %s", value, podspec.GPUResource)
+			a.say(krm.Warning, i, key, "%q has no effect: Grove skips a clique that asks for no GPU as %s", value, workload.GPUResource)
 		case !c.injectable:
 		case c.hasChannel:
 			a.say(krm.Error, i, key, "%q enrols clique %s, whose pod has a channel claim of its own, and a node has only one channel; "+

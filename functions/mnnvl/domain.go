@@ -6,14 +6,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"github.com/specialize/specialize/functions/internal/gpus"
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // The annotations of a generated ComputeDomain. They are the only trace of what was added to its workload.
 const (
-	ownerKey  = gpus.DomainOwnerKey
+	ownerKey  = workload.DomainOwnerKey
 	rackedKey = "specialize.krm/mnnvl-same-rack"
 )
 
@@ -48,40 +47,40 @@ func newDomains(pkg *krm.Package, workloads []*krm.Object) *domains {
 	for _, o := range workloads {
 		present[scoped{o.Namespace(), ownerRef(o)}] = true
 	}
-	for _, o := range pkg.Of(gpus.DomainType()) {
+	for _, o := range pkg.Of(workload.DomainType()) {
 		switch owner := (scoped{o.Namespace(), o.Annotation(ownerKey)}); {
 		case owner.name == "":
 		case present[owner]:
 			d.byOwner[owner] = o
 		default:
-			d.orphans[gpus.ChannelOf(o).Text()], d.moved[owner.name] = o, true
+			d.orphans[workload.ChannelOf(o).Text()], d.moved[owner.name] = o, true
 		}
 	}
 	return d
 }
 
-func (d *domains) current(w *workload) *krm.Object {
+func (d *domains) current(w *workloadObject) *krm.Object {
 	return d.byOwner[scoped{w.object.Namespace(), ownerRef(w.object)}]
 }
 
 // mayServe reports whether an earlier run can have connected a workload that has not opted in.
-func (d *domains) mayServe(w *workload) bool {
+func (d *domains) mayServe(w *workloadObject) bool {
 	return d.current(w) != nil || d.moved[ownerRef(w.object)]
 }
 
 // madeFor returns the domain behind a channel template, if an earlier run generated it for this workload.
-func (d *domains) madeFor(w *workload, template string) *krm.Object {
-	if o := d.current(w); o != nil && gpus.ChannelOf(o).Text() == template {
+func (d *domains) madeFor(w *workloadObject, template string) *krm.Object {
+	if o := d.current(w); o != nil && workload.ChannelOf(o).Text() == template {
 		return o
 	}
-	if o := d.orphans[template]; o != nil && (w.wish != podspec.No || o.Annotation(ownerKey) == ownerRef(w.object)) {
+	if o := d.orphans[template]; o != nil && (w.wish != workload.No || o.Annotation(ownerKey) == ownerRef(w.object)) {
 		return o
 	}
 	return nil
 }
 
 // want asks for a workload's ComputeDomain, and returns the name of its channel template.
-func (d *domains) want(w *workload, known gpus.Devices, racked bool) (string, error) {
+func (d *domains) want(w *workloadObject, known workload.Devices, racked bool) (string, error) {
 	id, field := w.object.ID(), w.object.Get("metadata", "name")
 	at, template := scoped{id.Namespace, id.Name}, id.Name+"-channel"
 	if len(content.IsDNS1123Subdomain(template)) > 0 {
@@ -89,12 +88,12 @@ func (d *domains) want(w *workload, known gpus.Devices, racked bool) (string, er
 			id.Name, content.DNS1123SubdomainMaxLength-len("-channel"))
 	}
 	theirs := func(kind, name string) *krm.Object {
-		if o := known.Find(kind, id.Namespace, name); o != nil && !gpus.IsGeneratedDomain(o) {
+		if o := known.Find(kind, id.Namespace, name); o != nil && !workload.IsGeneratedDomain(o) {
 			return o
 		}
 		return nil
 	}
-	if taker := cmp.Or(d.takers[at], theirs(gpus.DomainKind, id.Name), theirs(gpus.TemplateKind, template)); taker != nil {
+	if taker := cmp.Or(d.takers[at], theirs(workload.DomainKind, id.Name), theirs(workload.TemplateKind, template)); taker != nil {
 		return "", field.Errorf("gives the ComputeDomain %s with the channel template %s, but the name is taken by %s; rename one of them",
 			id.Name, template, taker)
 	}
@@ -103,18 +102,18 @@ func (d *domains) want(w *workload, known gpus.Devices, racked bool) (string, er
 	if old := d.current(w); old != nil {
 		nodes = old.Get("spec", "numNodes").Int() // an older driver needs the real count, which only a person knows
 	}
-	domain := krm.New(gpus.DomainType(), id.Name).SetNamespace(id.Namespace).SetAnnotation(ownerKey, ownerRef(w.object))
+	domain := krm.New(workload.DomainType(), id.Name).SetNamespace(id.Namespace).SetAnnotation(ownerKey, ownerRef(w.object))
 	if racked {
 		domain.SetAnnotation(rackedKey, "true")
 	}
 	domain.Get("spec", "numNodes").Set(krm.Int(nodes))
-	gpus.ChannelOf(domain).Set(krm.Str(template))
+	workload.ChannelOf(domain).Set(krm.Str(template))
 	d.wanted, d.takers[at] = append(d.wanted, domain), w.object
 	return template, nil
 }
 
 func (d *domains) sync() error {
-	have, err := d.pkg.Sync(krm.Generated{Want: d.wanted, Owns: gpus.IsGeneratedDomain})
+	have, err := d.pkg.Sync(krm.Generated{Want: d.wanted, Owns: workload.IsGeneratedDomain})
 	for i, o := range have { // Sync keeps what is no longer wanted of these
 		o.SetNamespace(d.wanted[i].Namespace()).SetAnnotation(rackedKey, d.wanted[i].Annotation(rackedKey))
 	}

@@ -7,8 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/gpus"
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -28,7 +27,7 @@ type settings struct {
 	Previous      *string   `key:"previous" site:"true" file:"true" help:"The sets as last published, or a dump from the cluster: previous=@FILE"`
 	Record        *bool     `key:"record" site:"true" help:"Keep a record of each set's annotations in the package; unstated, only if it has one"`
 	Recreate      []string  `key:"recreate" site:"true" help:"The sets, as NAME or NAMESPACE/NAME, that will be deleted and created again"`
-	podspec.Settings
+	workload.Settings
 }
 
 // Function returns mnnvl.
@@ -60,7 +59,7 @@ func run(c *function.Call[settings]) error {
 type job struct {
 	*function.Context
 	site    site
-	devices gpus.Devices
+	devices workload.Devices
 	domains *domains
 }
 
@@ -70,7 +69,7 @@ func specialize(c *function.Context, pkg *krm.Package, given settings, past *pas
 	warnOfStrayOptIns(c, pkg, given.Kinds)
 	j := job{Context: c, domains: newDomains(pkg, slices.Concat(sets, others))}
 	if len(sets)+len(others) > 0 {
-		j.site, j.devices = readSite(c, pkg, given), gpus.Index(pkg, given.DeviceClasses)
+		j.site, j.devices = readSite(c, pkg, given), workload.IndexDevices(pkg, given.DeviceClasses)
 	}
 	if len(sets) > 0 {
 		j.site.warnOfDialect(c, pkg, sets)

@@ -3,17 +3,16 @@ package mnnvl
 import (
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/gpus"
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // pod is what one pod template asks for.
 type pod struct {
-	gpus.Use
+	workload.GPUUse
 	spec krm.Field
 	// own is the author's claim that is a channel, or else has the name that Grove and this function give to one.
-	own *gpus.Claim
+	own *workload.Claim
 	// domain is the ComputeDomain of ours that an earlier run connected the pod to.
 	domain *krm.Object
 }
@@ -21,12 +20,12 @@ type pod struct {
 func (p pod) hasGPUs() bool { return p.Count > 0 }
 
 // readPod reads a pod template, less the claim that an earlier run added. The shared claims reach all its containers.
-func (j job) readPod(w *workload, template podspec.Pod, shared []gpus.Claim) pod {
+func (j job) readPod(w *workloadObject, template workload.Pod, shared []workload.Claim) pod {
 	p := pod{spec: template.Spec}
-	if i := slices.IndexFunc(shared, func(c gpus.Claim) bool { return c.Channel }); i >= 0 {
+	if i := slices.IndexFunc(shared, func(c workload.Claim) bool { return c.Channel }); i >= 0 {
 		p.own = &shared[i]
 	}
-	var claims []gpus.Claim
+	var claims []workload.Claim
 	for _, c := range j.devices.ClaimsOf(template) {
 		if domain := j.domains.madeFor(w, c.Source.Text()); c.Name == claimName && domain != nil {
 			p.domain = domain
@@ -37,7 +36,7 @@ func (j job) readPod(w *workload, template podspec.Pod, shared []gpus.Claim) pod
 			p.own = &c
 		}
 	}
-	p.Use = j.devices.UseWith(template, claims, shared)
+	p.GPUUse = j.devices.UseWith(template, claims, shared)
 	return p
 }
 

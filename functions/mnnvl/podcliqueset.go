@@ -3,7 +3,7 @@ package mnnvl
 import (
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -74,7 +74,7 @@ func (j job) podCliqueSet(o *krm.Object, before *earlier) []spot {
 		case cliqueList:
 			group := scalingGroupOf[s.name]
 			shared := sharing.claimsOf(holders[i], holders[group], group > 0)
-			w.pods = append(w.pods, j.readPod(w, podspec.OfClique(holders[i]), shared))
+			w.pods = append(w.pods, j.readPod(w, workload.OfClique(holders[i]), shared))
 			a.cliques = append(a.cliques, clique{own: i, scalingGroup: group})
 		}
 	}
@@ -95,7 +95,7 @@ func (j job) podCliqueSet(o *krm.Object, before *earlier) []spot {
 			j.warnOfPod(p, c.injectable && a.enrolled(c))
 			if p.hasGPUs() && !p.Plain {
 				j.Warn(p.spec.Errorf("gets its GPUs only through DRA, so Grove would inject nothing whatever the annotation says; "+
-					"ask for %s, or with spec.replicas: 1 annotate the set %s: \"true\"", podspec.GPUResource, optInKey))
+					"ask for %s, or with spec.replicas: 1 annotate the set %s: \"true\"", workload.GPUResource, optInKey))
 			}
 		}
 	}
@@ -104,14 +104,14 @@ func (j job) podCliqueSet(o *krm.Object, before *earlier) []spot {
 
 // wantsWiring reports whether a set is to have a ComputeDomain of ours, because Grove's would miss some of its GPUs.
 // All its GPU cliques then join ours, since pods in two domains cannot reach each other.
-func (j job) wantsWiring(w *workload, replicas int) bool {
+func (j job) wantsWiring(w *workloadObject, replicas int) bool {
 	switch {
 	case !j.granted(w):
 	case !slices.ContainsFunc(w.pods, func(p pod) bool { return p.hasGPUs() && !p.Plain }):
 		j.Note(w.optIn().Errorf("is not needed: no clique gets its GPUs only through DRA, so Grove's own annotation decides"))
 	case replicas != 1:
 		j.Fail(w.object.Get("spec", "replicas").Errorf("is %d, but %s gives one ComputeDomain where each replica needs its own; "+
-			"make it 1, or ask for the GPUs as %s", replicas, optInKey, podspec.GPUResource))
+			"make it 1, or ask for the GPUs as %s", replicas, optInKey, workload.GPUResource))
 	default:
 		return true
 	}

@@ -11,7 +11,7 @@ const rackLabel = "nvidia.com/gpu.clique"
 
 // keepInRack adds or removes the pod affinity that keeps a workload's GPU pods together, and reports whether they
 // have ours. A rule of the author's on the same label stands in for it.
-func (w *workload) keepInRack(wanted bool) bool {
+func (w *workloadObject) keepInRack(wanted bool) bool {
 	if w.object.Is(podCliqueSetType()) {
 		return false // Grove has topologyConstraint for this
 	}
@@ -36,7 +36,7 @@ func (w *workload) keepInRack(wanted bool) bool {
 	return wanted
 }
 
-func (w *workload) rackTerm(name string) krm.Value {
+func (w *workloadObject) rackTerm(name string) krm.Value {
 	term := krm.Map()
 	if w.kind.NameLabel != "" {
 		term.With("labelSelector", krm.Map().With("matchLabels", krm.Map().With(w.kind.NameLabel, krm.Str(name))))

@@ -1,8 +1,8 @@
 package mnnvl
 
 import (
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -46,7 +46,7 @@ func openRecord(c *function.Context, pkg *krm.Package, setting *bool) *record {
 // siteName is the name of the nearest WorkloadCluster. A package that has none goes by its own, which a clone changes too.
 func siteName(pkg *krm.Package) string {
 	for p := pkg; p != nil; p = p.Parent {
-		if clusters := nephioapi.WorkloadCluster.In(p); len(clusters) == 1 {
+		if clusters := nephio.WorkloadCluster.In(p); len(clusters) == 1 {
 			if name := workloadcluster.Name(clusters[0]); name != "" {
 				return name
 			}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -80,7 +80,7 @@ func (s site) warnOfDialect(c *function.Context, pkg *krm.Package, sets []*krm.O
 			where = " on site " + name
 		}
 		if len(sets) > 1 {
-			where += " (with " + brief.Count(len(sets)-1, "more set") + ")"
+			where += " (with " + diag.Count(len(sets)-1, "more set") + ")"
 		}
 		c.Warn(sets[0].Errorf("is read in the %s dialect%s, %s", s.dialect.name, where, text))
 	}

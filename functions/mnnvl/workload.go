@@ -3,7 +3,7 @@ package mnnvl
 import (
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -13,36 +13,36 @@ const (
 	claimName = "mnnvl-claim"
 )
 
-// workload is an object whose pods may be connected to a ComputeDomain of ours.
-type workload struct {
+// workloadObject is an object whose pods may be connected to a ComputeDomain of ours.
+type workloadObject struct {
 	object *krm.Object
-	kind   *podspec.Kind
-	wish   podspec.OptIn
+	kind   *workload.Kind
+	wish   workload.OptIn
 	pods   []pod
 }
 
-func (w *workload) optIn() krm.Field { return w.object.Get("metadata", "annotations", optInKey) }
+func (w *workloadObject) optIn() krm.Field { return w.object.Get("metadata", "annotations", optInKey) }
 
-func (j job) newWorkload(o *krm.Object) *workload {
-	w := &workload{object: o, kind: j.site.Kinds.Find(o.Type())}
-	w.wish = podspec.ReadOptIn(w.optIn())
+func (j job) newWorkload(o *krm.Object) *workloadObject {
+	w := &workloadObject{object: o, kind: j.site.Kinds.Find(o.Type())}
+	w.wish = workload.ReadOptIn(w.optIn())
 	return w
 }
 
 // otherWorkloads returns the deployed objects, other than Grove's sets, that can have a ComputeDomain.
-func otherWorkloads(pkg *krm.Package, kinds podspec.Table) []*krm.Object {
+func otherWorkloads(pkg *krm.Package, kinds workload.Table) []*krm.Object {
 	var others []*krm.Object
 	for _, o := range pkg.Items() {
 		if k := kinds.Find(o.Type()); k != nil && k.MultiNode && !o.Is(podCliqueSetType()) && !o.IsLocalConfig() {
 			others = append(others, o)
 		}
 	}
-	slices.SortFunc(others, podspec.ByName)
+	slices.SortFunc(others, workload.ByName)
 	return others
 }
 
-func warnOfStrayOptIns(c *function.Context, pkg *krm.Package, kinds podspec.Table) {
-	for _, o := range podspec.Annotated(pkg.Items(), optInKey) {
+func warnOfStrayOptIns(c *function.Context, pkg *krm.Package, kinds workload.Table) {
+	for _, o := range workload.Annotated(pkg.Items(), optInKey) {
 		field := o.Get("metadata", "annotations", optInKey)
 		switch k := kinds.Find(o.Type()); {
 		case field.Text() == "false":
@@ -57,7 +57,7 @@ func warnOfStrayOptIns(c *function.Context, pkg *krm.Package, kinds podspec.Tabl
 // workload handles an object of one of the kinds that are not Grove's.
 func (j job) workload(o *krm.Object) {
 	w := j.newWorkload(o)
-	if w.wish == podspec.No && !j.domains.mayServe(w) {
+	if w.wish == workload.No && !j.domains.mayServe(w) {
 		return
 	}
 	for _, template := range w.kind.Pods(o) {
@@ -67,17 +67,17 @@ func (j job) workload(o *krm.Object) {
 }
 
 // granted reports whether a workload has opted in on a site that has the feature.
-func (j job) granted(w *workload) bool {
-	if w.wish == podspec.Required && !j.site.enabled {
+func (j job) granted(w *workloadObject) bool {
+	if w.wish == workload.Required && !j.site.enabled {
 		severity, text := j.site.refusal("make the annotation auto, or remove it")
 		j.report(severity, w.optIn().Errorf("%s", text))
 	}
-	return w.wish != podspec.No && j.site.enabled
+	return w.wish != workload.No && j.site.enabled
 }
 
 // connect gives a workload's GPU pods a ComputeDomain if one is wanted and can be had, and reports whether it did.
 // Otherwise it takes out what an earlier run added.
-func (j job) connect(w *workload, wanted bool) bool {
+func (j job) connect(w *workloadObject, wanted bool) bool {
 	wanted = wanted && j.needsDomain(w)
 	racked := w.keepInRack(wanted && j.site.SameRack)
 	template := ""
@@ -98,7 +98,7 @@ func (j job) connect(w *workload, wanted bool) bool {
 	return wanted
 }
 
-func (j job) needsDomain(w *workload) bool {
+func (j job) needsDomain(w *workloadObject) bool {
 	if i := slices.IndexFunc(w.pods, func(p pod) bool { return p.own != nil }); i >= 0 {
 		switch own := w.pods[i].own; {
 		case own.Channel:
@@ -117,7 +117,7 @@ func (j job) needsDomain(w *workload) bool {
 	hasGPUs := slices.ContainsFunc(w.pods, pod.hasGPUs)
 	if !hasGPUs {
 		j.Warn(w.optIn().Errorf("has no effect: no container asks for a whole GPU, as %s or through DRA; "+
-			"if the site has its own DeviceClass for them, name it in deviceClasses", podspec.GPUResource))
+			"if the site has its own DeviceClass for them, name it in deviceClasses", workload.GPUResource))
 	}
 	return hasGPUs
 }

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/cni"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/nodelinks"
-	"github.com/specialize/specialize/functions/internal/parse"
-	"github.com/specialize/specialize/functions/internal/requirements"
+	"github.com/specialize/specialize/internal/kinds/cni"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/kinds/nodelinks"
+	"github.com/specialize/specialize/internal/kinds/parse"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // answered is an Interface together with what its claims have got.
 type answered struct {
-	requirements.Attachment
+	nf.Attachment
 	link      cni.Attachment
 	addresses []cni.Address
 	hops      []hop
@@ -23,11 +23,11 @@ type answered struct {
 }
 
 // readAnswers reads the claims of an Interface. master is the cluster's.
-func readAnswers(a requirements.Attachment, master string, claims []*krm.Object) *answered {
+func readAnswers(a nf.Attachment, master string, claims []*krm.Object) *answered {
 	i := &answered{Attachment: a}
 	i.link = cni.Attachment{Plugin: a.CNI, Master: cmp.Or(a.Master, master), MTU: a.MTU, Resource: a.Resource}
 	for _, claim := range claims {
-		if nephioapi.IPClaim.Is(claim) {
+		if nephio.IPClaim.Is(claim) {
 			i.readAddress(claim.Get("status"))
 			continue
 		}
@@ -68,7 +68,7 @@ func (i *answered) warning(pkg *krm.Package) error {
 			"check it against the plugin's documentation, and patch it if need be. The known ones are %v", i.CNI, cni.Plugins())
 	case i.CNI == cni.IBSRIOV && i.Tagged:
 		return i.Get("spec", "attachmentType").Errorf("is vlan, and InfiniBand has no VLANs, so the NAD has none; set it to none")
-	case i.CNI == cni.IPVlan && slices.ContainsFunc(nephioapi.DataNetwork.In(pkg), i.leadsTo):
+	case i.CNI == cni.IPVlan && slices.ContainsFunc(nephio.DataNetwork.In(pkg), i.leadsTo):
 		return i.Errorf("is ipvlan on network %s, where its function has a pool, and ipvlan gives a pod only the packets for its own address, "+
 			"so nothing reaches the pool; use macvlan, unless the function hides the pool behind NAT", i.Network)
 	}
@@ -78,7 +78,7 @@ func (i *answered) warning(pkg *krm.Package) error {
 // leadsTo reports whether a DataNetwork has pools that are routed to the Interface's function on its network.
 func (i *answered) leadsTo(dataNetwork *krm.Object) bool {
 	spec := dataNetwork.Get("spec")
-	return nephioapi.OwnerOf(dataNetwork) == nephioapi.OwnerOf(i.Object) &&
+	return nephio.OwnerOf(dataNetwork) == nephio.OwnerOf(i.Object) &&
 		spec.Get("networkInstance", "name").Text() == i.Network && spec.Get("pools").Len() > 0
 }
 

@@ -6,14 +6,13 @@ import (
 	_ "embed"
 	"errors"
 
-	"github.com/specialize/specialize/functions/internal/cni"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/networks"
-	"github.com/specialize/specialize/functions/internal/nodelinks"
-	"github.com/specialize/specialize/functions/internal/planner"
-	"github.com/specialize/specialize/functions/internal/readiness"
-	"github.com/specialize/specialize/functions/internal/requirements"
-	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/alloc"
+	"github.com/specialize/specialize/internal/kinds/cni"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/networks"
+	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/kinds/nodelinks"
+	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -25,9 +24,9 @@ var doc string
 func Function() function.Function {
 	info := function.Info{Name: "nad", Summary: "Write a NetworkAttachmentDefinition for each Interface", Doc: doc}
 	return function.New(info, func(c *function.Call[struct{}]) error {
-		routesFor := planner.Routes(c.List)
+		routesFor := alloc.Routes(c.List)
 		usesOf := map[string][]nodelinks.Use{}
-		err := readiness.ForEach(c.List, []nephioapi.Kind{nephioapi.Interface}, func(pkg *krm.Package, conditions readiness.Conditions) error {
+		err := nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
 			w := newWriter(c.Context, pkg, conditions)
 			err := w.write(routesFor(pkg))
 			if w.unusable == nil {
@@ -43,31 +42,31 @@ func Function() function.Function {
 type writer struct {
 	*function.Context
 	pkg        *krm.Package
-	conditions readiness.Conditions
+	conditions nephio.Conditions
 	cluster    workloadcluster.Cluster
 	unusable   error
-	claimsOf   map[nephioapi.Ref][]*krm.Object
+	claimsOf   map[nephio.Ref][]*krm.Object
 	// conditionOf has the condition that `interface` has made for each NAD, which older packages have under another name.
-	conditionOf map[nephioapi.Ref]nephioapi.Ref
-	nads        requirements.Children
-	live        map[nephioapi.Ref]bool
+	conditionOf map[nephio.Ref]nephio.Ref
+	nads        nf.Children
+	live        map[nephio.Ref]bool
 }
 
-func newWriter(c *function.Context, pkg *krm.Package, conditions readiness.Conditions) *writer {
+func newWriter(c *function.Context, pkg *krm.Package, conditions nephio.Conditions) *writer {
 	w := &writer{
 		Context: c, pkg: pkg, conditions: conditions,
-		claimsOf: map[nephioapi.Ref][]*krm.Object{}, conditionOf: map[nephioapi.Ref]nephioapi.Ref{}, live: map[nephioapi.Ref]bool{},
-		nads: requirements.Children{Parent: nephioapi.Interface, Kinds: []nephioapi.Kind{nephioapi.NAD}, Keep: map[nephioapi.Ref]bool{}},
+		claimsOf: map[nephio.Ref][]*krm.Object{}, conditionOf: map[nephio.Ref]nephio.Ref{}, live: map[nephio.Ref]bool{},
+		nads: nf.Children{Parent: nephio.Interface, Kinds: []nephio.Kind{nephio.NAD}, Keep: map[nephio.Ref]bool{}},
 	}
 	w.cluster, w.unusable = workloadcluster.Of(pkg)
-	for _, claim := range pkg.Of(nephioapi.IPClaim.Type(), nephioapi.VLANClaim.Type()) {
-		if owner := nephioapi.OwnerOf(claim); claim.Annotation(nephioapi.DeleteKey) != "true" {
+	for _, claim := range pkg.Of(nephio.IPClaim.Type(), nephio.VLANClaim.Type()) {
+		if owner := nephio.OwnerOf(claim); claim.Annotation(nephio.DeleteKey) != "true" {
 			w.claimsOf[owner] = append(w.claimsOf[owner], claim)
 		}
 	}
 	for _, c := range conditions.All() {
-		if nephioapi.Ref(c.Type).Is(nephioapi.NAD) {
-			w.conditionOf[nephioapi.Ref(c.Reason)] = nephioapi.Ref(c.Type)
+		if nephio.Ref(c.Type).Is(nephio.NAD) {
+			w.conditionOf[nephio.Ref(c.Reason)] = nephio.Ref(c.Type)
 		}
 	}
 	return w
@@ -75,7 +74,7 @@ func newWriter(c *function.Context, pkg *krm.Package, conditions readiness.Condi
 
 func (w *writer) write(routesOf func(network string) networks.Routes) error {
 	var interfaces []*answered
-	for _, a := range requirements.Attachments(w.pkg) {
+	for _, a := range nf.Attachments(w.pkg) {
 		if i := w.answer(a); i != nil {
 			interfaces = append(interfaces, i)
 		}
@@ -87,7 +86,7 @@ func (w *writer) write(routesOf func(network string) networks.Routes) error {
 	for _, i := range interfaces {
 		w.Warn(i.warning(w.pkg))
 		w.Fail(i.checkName(w.cluster.Name, nodeNetwork))
-		nad := requirements.NewDeployable(nephioapi.NAD, i.NAD().Name(), i.Object)
+		nad := nf.NewDeployable(nephio.NAD, i.NAD().Name(), i.Object)
 		nad.Get("spec", "config").Set(krm.Str(i.link.Config(i.addresses, i.routes)))
 		w.nads.Want = append(w.nads.Want, nad)
 	}
@@ -103,8 +102,8 @@ func (w *writer) write(routesOf func(network string) networks.Routes) error {
 }
 
 // answer sets the condition of an Interface's NAD. It returns nil if no NAD is to be written now.
-func (w *writer) answer(a requirements.Attachment) *answered {
-	owner := nephioapi.RefOf(a.Object)
+func (w *writer) answer(a nf.Attachment) *answered {
+	owner := nephio.RefOf(a.Object)
 	claims, condition := w.claimsOf[owner], w.conditionOf[owner]
 	w.live[condition] = true
 	cause := a.Obstacle(w.cluster, w.unusable)
@@ -112,9 +111,9 @@ func (w *writer) answer(a requirements.Attachment) *answered {
 		return nil
 	}
 	if len(claims) == 0 && (a.Tagged || len(a.Families) > 0) {
-		cause = cmp.Or(cause, readiness.Pending(owner))
+		cause = cmp.Or(cause, nephio.Pending(owner))
 	}
-	cause = cmp.Or(cause, w.conditions.Cause(requirements.Refs(claims)...), requirements.NoNamespace(a.Object))
+	cause = cmp.Or(cause, w.conditions.Cause(nf.Refs(claims)...), nf.NoNamespace(a.Object))
 	if cause != "" {
 		w.nads.Keep[owner] = true
 		if condition != "" {
@@ -131,9 +130,9 @@ func (w *writer) answer(a requirements.Attachment) *answered {
 
 // earlierResource returns the resource that the Interface's NAD names already. A person may have typed it there, so it
 // stays for as long as the CNI does.
-func (w *writer) earlierResource(a requirements.Attachment) string {
-	for _, nad := range nephioapi.NAD.In(w.pkg) {
-		if nephioapi.OwnerOf(nad) != nephioapi.RefOf(a.Object) {
+func (w *writer) earlierResource(a nf.Attachment) string {
+	for _, nad := range nephio.NAD.In(w.pkg) {
+		if nephio.OwnerOf(nad) != nephio.RefOf(a.Object) {
 			continue
 		}
 		if definition, err := cni.Read(nad); err != nil || definition.Plugin == a.CNI {

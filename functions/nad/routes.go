@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/cni"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/networks"
+	"github.com/specialize/specialize/internal/kinds/cni"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/networks"
 )
 
 // hop is one address of an Interface, through whose gateway routes can lead.
@@ -24,14 +24,14 @@ type hop struct {
 // each routes the prefixes of its own network name, and the first takes the rest.
 func divideRoutes(interfaces []*answered, routesOf func(network string) networks.Routes) {
 	type key struct {
-		pod     nephioapi.Ref
+		pod     nephio.Ref
 		network string
 		ipv6    bool
 	}
 	groups := map[key][]hop{}
 	for _, i := range interfaces {
 		for _, h := range i.hops {
-			k := key{nephioapi.OwnerOf(i.Object), i.Network, h.address.Is6()}
+			k := key{nephio.OwnerOf(i.Object), i.Network, h.address.Is6()}
 			groups[k] = append(groups[k], h)
 		}
 	}
@@ -70,20 +70,20 @@ func (h hop) networkName(routes networks.Routes) string {
 			}
 		}
 	}
-	return cmp.Or(h.iface.Annotation(nephioapi.NetworkNameKey), found)
+	return cmp.Or(h.iface.Annotation(nephio.NetworkNameKey), found)
 }
 
 // sharedRoutes returns a warning for each Interface that routes a prefix which its pod also routes on another network.
 func sharedRoutes(interfaces []*answered) error {
 	type key struct {
-		pod    nephioapi.Ref
+		pod    nephio.Ref
 		prefix string
 	}
 	var errs []error
 	routedBy := map[key]*answered{}
 	for _, i := range interfaces {
 		for _, r := range i.routes {
-			k := key{nephioapi.OwnerOf(i.Object), r.Destination}
+			k := key{nephio.OwnerOf(i.Object), r.Destination}
 			if first := routedBy[k]; first != nil {
 				errs = append(errs, i.Errorf("routes %s on network %s, as Interface %s does on network %s, and the pod can use only one; "+
 					"give the Networks different prefixes in the annotation %s", r.Destination, i.Network, first.Name(), first.Network, networks.RoutesKey))

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/cni"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/internal/kinds/cni"
+	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -18,7 +17,7 @@ func (f finisher) checkRunnable() (cause string) {
 		if f.isHeld(fault) {
 			f.NotReady(fault)
 		} else {
-			cause = cmp.Or(cause, readiness.CauseOf(fault))
+			cause = cmp.Or(cause, nephio.CauseOf(fault))
 		}
 	}
 	return cause
@@ -46,20 +45,20 @@ func faultsIn(objects []*krm.Object) []error {
 	var faults []error
 	for _, o := range objects {
 		switch {
-		case nephioapi.NFDeployment.Is(o):
+		case nephio.NFDeployment.Is(o):
 			faults = append(faults, free5GCFaults(o, objects)...)
-		case nephioapi.NAD.Is(o):
+		case nephio.NAD.Is(o):
 			faults = append(faults, resourceFaults(o)...)
 		}
 	}
-	slices.SortFunc(faults, func(a, b error) int { return cmp.Compare(readiness.CauseOf(a), readiness.CauseOf(b)) })
+	slices.SortFunc(faults, func(a, b error) int { return cmp.Compare(nephio.CauseOf(a), nephio.CauseOf(b)) })
 	return faults
 }
 
 // resourceFaults finds an SR-IOV NAD for which Multus would choose no device.
 func resourceFaults(nad *krm.Object) []error {
-	owner := nephioapi.OwnerOf(nad)
-	if !owner.Is(nephioapi.Interface) {
+	owner := nephio.OwnerOf(nad)
+	if !owner.Is(nephio.Interface) {
 		return nil
 	}
 	plugin := cni.PluginWithoutResource(nad)

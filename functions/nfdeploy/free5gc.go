@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/deployment"
-	"github.com/specialize/specialize/functions/internal/ledger"
-	"github.com/specialize/specialize/functions/internal/nephioapi"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -23,7 +23,7 @@ func free5GCFaults(o *krm.Object, objects []*krm.Object) []error {
 	if attached == nil {
 		return nil
 	}
-	nf := deployment.Read(o.Root())
+	nf := nf.ReadDeployment(o.Root())
 	var faults []error
 	if !o.Get("spec", "capacity").Exists() {
 		faults = append(faults, nf.From.Errorf("spec.capacity", "is missing, and the free5GC operator fails without it; add a Capacity to the package"))
@@ -38,7 +38,7 @@ func free5GCFaults(o *krm.Object, objects []*krm.Object) []error {
 		}
 		if namespaces := namespacesOf(o.Name()+"-"+i.Name, objects); len(namespaces) > 0 && o.Namespace() != "" && !slices.Contains(namespaces, o.Namespace()) {
 			faults = append(faults, nf.From.Errorf("metadata.namespace", "is %s, where the free5GC operator looks for NADs, and that of %s is in %s; "+
-				"set the Interface's annotation %s to %s", o.Namespace(), i.Name, strings.Join(namespaces, ", "), nephioapi.NamespaceKey, o.Namespace()))
+				"set the Interface's annotation %s to %s", o.Namespace(), i.Name, strings.Join(namespaces, ", "), nephio.NamespaceKey, o.Namespace()))
 		}
 	}
 	seen := map[string]bool{}
@@ -56,7 +56,7 @@ func free5GCFaults(o *krm.Object, objects []*krm.Object) []error {
 func namespacesOf(nad string, objects []*krm.Object) []string {
 	var namespaces []string
 	for _, o := range objects {
-		if nephioapi.NAD.Is(o) && o.Name() == nad {
+		if nephio.NAD.Is(o) && o.Name() == nad {
 			namespaces = append(namespaces, o.Namespace())
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/nephioapi"
-	"github.com/specialize/specialize/functions/internal/placement"
-	"github.com/specialize/specialize/functions/internal/topology"
-	"github.com/specialize/specialize/functions/internal/variant"
+	"github.com/specialize/specialize/internal/fleet/place"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/porch"
+	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -30,23 +30,23 @@ func Function() function.Function {
 }
 
 func run(c *function.Call[settings]) error {
-	fleet := placement.Read(c.Context, c.List.Packages(), placement.Settings{Settings: c.Settings.Settings, Scope: c.Settings.Scope})
+	fleet := place.Read(c.Context, c.List.Packages(), place.Settings{Settings: c.Settings.Settings, Scope: c.Settings.Scope})
 	root, all := fleet.Root, fleet.FromTopologies(c.Context)
 	if len(fleet.Overrides) > 0 { // which may name the packages of other variants too
-		for _, o := range slices.DeleteFunc(nephioapi.PackageVariant.In(root), variant.IsGenerated) {
-			all = append(all, variant.Read(o))
+		for _, o := range slices.DeleteFunc(nephio.PackageVariant.In(root), porch.IsGenerated) {
+			all = append(all, porch.ReadVariant(o))
 		}
 	}
-	placements := slices.DeleteFunc(fleet.Place(c.Context, all), func(p *placement.Placement) bool { return p.Topology == "" })
+	placements := slices.DeleteFunc(fleet.Place(c.Context, all), func(p *place.Placement) bool { return p.Topology == "" })
 	fleet.LookUpNumbers(c.Context, placements)
 	if c.Failed() || c.List.Err() != nil {
 		return nil //nolint:nilerr // the runner reports the list's faults
 	}
 
 	variants := krm.Generated{Owns: func(o *krm.Object) bool {
-		return nephioapi.PackageVariant.Is(o) && o.Annotation(variant.TopologyKey) != ""
+		return nephio.PackageVariant.Is(o) && o.Annotation(porch.TopologyKey) != ""
 	}}
-	wanted := map[string]*variant.Variant{}
+	wanted := map[string]*porch.Variant{}
 	for _, p := range placements {
 		if first := wanted[p.Name]; first != nil && first.Dir() != p.Dir() {
 			c.Fail(p.From.Errorf("", "gives %s and %s the one PackageVariant name %s; rename an instance", first.Dir(), p.Dir(), p.Name))
@@ -57,7 +57,7 @@ func run(c *function.Call[settings]) error {
 		variants.Want, variants.Exact = append(variants.Want, p.Object()), p.OwnedFields()
 		wanted[p.Name] = p.Variant
 	}
-	for _, o := range nephioapi.PackageVariant.In(root) {
+	for _, o := range nephio.PackageVariant.In(root) {
 		if variants.Owns(o) && wanted[o.Name()] == nil {
 			down := o.Get("spec", "downstream")
 			c.Warn(o.Errorf("is removed, since the topology no longer puts %s on cluster %s; Porch will delete that package",

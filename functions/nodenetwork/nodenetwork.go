@@ -9,9 +9,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/cni"
-	"github.com/specialize/specialize/functions/internal/nodelinks"
-	"github.com/specialize/specialize/functions/internal/workloadcluster"
+	"github.com/specialize/specialize/internal/kinds/cni"
+	"github.com/specialize/specialize/internal/kinds/nodelinks"
+	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )

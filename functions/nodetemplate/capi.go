@@ -11,7 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -50,7 +50,7 @@ func groupNames(templates []*template) string {
 	for _, t := range templates {
 		names = append(names, t.group.name)
 	}
-	return brief.Some(names, ", ")
+	return diag.Some(names, ", ")
 }
 
 // templatesOf returns the templates that the first rule to match any ties to a MachineDeployment.
@@ -99,7 +99,7 @@ func (j *job) annotate(o *krm.Object, t *template) error {
 	}
 	if len(unwritten) > 0 {
 		j.Warn(o.Errorf("cannot tell the autoscaler of %s, for which Cluster API has no annotation; keep one node in the group, or pods that need them will not "+
-			"scale it up", brief.Some(unwritten, ", ")))
+			"scale it up", diag.Some(unwritten, ", ")))
 	}
 	if o.Annotation(sizePrefix+"min-size") == "" || o.Annotation(sizePrefix+"max-size") == "" {
 		j.Warn(o.Errorf("is not autoscaled; add the annotations %smin-size and %smax-size", sizePrefix, sizePrefix))

@@ -6,7 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 )
 
 // acceleratorLabels say that a node has GPUs, before its driver has offered them.
@@ -116,10 +116,10 @@ func (j *job) warnOfDisagreement(g *group, peers []*machine) {
 		wayOut += "; list a label that names one machine in machineLabels"
 	}
 	if len(oddTaints) > 0 {
-		wayOut += "; if a taint (" + brief.List(oddTaints) + ") is one that a new node lacks, list it in statusTaints"
+		wayOut += "; if a taint (" + diag.List(oddTaints) + ") is one that a new node lacks, list it in statusTaints"
 	}
 	j.warnf("the nodes of group %s disagree in %s: the template follows %s, which differs from %s; %s",
-		g.name, brief.Some(slices.Sorted(maps.Keys(differences)), ", "), example.Name, brief.Some(odd, ", "), wayOut)
+		g.name, diag.Some(slices.Sorted(maps.Keys(differences)), ", "), example.Name, diag.Some(odd, ", "), wayOut)
 }
 
 // taintSet returns the key of each lasting taint, by the taint's text.

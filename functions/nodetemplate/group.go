@@ -10,7 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 )
 
 const (
@@ -80,7 +80,7 @@ func (j *job) groups() ([]*group, error) {
 			bare = []string{"all"}
 		}
 		j.warnf("Nodes with no %s (%s) are grouped by role, instance type and capacity; label them, and name the label in groupLabel",
-			cmp.Or(j.GroupLabel, "known group label"), brief.Some(bare, ", "))
+			cmp.Or(j.GroupLabel, "known group label"), diag.Some(bare, ", "))
 		for name, members := range lookAlikes(unlabelled) {
 			groupFor(name, "", "").members = members
 		}

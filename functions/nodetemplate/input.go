@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -31,7 +31,7 @@ func (j *job) takeInput() (*inventory, error) {
 func isNode(o *krm.Object) bool { return kindOf(o.Type()) == "/Node" }
 
 func isOutput(o *krm.Object) bool {
-	return o.Annotation(partOfKey) != "" || o.Is(generated.NodeGroupTags())
+	return o.Annotation(partOfKey) != "" || o.Is(layout.NodeGroupTagsType())
 }
 
 // restoreOutput gives a fleet's fresh copy of a blueprint what the last run wrote. A good template then outlasts a dump

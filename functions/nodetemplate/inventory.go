@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/generated"
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/kinds/workload"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -32,7 +32,7 @@ type inventory struct {
 	generated map[*krm.Object]string
 }
 
-func takeInventory(objects []*krm.Object, kinds podspec.Table) (*inventory, error) {
+func takeInventory(objects []*krm.Object, kinds workload.Table) (*inventory, error) {
 	inv := &inventory{
 		byName: map[string]*machine{}, pods: map[string][]*krm.Object{}, slices: map[string][]*krm.Object{},
 		csiNodes: map[string][]*krm.Object{}, runtimeClasses: map[string]*runtimeClass{}, generated: map[*krm.Object]string{},
@@ -60,7 +60,7 @@ func takeInventory(objects []*krm.Object, kinds podspec.Table) (*inventory, erro
 			if t.Kind != "MachineSet" || !controller(o).Exists() {
 				inv.scalables = append(inv.scalables, o)
 			}
-		case kindOf(generated.NodeGroupTags()):
+		case kindOf(layout.NodeGroupTagsType()):
 			inv.tagSets = append(inv.tagSets, o)
 		default:
 			if kinds.Find(t) != nil && t.Kind != "PodTemplate" {
@@ -245,7 +245,7 @@ func (j *job) warnOfStrangers(kinds string, byNode map[string][]*krm.Object) {
 	}
 	slices.Sort(unknown)
 	if len(unknown) > 0 {
-		j.warnf("the %s are all on Nodes that the dump lacks (%s), so no template has them; dump them together with the Nodes", kinds, brief.Some(unknown, ", "))
+		j.warnf("the %s are all on Nodes that the dump lacks (%s), so no template has them; dump them together with the Nodes", kinds, diag.Some(unknown, ", "))
 	}
 }
 

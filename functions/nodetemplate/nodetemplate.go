@@ -12,7 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -39,7 +39,7 @@ type settings struct {
 	MaxTags                int            `key:"maxTags" default:"50" site:"true" help:"The most tags to write for a group; lower it by the number of tags that the group has for other reasons"`
 	TagLabels              []string       `key:"tagLabels" site:"true" help:"Keys of labels that workloads elsewhere select on, which get their tags first"`
 	KeepDump               bool           `key:"keepDump" default:"true" help:"Pass the dump on; false removes it"`
-	podspec.Settings
+	workload.Settings
 }
 
 func (s settings) check() error {

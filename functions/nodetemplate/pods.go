@@ -9,7 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -157,7 +157,7 @@ func (s *sanitizer) missingDaemonPods(node *machine, running []*krm.Object) []*k
 	}
 	if len(uncounted) > 0 {
 		s.notef("group %s: these DaemonSets match it but have no pod on its example, and are not counted: %s; set forceDaemonSets=true to count them",
-			s.group.name, brief.Some(uncounted, ", "))
+			s.group.name, diag.Some(uncounted, ", "))
 	}
 	return made
 }

@@ -9,7 +9,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -63,7 +63,7 @@ func readPod(spec krm.Field, classes map[string]*runtimeClass) *corev1.Pod {
 }
 
 // readTemplate is readPod for a workload's template. It also counts a container that a kind describes outside its pod's spec.
-func readTemplate(template podspec.Pod, classes map[string]*runtimeClass) *corev1.Pod {
+func readTemplate(template workload.Pod, classes map[string]*runtimeClass) *corev1.Pod {
 	pod := readPod(template.Spec, classes)
 	for _, c := range template.Containers()[len(pod.Spec.InitContainers)+len(pod.Spec.Containers):] {
 		asked := overlay(readAmounts(c.Amounts("limits")), readAmounts(c.Amounts("requests")))

@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -17,7 +17,7 @@ const (
 	markerLabel = "cluster-autoscaler.kubernetes.io/template-node"
 
 	// partOfKey marks what this function wrote, with the name of the Node that it belongs to.
-	partOfKey = generated.NodeTemplateKey
+	partOfKey = layout.NodeTemplateKey
 	groupKey  = "specialize.krm/node-group"
 	copyOfKey = "specialize.krm/copy-of"
 	freeKey   = "specialize.krm/free"

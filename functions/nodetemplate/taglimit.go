@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -39,10 +39,10 @@ func (j *job) limitTags(c cloud, g *group, tags, labels map[string]string) error
 			j.where(), g.name, len(tags), j.MaxTags)
 	case len(needed) > 0:
 		j.warnf("the %d tags of group %s leave out labels that workloads select on (%s); keep one node in the group",
-			j.MaxTags, g.name, brief.List(needed))
+			j.MaxTags, g.name, diag.List(needed))
 	default:
 		j.notef("group %s: to stay within %d tags, %s that no workload here selects on got none (%s); list those that others need in tagLabels",
-			g.name, j.MaxTags, brief.Count(len(dropped), "label"), brief.Some(slices.Sorted(slices.Values(dropped)), ", "))
+			g.name, j.MaxTags, diag.Count(len(dropped), "label"), diag.Some(slices.Sorted(slices.Values(dropped)), ", "))
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/generated"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -84,13 +84,13 @@ func (j *job) writeTags(c cloud, templates []*template) error {
 		labels := j.hintLabels(t)
 		tags, unwritten := c.tags(t, labels)
 		if len(unwritten) > 0 {
-			j.warnf("the %s tags of group %s leave out %s; keep one node in the group if pods depend on that", c.name, t.group.name, brief.Some(unwritten, ", "))
+			j.warnf("the %s tags of group %s leave out %s; keep one node in the group if pods depend on that", c.name, t.group.name, diag.Some(unwritten, ", "))
 		}
 		if err := j.limitTags(c, t.group, tags, labels); err != nil {
 			return err
 		}
 		name := c.name + "-" + strings.TrimPrefix(t.group.naming.node(), namePrefix)
-		o := krm.New(generated.NodeGroupTags(), name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(groupKey, t.group.name)
+		o := krm.New(layout.NodeGroupTagsType(), name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(groupKey, t.group.name)
 		o.Path, wanted[name] = outputPath(name), true
 		o.Get("spec").Set(krm.Map().With("cloud", krm.Str(c.name)).With("group", krm.Str(t.group.name)).With("tags", krm.StrMap(tags)))
 		want = append(want, o)

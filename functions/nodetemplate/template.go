@@ -9,7 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -141,7 +141,7 @@ func (j *job) hintLabels(t *template) map[string]string {
 		}
 	}
 	if len(uncertain) > 0 {
-		j.notef("group %s: the next node may differ in these labels, so the hints leave them out: %s", t.group.name, brief.List(uncertain))
+		j.notef("group %s: the next node may differ in these labels, so the hints leave them out: %s", t.group.name, diag.List(uncertain))
 	}
 	return labels
 }

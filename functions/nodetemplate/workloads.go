@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -52,7 +52,7 @@ func (j *job) checkWorkloads(target *cluster) error {
 }
 
 // misfit gives a warning for each of a workload's pods that fits no group. They need not all fit the same one.
-func (c *cluster) misfit(o *krm.Object, kinds podspec.Table, classes map[string]*runtimeClass, scaler autoscaler) error {
+func (c *cluster) misfit(o *krm.Object, kinds workload.Table, classes map[string]*runtimeClass, scaler autoscaler) error {
 	switch kind := o.Type().Kind; {
 	case o.IsLocalConfig() || o.Get("metadata", "deletionTimestamp").Exists():
 		return nil
@@ -102,7 +102,7 @@ func (c *cluster) refusal(errorf func(string, ...any) error, obstacleOn func(*te
 		wayOut += "; list a taint that a new node lacks in statusTaints"
 	}
 	for i, reason := range reasons {
-		reasons[i] = "on " + brief.Some(groups[reason], ", ") + ", " + reason
+		reasons[i] = "on " + diag.Some(groups[reason], ", ") + ", " + reason
 	}
-	return errorf("fits no node group: %s; %s", brief.Some(reasons, "; "), wayOut)
+	return errorf("fits no node group: %s; %s", diag.Some(reasons, "; "), wayOut)
 }

@@ -4,10 +4,10 @@ package render
 import (
 	_ "embed"
 
-	"github.com/specialize/specialize/functions/internal/peers"
-	"github.com/specialize/specialize/functions/internal/pipeline"
-	"github.com/specialize/specialize/functions/internal/planner"
-	"github.com/specialize/specialize/functions/internal/readiness"
+	"github.com/specialize/specialize/internal/alloc"
+	"github.com/specialize/specialize/internal/alloc/peers"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -18,7 +18,7 @@ var doc string
 type (
 	peerSettings = peers.Settings
 	settings     struct {
-		planner.Settings
+		alloc.Settings
 		peerSettings
 		Kustomize bool `key:"kustomize" help:"Build the kustomization at the top of a package after its pipeline; on a folder this needs -o"`
 	}
@@ -30,7 +30,7 @@ func Function(steps []function.Function) function.Function {
 	info := function.Info{Name: "render", Summary: "Run packages' own Kptfile pipelines with the built-in functions, without containers", Doc: doc, RunsSteps: true}
 	return function.New(info, func(c *function.Call[settings]) error {
 		if len(c.List.Items()) > 0 && len(c.List.Of(krm.Kptfile())) == 0 {
-			return readiness.ErrNoKptfile(c.List.Items()[0])
+			return nephio.ErrNoKptfile(c.List.Items()[0])
 		}
 		plan, err := runner.Plan(c.List)
 		if err != nil || c.List.Err() != nil {

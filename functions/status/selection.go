@@ -7,8 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/specialize/specialize/functions/internal/observed"
-	"github.com/specialize/specialize/functions/internal/roster"
+	"github.com/specialize/specialize/internal/alloc/observed"
+	"github.com/specialize/specialize/internal/kinds/topology"
 )
 
 // selection holds the setting clusters. The zero value selects all.
@@ -34,7 +34,7 @@ func (s selection) phrase() string {
 }
 
 // narrow returns the selected clusters. Selecting none is an error, or a typo would open the gate.
-func (s selection) narrow(clusters []*observed.Cluster, fleet *roster.Roster) ([]*observed.Cluster, error) {
+func (s selection) narrow(clusters []*observed.Cluster, fleet *topology.Roster) ([]*observed.Cluster, error) {
 	if s.text == "" {
 		return clusters, nil
 	}

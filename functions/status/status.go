@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/health"
-	"github.com/specialize/specialize/functions/internal/kubectl"
-	"github.com/specialize/specialize/functions/internal/observed"
-	"github.com/specialize/specialize/functions/internal/roster"
+	"github.com/specialize/specialize/internal/alloc/observed"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/kinds/health"
+	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -38,7 +37,7 @@ func run(c *function.Call[settings]) error {
 	if c.Settings.Commands && c.Host.RequireReady {
 		return errors.New("the setting commands=true judges nothing, so --require-ready could not fail; take one of them out")
 	}
-	fleet := roster.Read(c.List, observed.IsDump)
+	fleet := topology.ReadRoster(c.List, observed.IsDump)
 	assessment, err := observed.Assess(c.List, fleet, observed.Options{Strict: c.Settings.Strict, Complete: c.Settings.Complete})
 	if err != nil {
 		return err
@@ -68,7 +67,7 @@ func run(c *function.Call[settings]) error {
 }
 
 // reportFunctions gives a tracker the status of all its functions, and reports on those of the assessment's clusters.
-func reportFunctions(c *function.Call[settings], fleet *roster.Roster, assessment observed.Assessment) {
+func reportFunctions(c *function.Call[settings], fleet *topology.Roster, assessment observed.Assessment) {
 	selected := map[string]bool{}
 	for _, cluster := range assessment.Clusters {
 		selected[cluster.Name] = true
@@ -115,7 +114,7 @@ func reportDumps(c *function.Context, clusters []*observed.Cluster) {
 		if len(cluster.Needs) == 0 {
 			continue
 		}
-		a := advice{kubectl.Get("", cluster.Needs), strings.Join(cluster.Unchecked, ", ")}
+		a := advice{diag.KubectlGet("", cluster.Needs), strings.Join(cluster.Unchecked, ", ")}
 		if names[a] == nil {
 			order = append(order, a)
 		}
@@ -123,9 +122,9 @@ func reportDumps(c *function.Context, clusters []*observed.Cluster) {
 	}
 	for _, a := range order {
 		if a.unchecked == "" {
-			c.Notef("the dump of %s is made by `%s`", brief.Some(names[a], ", "), a.command)
+			c.Notef("the dump of %s is made by `%s`", diag.Some(names[a], ", "), a.command)
 		} else {
-			c.Notef("not checked on %s, since the dump has none: %s; make it with `%s`", brief.Some(names[a], ", "), a.unchecked, a.command)
+			c.Notef("not checked on %s, since the dump has none: %s; make it with `%s`", diag.Some(names[a], ", "), a.unchecked, a.command)
 		}
 	}
 }

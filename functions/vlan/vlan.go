@@ -4,8 +4,8 @@ package vlan
 import (
 	_ "embed"
 
-	"github.com/specialize/specialize/functions/internal/claims"
-	"github.com/specialize/specialize/functions/internal/planner"
+	"github.com/specialize/specialize/internal/alloc"
+	"github.com/specialize/specialize/internal/alloc/claims"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -15,7 +15,7 @@ var doc string
 // Function returns vlan.
 func Function() function.Function {
 	info := function.Info{Name: "vlan", Summary: "Answer VLANClaims from the SitePlan, and extend it at the plan root", Doc: doc}
-	return function.New(info, func(c *function.Call[planner.Settings]) error {
-		return planner.Run(c.Context, c.Settings, claims.Kinds{VLANs: true})
+	return function.New(info, func(c *function.Call[alloc.Settings]) error {
+		return alloc.Run(c.Context, c.Settings, claims.Kinds{VLANs: true})
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/specialize/specialize/internal/crd"
+	"github.com/specialize/specialize/internal/cli/crd"
 	"github.com/specialize/specialize/lib/function"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/specialize/specialize/functions/host"
-	"github.com/specialize/specialize/internal/folders"
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/view/diff"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -26,7 +26,7 @@ type diffRun struct {
 }
 
 func diffCommand(functions []function.Function, streams Streams) *cobra.Command {
-	formats, words := host.DiffChoices()
+	formats, words := diff.Choices()
 	d := &diffRun{fleet: &invocation{Streams: streams, diff: true}}
 	if i := slices.IndexFunc(functions, func(f function.Function) bool { return f.Generates }); i >= 0 {
 		d.fleet.function = functions[i]
@@ -112,16 +112,16 @@ func (d *diffRun) oneFolder() error {
 
 // print compares and prints. The newer side is the tree with the changes made to it, and paths has the files of both sides.
 func (d *diffRun) print(paths []string, newer *tree.Tree, changes []tree.Change, each func(func(file string, old, now []byte)) error) error {
-	differences := host.Differences{Packages: map[string]bool{}, Each: each}
+	differences := diff.Differences{Packages: map[string]bool{}, Each: each}
 	for _, file := range paths {
 		if path.Base(file) == "Kptfile" {
 			differences.Packages[path.Dir(file)] = true
 		}
 		top, _, _ := strings.Cut(file, "/")
-		differences.IsFleet = differences.IsFleet || top == folders.Sites || top == folders.Variants || top == folders.Blueprints
+		differences.IsFleet = differences.IsFleet || top == layout.Sites || top == layout.Variants || top == layout.Blueprints
 	}
 	differences.Site = func(cluster string) ([]krm.File, error) { return newer.SiteFiles(cluster, changes) }
-	found, err := host.Diff(d.fleet.Out, differences, d.format, d.failOn)
+	found, err := diff.Run(d.fleet.Out, differences, d.format, d.failOn)
 	if err == nil && len(found) > 0 {
 		err = fmt.Errorf("the change has what --fail-on names: %s; see above", strings.Join(found, ", "))
 	}

@@ -10,9 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/host"
-	"github.com/specialize/specialize/internal/folders"
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/fleet/clone"
+	"github.com/specialize/specialize/internal/kinds/siteplan"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -114,9 +116,9 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 			w.warnings.Add(krm.Info, fmt.Errorf("%s/ is a Helm chart, and was skipped; to work on its objects, pipe in those of `helm template`", path.Clean(chart)))
 		}
 	}
-	if r.function.Attach != folders.Observed && from.HasObserved() && !folders.IsFleet(w.list.Items()) {
+	if r.function.Attach != layout.Observed && from.HasObserved() && !function.IsFleet(w.list.Items()) {
 		w.warnings.Add(krm.Warning, fmt.Errorf("%s/ was skipped, since it is where dumps of clusters are kept; to work on it, run %s on that folder",
-			folders.Observed, r.function.Name))
+			layout.Observed, r.function.Name))
 	}
 	w.owned = tree.Paths(w.list)
 	if source == target {
@@ -146,7 +148,7 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 		w.foreign = idsByFile(existing)
 	}
 	r.input.Host.Previous = slices.Clone(existing.Items())
-	w.warnings = append(w.warnings, host.Clone(w.list, filepath.Base(target), existing)...)
+	w.warnings = append(w.warnings, clone.Make(w.list, filepath.Base(target), existing)...)
 	return w, nil
 }
 
@@ -221,7 +223,7 @@ func rootAbove(dir string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if slices.ContainsFunc(objects, host.IsPlanRoot) {
+		if slices.ContainsFunc(objects, siteplan.IsRoot) {
 			return parent, nil
 		}
 	}

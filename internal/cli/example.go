@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/specialize/specialize/examples"
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
 )
 
 func exampleCommand(streams Streams) *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/specialize/specialize/functions/host"
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/view/explain"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -28,7 +28,7 @@ leases and its peers. It changes no file.`,
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, args []string) error {
-			lines, err := host.Explain(args[1], func(whole bool) (*krm.List, error) {
+			lines, err := explain.Query(args[1], func(whole bool) (*krm.List, error) {
 				files, err := readFolder(args[0], tree.Options{Generated: !whole})
 				if err != nil {
 					return nil, err

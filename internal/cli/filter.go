@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
 	"github.com/specialize/specialize/lib/krm"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/specialize/specialize/functions/host"
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/fleet/clone"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -225,7 +225,7 @@ func readObjects(flag, name string) ([]*krm.Object, error) {
 func (r *invocation) apply(list *krm.List) krm.Results {
 	var results krm.Results
 	if r.sources != nil {
-		results = host.Inject(list, r.sources)
+		results = clone.Inject(list, r.sources)
 		if results.Failed() {
 			return results
 		}

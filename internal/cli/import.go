@@ -8,15 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/specialize/specialize/functions/host"
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/importer"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 func importCommand(functions []function.Function, streams Streams) *cobra.Command {
 	run := &invocation{Streams: streams}
-	options := host.ImportOptions{NamesFile: func(key string) bool { return namesFile(functions, key) }}
+	options := importer.Options{NamesFile: func(key string) bool { return namesFile(functions, key) }}
 	command := &cobra.Command{
 		Use:   "import DIR FILE... [--replace] [--diff | --check]",
 		Short: "Bring sites, addresses and VLANs into a fleet from CSV files or NetBox's exports",
@@ -60,7 +60,7 @@ func namesFile(functions []function.Function, key string) bool {
 	})
 }
 
-func (r *invocation) importFiles(names []string, options host.ImportOptions) error {
+func (r *invocation) importFiles(names []string, options importer.Options) error {
 	dir, err := folder(r.dir)
 	if err != nil {
 		return err
@@ -97,7 +97,7 @@ func (r *invocation) importFiles(names []string, options host.ImportOptions) err
 	if err != nil {
 		return err
 	}
-	results := host.Import(list, files, options)
+	results := importer.Run(list, files, options)
 	r.report(results)
 	if results.Failed() {
 		return failure{}

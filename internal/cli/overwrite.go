@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/specialize/specialize/functions/host"
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -59,7 +59,7 @@ func (r *invocation) checkSiteIsKept(w *workspace) error {
 // checkFiles refuses a run that has overlooked a plan, or would write over somebody's file, or write a file that the
 // next run would not read.
 func (r *invocation) checkFiles(w *workspace, changes []tree.Change) error {
-	if _, allocates := r.function.Setting("reclaim"); allocates && slices.ContainsFunc(w.list.Of(krm.Kptfile()), host.IsPlanRoot) {
+	if _, allocates := r.function.Setting("reclaim"); allocates && slices.ContainsFunc(w.list.Of(krm.Kptfile()), siteplan.IsRoot) {
 		if err := cmp.Or(w.source.CheckPlansAreRead(), w.target.CheckPlansAreRead()); err != nil {
 			return err
 		}

@@ -9,14 +9,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/specialize/specialize/functions/host"
-	"github.com/specialize/specialize/internal/report"
-	"github.com/specialize/specialize/internal/tree"
+	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/view/explain"
+	"github.com/specialize/specialize/internal/view/overview"
+	"github.com/specialize/specialize/internal/view/show"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 func showCommand(streams Streams) *cobra.Command {
-	formats := report.Formats()
+	formats := show.Formats()
 	var names []string
 	for _, f := range formats {
 		names = append(names, f.Name)
@@ -52,7 +54,7 @@ It changes no file, and exits 0 whatever is not ready: audit and status --requir
 					return failure{err}
 				}
 			}
-			if err := show(args[0], site, format, streams); err != nil {
+			if err := showFleet(args[0], site, format, streams); err != nil {
 				return failure{err}
 			}
 			return nil
@@ -60,40 +62,40 @@ It changes no file, and exits 0 whatever is not ready: audit and status --requir
 	}
 	command.Flags().StringVar(&chosen, "format", names[0], "one of "+strings.Join(names, ", "))
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-	command.Flags().StringVar(&template, "template", "", "a Go template's file, or one of "+strings.Join(report.BuiltInTemplates(), ", "))
+	command.Flags().StringVar(&template, "template", "", "a Go template's file, or one of "+strings.Join(show.BuiltInTemplates(), ", "))
 	command.Flags().StringVar(&site, "site", "", "show only this site")
 	command.MarkFlagsMutuallyExclusive("format", "template")
 	return command
 }
 
-func readTemplate(name string) (report.Format, error) {
+func readTemplate(name string) (show.Format, error) {
 	read := os.ReadFile
-	if slices.Contains(report.BuiltInTemplates(), name) {
-		read = report.BuiltInTemplate
+	if slices.Contains(show.BuiltInTemplates(), name) {
+		read = show.BuiltInTemplate
 	}
 	text, err := read(name)
 	if err != nil {
-		return report.Format{}, fmt.Errorf("--template: %w; name a file, or one of %s", err, strings.Join(report.BuiltInTemplates(), ", "))
+		return show.Format{}, fmt.Errorf("--template: %w; name a file, or one of %s", err, strings.Join(show.BuiltInTemplates(), ", "))
 	}
-	return report.Template(name, krm.Text(text))
+	return show.Template(name, krm.Text(text))
 }
 
 // keepSite drops all the sites but one.
-func keepSite(overview *host.Overview, name string) error {
-	i := slices.IndexFunc(overview.Sites, func(s host.Site) bool { return s.Name == name })
+func keepSite(view *overview.Overview, name string) error {
+	i := slices.IndexFunc(view.Sites, func(s overview.Site) bool { return s.Name == name })
 	if i < 0 {
 		return fmt.Errorf("--site is %q, and the folder has no such site; `specialize show` lists its sites", name)
 	}
-	overview.Sites = overview.Sites[i : i+1]
+	view.Sites = view.Sites[i : i+1]
 	return nil
 }
 
-func show(name, site string, format report.Format, streams Streams) error {
+func showFleet(name, site string, format show.Format, streams Streams) error {
 	dir, err := folder(name)
 	if err != nil {
 		return err
 	}
-	files, err := tree.Read(dir, tree.Options{Attach: host.ObservedDir})
+	files, err := tree.Read(dir, tree.Options{Attach: layout.Observed})
 	if err != nil {
 		return err
 	}
@@ -101,28 +103,28 @@ func show(name, site string, format report.Format, streams Streams) error {
 	if err != nil {
 		return err
 	}
-	overview, err := host.Survey(list)
+	view, err := overview.Take(list)
 	if err != nil {
 		return err
 	}
-	if len(overview.Sites)+len(overview.Networks)+len(overview.Fabrics) == 0 {
+	if len(view.Sites)+len(view.Networks)+len(view.Fabrics) == 0 {
 		return fmt.Errorf("%s holds no sites, network functions, Networks or HyperNodes; name a fleet or a site's package", name)
 	}
 	if format.ShowsValues() {
-		host.AddValues(list, overview)
+		explain.AddValues(list, view)
 	}
 	if site != "" {
-		if err := keepSite(overview, site); err != nil {
+		if err := keepSite(view, site); err != nil {
 			return err
 		}
 	}
 	for _, link := range files.LinkedFolders() {
-		overview.Warnings = append(overview.Warnings, unreadLink(link).Error())
+		view.Warnings = append(view.Warnings, unreadLink(link).Error())
 	}
 	var warnings krm.Results
-	for _, message := range overview.Warnings {
+	for _, message := range view.Warnings {
 		warnings.Add(krm.Warning, errors.New(message))
 	}
 	defer streams.report(warnings) // last, where a long table does not push them off the screen
-	return format.Write(streams.Out, overview)
+	return format.Write(streams.Out, view)
 }

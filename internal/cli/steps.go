@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/specialize/specialize/internal/driver"
-	"github.com/specialize/specialize/internal/programs"
+	"github.com/specialize/specialize/internal/cli/programs"
+	"github.com/specialize/specialize/lib/driver"
 )
 
 const defaultStepTimeout = time.Minute

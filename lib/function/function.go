@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/internal/driver"
-	"github.com/specialize/specialize/internal/folders"
+	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -19,9 +18,6 @@ const APIVersion = "specialize.krm/v1alpha1"
 
 // ImagePrefix starts the last part of this project's image names.
 const ImagePrefix = "specialize-"
-
-// BlueprintsDir is the folder, at the top of the input, whose packages are blueprints and never sites.
-const BlueprintsDir = folders.Blueprints
 
 // Info describes a function.
 type Info struct {
@@ -128,11 +124,10 @@ func (f Function) Run(list *krm.List, in Input) krm.Results {
 		in = argsAsData(in)
 	}
 	c := &Context{Config: in.Config, Host: in.Host, name: f.Name, settings: f.Settings}
-	isBlueprint := func(o *krm.Object) bool { return strings.HasPrefix(o.Path, BlueprintsDir+"/") }
 	items := list.Items()
 	if !f.SeesBlueprints && list.Dir == "" && slices.ContainsFunc(items, isBlueprint) {
 		items = slices.DeleteFunc(slices.Clone(items), isBlueprint)
-		if !folders.IsFleet(items) {
+		if !IsFleet(items) {
 			c.Warnf("%s/ was skipped, since a fleet keeps its blueprints there; to work on it, run %s on that folder", BlueprintsDir, f.Name)
 		}
 	}

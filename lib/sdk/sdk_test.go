@@ -6,7 +6,7 @@ import (
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"gotest.tools/v3/assert"
 
-	"github.com/specialize/specialize/functions/setnamespace"
+	"github.com/specialize/specialize/functions/catalog/setnamespace"
 	"github.com/specialize/specialize/lib/sdk"
 )
 

@@ -105,7 +105,7 @@ func proxyCertificate(t *testing.T) string {
 
 // functionPrograms returns a folder with a program for each of our images, and the config that tells the runner of them.
 func functionPrograms(t *testing.T) string {
-	pages, err := filepath.Glob(product.Path("docs", "reference", "*.md"))
+	pages, err := filepath.Glob(product.Path("docs", "reference", "functions", "*.md"))
 	assert.NilError(t, err)
 	dir, config := t.TempDir(), "functions:\n"
 	for _, page := range pages {

@@ -43,7 +43,7 @@ func HasUpstream() bool {
 func Upstream(t testing.TB, steps ...string) string {
 	t.Helper()
 	if !HasUpstream() {
-		t.Skip("skipped: it needs checkouts of upstream projects; run `make e2e UPSTREAM=<folder>`, as docs/testing.md describes")
+		t.Skip("skipped: it needs checkouts of upstream projects; run `make e2e UPSTREAM=<folder>`, as docs/contributing/testing.md describes")
 	}
 	return filepath.Join(append([]string{os.Getenv("UPSTREAM")}, steps...)...)
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 )
 
 // reportBridges warns of the hosts or switches without which a group would be two.
@@ -23,7 +23,7 @@ func (f *folder) reportBridges(net *fabric, groups []*group) {
 			for _, s := range w.edges[v] {
 				leaves = append(leaves, g.switches[s])
 			}
-			hosts = append(hosts, fmt.Sprintf("%s (on %s)", g.nodes[v-w.switches], brief.List(net.switchNames(leaves))))
+			hosts = append(hosts, fmt.Sprintf("%s (on %s)", g.nodes[v-w.switches], diag.List(net.switchNames(leaves))))
 		}
 		// The leaves of a bridging host are cuts too, through no fault of their own.
 		if firstHost == len(bridges) {
@@ -34,11 +34,11 @@ func (f *folder) reportBridges(net *fabric, groups []*group) {
 	}
 	if len(hosts) > 0 {
 		f.warnf("groups were merged because a host bridges them: %s; check its cables, or set excludeHosts, excludeAdapters or excludeSwitches",
-			brief.List(hosts))
+			diag.List(hosts))
 	}
 	if len(switches) > 0 {
 		f.warnf("groups were merged because a switch bridges them: %s; if it serves storage or management, set excludeSwitches or excludeAdapters",
-			brief.List(net.switchNames(switches)))
+			diag.List(net.switchNames(switches)))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/topology"
 )
 
@@ -92,7 +92,7 @@ func (f *folder) domains(domains []topology.Domain, nodeOf map[string]string) (a
 	domains = slices.SortedFunc(slices.Values(domains), func(a, b topology.Domain) int {
 		return cmp.Or(cmp.Compare(a.Tier, b.Tier), strings.Compare(a.ID, b.ID))
 	})
-	var faults brief.Faults
+	var faults diag.Faults
 	byID, holder := map[string]*group{}, map[string]*group{}
 	for _, d := range domains {
 		if byID[d.ID] != nil || d.Tier < 1 {

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/device"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/topology"
 )
 
@@ -47,7 +47,7 @@ func (f *folder) resolve(g topology.Graph) (map[string]string, error) {
 
 	nodeOf, hostOf := map[string]string{}, map[string]string{}
 	var unmatched, invalid, merged []string
-	var faults brief.Faults
+	var faults diag.Faults
 	hosts := slices.Sorted(maps.Keys(captured))
 	nameless := f.nameless(g, hosts)
 	for _, host := range hosts {
@@ -58,7 +58,7 @@ func (f *folder) resolve(g topology.Graph) (map[string]string, error) {
 		if len(f.Nodes) > 0 {
 			switch found := candidates[f.key(name)]; {
 			case len(found) > 1 && !slices.Contains(found, name):
-				faults.Addf("host %s is ambiguous: it could be any of the Nodes %s; map it to one in hostMap", host, brief.List(found))
+				faults.Addf("host %s is ambiguous: it could be any of the Nodes %s; map it to one in hostMap", host, diag.List(found))
 				continue
 			case len(found) == 0:
 				unmatched = append(unmatched, host)
@@ -79,20 +79,20 @@ func (f *folder) resolve(g topology.Graph) (map[string]string, error) {
 
 	if len(unmatched) > 0 {
 		f.warnf("left out %s that no Node matches (%s); if the Nodes have other names, set hostMap or matchBy",
-			brief.Count(len(unmatched), "host"), brief.List(unmatched))
+			diag.Count(len(unmatched), "host"), diag.List(unmatched))
 	}
 	if len(invalid) > 0 {
 		f.warnf("left out %s whose name cannot be a Node's (%s); give the Node's name in hostMap",
-			brief.Count(len(invalid), "host"), brief.List(invalid))
+			diag.Count(len(invalid), "host"), diag.List(invalid))
 	}
 	if len(merged) > 0 {
-		f.warnf("took several hosts for one node (%s); if they are different machines, tell them apart in hostMap", brief.List(merged))
+		f.warnf("took several hosts for one node (%s); if they are different machines, tell them apart in hostMap", diag.List(merged))
 	}
 	if g.Levels == nil {
 		f.noteAbsent(hostOf)
 	}
 	if len(nodeOf) == 0 && faults.Err() == nil {
-		faults.Addf("no host is left of those captured (%s); check the settings hosts, excludeHosts and hostMap", brief.List(hosts))
+		faults.Addf("no host is left of those captured (%s); check the settings hosts, excludeHosts and hostMap", diag.List(hosts))
 	}
 	return nodeOf, faults.Err()
 }
@@ -124,7 +124,7 @@ func (f *folder) nameless(g topology.Graph, hosts []string) map[string]bool {
 	}
 	if len(kinds) > 0 {
 		f.warnf("left out %s whose description names no host (%s); on a cluster's host, set its name and its adapters' descriptions, "+
-			"as rdma-ndd does, and capture again; match the others in excludeHosts", brief.Count(len(adapters), "adapter"), brief.Some(kinds, ", "))
+			"as rdma-ndd does, and capture again; match the others in excludeHosts", diag.Count(len(adapters), "adapter"), diag.Some(kinds, ", "))
 	}
 	return nameless
 }
@@ -137,7 +137,7 @@ func (f *folder) noteAbsent(hostOf map[string]string) {
 		}
 	}
 	if len(absent) > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("left out %s that no host matches: %s", brief.Count(len(absent), "Node"), brief.List(absent)))
+		f.Notes = append(f.Notes, fmt.Sprintf("left out %s that no host matches: %s", diag.Count(len(absent), "Node"), diag.List(absent)))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 )
 
 // NVLinkTier is the name of the tier that [Options.NVLink] adds.
@@ -38,7 +38,7 @@ func (f *folder) addNVLink() {
 	}
 	if len(spanning) > 0 {
 		f.warnf("the tree has no tier for NVLink, since some domains span several leaves (%s); check the cables, and the Nodes' label %s",
-			brief.List(spanning), labels.Clique)
+			diag.List(spanning), labels.Clique)
 	}
 	if len(spanning) > 0 || len(members) == 0 {
 		return

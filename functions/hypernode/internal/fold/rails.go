@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 )
 
 // portsIn returns a host's ports on the leaves of its group.
@@ -40,10 +40,10 @@ func (f *folder) reportRails(net *fabric, groups []*group) {
 		}
 	}
 	if len(lone) > 0 {
-		f.warnf("some hosts have fewer rails than their peers: %s; check their cables", brief.List(lone))
+		f.warnf("some hosts have fewer rails than their peers: %s; check their cables", diag.List(lone))
 	}
 	if len(together) > 0 {
-		f.warnf("the hosts of a whole group have fewer rails than their peers: %s; check for a leaf that is down", brief.List(together))
+		f.warnf("the hosts of a whole group have fewer rails than their peers: %s; check for a leaf that is down", diag.List(together))
 	}
 }
 

@@ -3,7 +3,7 @@ package fold
 import (
 	"slices"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 )
 
 // leaves reports for each switch whether its hosts count. A management host on a spine must not make that a leaf, which
@@ -39,7 +39,7 @@ func (f *folder) leaves(net *fabric, declared bool) []bool {
 	}
 	if len(spines) > 0 {
 		f.warnf("ignored the cables of %s to %s: a switch that joins others is a spine, not a leaf; set excludeHosts to confirm that, or leaves to correct it",
-			brief.List(strays), brief.List(net.switchNames(spines)))
+			diag.List(strays), diag.List(net.switchNames(spines)))
 	}
 	return isLeaf
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/device"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/topology"
 )
 
@@ -77,12 +77,12 @@ func add(g *topology.Graph, c topology.Capture) error {
 	}
 	if len(s.unread) > 0 {
 		g.Partial = true
-		g.Warnf("%s: skipped %s that could not be read, the first being line %d; capture again", c.Origin, brief.Count(len(s.unread), "line"), s.unread[0])
+		g.Warnf("%s: skipped %s that could not be read, the first being line %d; capture again", c.Origin, diag.Count(len(s.unread), "line"), s.unread[0])
 	}
 	if len(undescribed) > 0 {
 		g.Partial = true
 		g.Warnf("%s seems cut short: it has links to %s that it never describes (%s), the first on line %d; capture again",
-			c.Origin, brief.Count(len(undescribed), "device"), brief.List(undescribed), firstLine)
+			c.Origin, diag.Count(len(undescribed), "device"), diag.List(undescribed), firstLine)
 	}
 	return nil
 }

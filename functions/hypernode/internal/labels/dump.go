@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/brief"
-	"github.com/specialize/specialize/functions/internal/gpus"
-	"github.com/specialize/specialize/functions/internal/podspec"
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/kinds/workload"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/topology"
 )
@@ -41,7 +40,7 @@ func Nodes(objects []*krm.Object) ([]topology.Node, error) {
 // gpusOf takes the most that a Node says it has, since a driver that is restarting offers none for a while.
 func gpusOf(node *krm.Object) int {
 	status := node.Get("status")
-	return max(gpus.Count(status.Get("allocatable", podspec.GPUResource)), gpus.Count(status.Get("capacity", podspec.GPUResource)))
+	return max(workload.GPUCount(status.Get("allocatable", workload.GPUResource)), workload.GPUCount(status.Get("capacity", workload.GPUResource)))
 }
 
 // Merge sorts lists of Nodes into one. A Node may repeat, but only with the same labels.
@@ -58,7 +57,7 @@ func Merge(lists ...[]topology.Node) ([]topology.Node, error) {
 		return a.Name == b.Name
 	})
 	if len(differing) > 0 {
-		return nil, fmt.Errorf("some Nodes are given twice with different labels (%s); remove the older dump", brief.List(differing))
+		return nil, fmt.Errorf("some Nodes are given twice with different labels (%s); remove the older dump", diag.List(differing))
 	}
 	return nodes, nil
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/topology"
 )
 
@@ -57,7 +57,7 @@ func (p Provider) Graph(in topology.Input) (g topology.Graph, err error) {
 		return g, err
 	}
 
-	var faults brief.Faults
+	var faults diag.Faults
 	var errs []error
 	var keys []string
 	placed := map[string]bool{}
@@ -78,9 +78,9 @@ func (p Provider) Graph(in topology.Input) (g topology.Graph, err error) {
 	}
 	maps.DeleteFunc(placed, func(_ string, is bool) bool { return is })
 	if len(g.Domains) == 0 && errs == nil {
-		faults.Addf("no Node has a value for any of the labels %s; check the levels against the Nodes", brief.List(keys))
+		faults.Addf("no Node has a value for any of the labels %s; check the levels against the Nodes", diag.List(keys))
 	} else if len(placed) > 0 {
-		g.Notef("left out %s with none of the labels: %s", brief.Count(len(placed), "node"), brief.List(slices.Collect(maps.Keys(placed))))
+		g.Notef("left out %s with none of the labels: %s", diag.Count(len(placed), "node"), diag.List(slices.Collect(maps.Keys(placed))))
 	}
 	return g, errors.Join(append(errs, faults.Err())...)
 }
@@ -149,11 +149,11 @@ func (t *tree) domain(id string, level int, node topology.Node) topology.Domain 
 	}
 }
 
-func (t *tree) report(g *topology.Graph, faults *brief.Faults) {
+func (t *tree) report(g *topology.Graph, faults *diag.Faults) {
 	for _, key := range t.keys {
 		if nodes := t.lacking[key]; nodes != nil && !isOptional(key) {
 			g.Warnf("the label %s is missing, empty or a placeholder on %s (%s); such a node is placed by its other levels only, so label it",
-				key, brief.Count(len(nodes), "node"), brief.List(nodes))
+				key, diag.Count(len(nodes), "node"), diag.List(nodes))
 		}
 	}
 	split := map[string][]string{}
@@ -168,13 +168,13 @@ func (t *tree) report(g *topology.Graph, faults *brief.Faults) {
 			continue
 		}
 		first := slices.Min(values)
-		under := brief.List(slices.Collect(maps.Keys(t.parents[label{key, first}])))
+		under := diag.List(slices.Collect(maps.Keys(t.parents[label{key, first}])))
 		if IsNVLink(key) {
 			faults.Addf("the levels do not nest: %s=%s spans %s (such values: %s); put %s above the level that it spans, or leave it out",
-				key, first, under, brief.List(values), key)
+				key, first, under, diag.List(values), key)
 		} else {
 			g.Warnf("%s=%s is under several parents, %s (such values: %s); each gets a HyperNode of its own, so check for a mislabel",
-				key, first, under, brief.List(values))
+				key, first, under, diag.List(values))
 		}
 	}
 }

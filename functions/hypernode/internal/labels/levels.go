@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/topology"
 )
 
@@ -30,7 +30,7 @@ func (p Provider) hierarchies(seen map[string]bool) ([]hierarchy, error) {
 	case p.Preset != "":
 		keys, known := presetKeys(p.Preset, seen)
 		if !known {
-			return nil, fmt.Errorf("the setting preset is %q; use one of %s", p.Preset, brief.List(append(presetNames(nil), "kueue")))
+			return nil, fmt.Errorf("the setting preset is %q; use one of %s", p.Preset, diag.List(append(presetNames(nil), "kueue")))
 		}
 		return []hierarchy{{origin: "the preset " + p.Preset, keys: keys}}, nil
 	case len(p.Levels) > 0:
@@ -49,7 +49,7 @@ func (p Provider) hierarchies(seen map[string]bool) ([]hierarchy, error) {
 		return p.fromKueue()
 	}
 	if fitting := presetNames(seen); len(fitting) > 0 {
-		return nil, fmt.Errorf("no levels are set; set levels to label keys, widest first, or preset to one that these nodes have labels of: %s", brief.List(fitting))
+		return nil, fmt.Errorf("no levels are set; set levels to label keys, widest first, or preset to one that these nodes have labels of: %s", diag.List(fitting))
 	}
 	return nil, errors.New("no levels are set; set levels to label keys, widest first and comma-separated")
 }
@@ -89,7 +89,7 @@ func (p Provider) fromKueue() ([]hierarchy, error) {
 	} else if len(names) == 0 {
 		return nil, errors.New("there is no Kueue Topology to take the levels from; add one, or set levels")
 	}
-	return nil, fmt.Errorf("the levels must come from one Kueue Topology; set topology to one of %s", brief.List(names))
+	return nil, fmt.Errorf("the levels must come from one Kueue Topology; set topology to one of %s", diag.List(names))
 }
 
 func fromVolcano(c topology.Capture) (all []hierarchy, err error) {
@@ -132,7 +132,7 @@ func (h *hierarchy) check() error {
 	}
 	const most = 16 // as in Kueue
 	if len(h.keys) == 0 || len(h.keys) > most {
-		return fmt.Errorf("%s has %s above the hostname; give 1 to %d label keys, widest first", h.origin, brief.Count(len(h.keys), "level"), most)
+		return fmt.Errorf("%s has %s above the hostname; give 1 to %d label keys, widest first", h.origin, diag.Count(len(h.keys), "level"), most)
 	}
 	var errs []error
 	for i, key := range h.keys {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/device"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/topology"
 )
 
@@ -63,7 +63,7 @@ func (p Provider) Graph(in topology.Input) (g topology.Graph, err error) {
 	}
 	if len(silent) > 0 {
 		g.Partial = true
-		g.Warnf("the LLDP dumps of %s show no neighbour; check that lldpd runs there, and capture again", brief.List(silent))
+		g.Warnf("the LLDP dumps of %s show no neighbour; check that lldpd runs there, and capture again", diag.List(silent))
 	}
 	return g, nil
 }
@@ -131,7 +131,7 @@ func (p Provider) hosts(g *topology.Graph, n network, dumps []dump, nodes []topo
 		}
 	}
 	if len(switches) > 0 {
-		g.Warnf("took the LLDP dumps of %s for switches', since other dumps list them; set switchDumps to confirm or correct that", brief.List(switches))
+		g.Warnf("took the LLDP dumps of %s for switches', since other dumps list them; set switchDumps to confirm or correct that", diag.List(switches))
 	}
 	return hosts
 }

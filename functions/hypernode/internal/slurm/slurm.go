@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/cycle"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/topology"
 )
 
@@ -47,7 +47,7 @@ type file struct {
 	reordered bool
 
 	lists  expander
-	faults brief.Faults
+	faults diag.Faults
 }
 
 func (f *file) failf(line int, format string, args ...any) {
@@ -148,7 +148,7 @@ func (b *builder) tree(f *file) {
 		f.checkChildren(children)
 	}
 	if len(empty) > 0 {
-		b.Notef("%s: left out the switches that list neither nodes nor children: %s", f.origin, brief.List(empty))
+		b.Notef("%s: left out the switches that list neither nodes nor children: %s", f.origin, diag.List(empty))
 	}
 }
 
@@ -166,7 +166,7 @@ func (f *file) checkChildren(children map[string][]string) {
 		if len(undefined) == 1 {
 			f.failf(e.line, "switch %s has the child %s, which is not defined; define it, or take it out", e.name, undefined[0])
 		} else if len(undefined) > 1 {
-			f.failf(e.line, "switch %s has the children %s, which are not defined; define them, or take them out", e.name, brief.List(undefined))
+			f.failf(e.line, "switch %s has the children %s, which are not defined; define them, or take them out", e.name, diag.List(undefined))
 		}
 	}
 	for _, loop := range cycle.Find(children) {

@@ -7,7 +7,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 )
 
 // isYAML reports whether the first line that says anything starts a YAML document or list.
@@ -74,9 +74,9 @@ func (f *file) readYAML(text, name string) {
 			names[j] = t.Name
 		}
 		if name == "" {
-			f.faults.Addf("%s has no topology with cluster_default: true; set topology to one of %s", f.origin, brief.List(names))
+			f.faults.Addf("%s has no topology with cluster_default: true; set topology to one of %s", f.origin, diag.List(names))
 		} else {
-			f.faults.Addf("%s has no topology %q; set topology to one of %s", f.origin, name, brief.List(names))
+			f.faults.Addf("%s has no topology %q; set topology to one of %s", f.origin, name, diag.List(names))
 		}
 		return
 	}
@@ -101,7 +101,7 @@ func (f *file) readYAML(text, name string) {
 
 func (f *file) addEntry(into *[]entry, e yamlEntry, name yaml.Node) {
 	if keys := slices.Sorted(maps.Keys(e.Others)); len(keys) > 0 {
-		f.failf(e.Others[keys[0]].Line, "%q has the unknown keys %s; use switch, block, children or nodes", name.Value, brief.List(keys))
+		f.failf(e.Others[keys[0]].Line, "%q has the unknown keys %s; use switch, block, children or nodes", name.Value, diag.List(keys))
 		f.incomplete = true
 		return
 	}

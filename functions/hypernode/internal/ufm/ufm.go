@@ -10,7 +10,7 @@ import (
 
 	"github.com/specialize/specialize/functions/hypernode/internal/device"
 	"github.com/specialize/specialize/functions/hypernode/internal/jsonin"
-	"github.com/specialize/specialize/functions/internal/brief"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/topology"
 )
 
@@ -121,7 +121,7 @@ func graph(ports []*port) (g topology.Graph) {
 	}
 	if len(undescribed) > 0 {
 		g.Partial = true
-		g.Warnf("the UFM capture seems cut short: it has links to devices that it never describes (%s); fetch every port again", brief.List(undescribed))
+		g.Warnf("the UFM capture seems cut short: it has links to devices that it never describes (%s); fetch every port again", diag.List(undescribed))
 	}
 	return g
 }

@@ -1,0 +1,28 @@
+package audit
+
+import (
+	"slices"
+
+	"github.com/specialize/specialize/internal/ledger"
+)
+
+// checkNumbers finds the generated packages whose numbers their plans do not give them.
+func checkNumbers(packages []*Package, plans []*ledger.Plan) (errs []error) {
+	planned := map[string][]*ledger.Number{}
+	for _, p := range plans {
+		planned[p.Cluster] = p.Numbers
+	}
+	for _, p := range packages {
+		for _, n := range p.numbers {
+			gives := func(e *ledger.Number) bool {
+				isHolder := e.Holder == n.Name || e.Holder == p.Name+"/"+n.Name
+				return isHolder && !e.Retired && e.Pool == n.Pool && e.Range.First == n.Value
+			}
+			if len(plans) > 0 && !slices.ContainsFunc(planned[p.Cluster], gives) {
+				errs = append(errs, p.kptfile.Errorf("", "was generated with the number %d of %s as %s, which the plan of cluster %s does not give it; "+
+					"run fleet, which makes them agree", n.Value, n.Pool, n.Name, p.Cluster))
+			}
+		}
+	}
+	return errs
+}

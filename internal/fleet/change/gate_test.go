@@ -1,0 +1,52 @@
+package change
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/specialize/specialize/internal/alloc/audit"
+	"github.com/specialize/specialize/internal/krmtest"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+func snapshotOf(names ...string) *Snapshot {
+	s := NewSnapshot()
+	for _, name := range names {
+		s.Add(&Package{Name: NameOf("sites/" + name), HasFiles: true})
+	}
+	return s
+}
+
+func TestARefusalNamesTheNarrowestPruneAndALikelyRename(t *testing.T) {
+	everywhere := []string{"a/x", "a/y", "b/x", "b/y", "c/x", "c/y", "d/x", "d/y", "e/x", "e/y", "f/x", "f/y"}
+	for _, c := range []struct {
+		old, now []string
+		want     string
+	}{
+		{[]string{"a/x", "a/y"}, []string{"a/x"}, "prune=a/y\n"},
+		{[]string{"a/x", "t/x", "t/y"}, []string{"a/x"}, "prune=t/*\n"},
+		{everywhere, []string{"a/x", "b/x", "c/x", "d/x", "e/x", "f/x"}, "prune=*/y\n"},
+		{[]string{"a/x"}, []string{"b/x"}, "rename=a:b "},
+		{[]string{"a/x", "b/x"}, []string{"a/z", "b/z"}, "rename=x:z "},
+		{[]string{"a/x", "b/x"}, []string{"a/x", "b/z"}, "rename=b/x:z "},
+	} {
+		gate := Gate{Old: snapshotOf(c.old...), New: snapshotOf(c.now...)}
+		results := gate.Judge(Compare(gate.Old, gate.New, Renames{}))
+		assert.Assert(t, results.Failed() && strings.Contains(results.String(), c.want), results)
+	}
+}
+
+func TestALongListOfMovesEndsWithTheirNumber(t *testing.T) {
+	old, now := NewSnapshot(), NewSnapshot()
+	for i := range 27 {
+		name := Name{fmt.Sprint("edge", i), "upf"}
+		old.Add(&Package{Name: name, Uses: []audit.Use{{Network: "ran", VLAN: 3}}})
+		now.Add(&Package{Name: name, Uses: []audit.Use{{Network: "ran", VLAN: 4}}})
+	}
+	results := Gate{Old: old, New: now}.Judge(Compare(old, now, Renames{}))
+	krmtest.Has(t, results, krm.Warning, "edge0/upf: the VLAN of ran changes from VLAN 3 to VLAN 4")
+	krmtest.Has(t, results, krm.Warning, "and 7 more")
+}

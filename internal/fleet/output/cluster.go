@@ -1,0 +1,129 @@
+package output
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// deployables is what a package deploys, with paths that are relative to the package. Placements with equal inputs share it.
+type deployables struct {
+	objects    []diag.Origin
+	namespaces []*krm.Object
+	// notes go with them, and are not deployed.
+	notes []*krm.Object
+}
+
+func deployablesOf(objects []*krm.Object) *deployables {
+	d := &deployables{}
+	for _, o := range objects {
+		if o.Is(layout.NamespaceType()) {
+			d.namespaces = append(d.namespaces, o.Clone())
+		} else {
+			d.objects = append(d.objects, diag.OriginOf(o))
+		}
+	}
+	return d
+}
+
+// gather returns a cluster's kustomization, its Namespaces and its notes. Any other object that two packages deploy is an error.
+func gather(entries []*Entry) ([]*krm.Object, error) {
+	cluster := entries[0].Cluster
+	errs := []error{checkUnique(entries)}
+	var objects []*krm.Object
+	var resources []string
+	namespaces := namespacesOf(entries)
+	for _, name := range slices.Sorted(maps.Keys(namespaces)) {
+		merged, err := mergeNamespaces(name, namespaces[name])
+		merged.Path = layout.Namespaces
+		objects = append(objects, merged)
+		errs = append(errs, err)
+	}
+	if objects != nil {
+		resources = append(resources, layout.Namespaces)
+	}
+	for _, e := range entries {
+		resources = append(resources, e.Package)
+	}
+	notes, err := notesOf(entries)
+	errs = append(errs, err)
+	objects = append(append(objects, notes...), kustomization(cluster, resources))
+	for _, o := range objects {
+		o.Path = path.Join(layout.Sites, cluster, o.Path)
+	}
+	return objects, errors.Join(append(errs, releaseAll(objects))...)
+}
+
+// checkUnique returns an error for each object that is deployed a second time.
+func checkUnique(entries []*Entry) error {
+	type place struct {
+		entry *Entry
+		file  string
+	}
+	var errs []error
+	deployed := map[krm.ID]place{}
+	for _, e := range entries {
+		for _, o := range e.deploys.objects {
+			id := o.ID
+			id.APIVersion = id.Group()
+			first, twice := deployed[id]
+			if !twice {
+				deployed[id] = place{e, o.File}
+				continue
+			}
+			o.File = path.Join(e.Dir(), o.File)
+			errs = append(errs, o.Errorf("", "is also deployed by %s; give the packages different names or namespaces, or deploy it from one",
+				path.Join(first.entry.Dir(), first.file)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// namespacesOf returns the definitions of each Namespace that a cluster needs. One that is only used has none.
+func namespacesOf(entries []*Entry) map[string][]*krm.Object {
+	namespaces := map[string][]*krm.Object{}
+	for _, e := range entries {
+		for _, shared := range e.deploys.namespaces {
+			o := shared.Clone()
+			o.Path = path.Join(e.Dir(), o.Path)
+			namespaces[o.Name()] = append(namespaces[o.Name()], o)
+		}
+		for _, o := range e.deploys.objects {
+			// Kubernetes' own namespaces are there already, and a GitOps tool must never prune them.
+			name := o.ID.Namespace
+			if name != "" && name != "default" && !strings.HasPrefix(name, "kube-") && namespaces[name] == nil {
+				namespaces[name] = nil
+			}
+		}
+	}
+	return namespaces
+}
+
+// mergeNamespaces gives a Namespace the labels and annotations of all its definitions, which must not contradict each other.
+func mergeNamespaces(name string, definitions []*krm.Object) (*krm.Object, error) {
+	if len(definitions) == 0 {
+		return layout.InventedNamespace(name), nil
+	}
+	merged := krm.New(layout.NamespaceType(), name)
+	var errs []error
+	for i, o := range definitions {
+		for _, section := range []string{"labels", "annotations"} {
+			for key, value := range o.Get("metadata", section).Entries() {
+				field := merged.Get("metadata", section, key)
+				if field.Exists() && field.Text() != value.Text() {
+					errs = append(errs, value.Errorf("is %q, and %q in %s; make the packages agree", value.Text(), field.Text(), definitions[i-1].Path))
+				}
+				field.Set(krm.Str(value.Text()))
+			}
+		}
+		merged.Get("spec").Merge(o.Get("spec").Copy())
+		errs = append(errs, o.Err())
+	}
+	return merged, errors.Join(errs...)
+}

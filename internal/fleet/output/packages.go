@@ -1,0 +1,226 @@
+package output
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/specialize/specialize/internal/alloc/audit"
+	"github.com/specialize/specialize/internal/fleet/place"
+	"github.com/specialize/specialize/internal/fleet/render"
+	"github.com/specialize/specialize/internal/fleet/state"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/pipeline"
+	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/parallel"
+)
+
+// Packages is output=packages. GitOps tools ignore readiness gates and deploy whatever they find, so only what is
+// deployable is kept. A package's kustomization leaves its Namespaces to its cluster's, which has each once.
+type Packages struct{ Target }
+
+// Check accepts every package.
+func (Packages) Check(*place.Placement, *krm.List, *pipeline.Plan, []*render.Demand) error {
+	return nil
+}
+
+// preparedPackage is a package without its Kptfile, which names the cluster. Its paths are relative to the package.
+type preparedPackage struct {
+	Target
+	files []krm.File
+	// objects takes the place of files where there is no disk.
+	objects  []*krm.Object
+	deploys  *deployables
+	name     string
+	provides string
+	granted  string
+	gated    bool
+}
+
+// Prepare picks the deployable objects, and encodes them.
+func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
+	top := rendered.Top
+	objects, results := deployable(rendered)
+	prepared := &preparedPackage{
+		Target: out.Target, name: top.Name(), provides: top.Kptfile.Annotation(layout.ProvidesKey),
+		gated: slices.Contains(top.Gates(), nephio.ReadinessGate),
+	}
+	if rendered.HasBareClaims && rendered.Slice != nil {
+		prepared.granted = audit.GrantedText(rendered.Slice)
+	}
+	var resources []string
+	for _, o := range objects {
+		if !o.Is(layout.NamespaceType()) {
+			resources = append(resources, o.Path)
+		}
+	}
+	slices.Sort(resources)
+	resources = slices.Compact(resources)
+	for _, o := range objects {
+		if _, shared := slices.BinarySearch(resources, o.Path); shared && o.Is(layout.NamespaceType()) {
+			o.Path = "namespace_" + krm.FileName(o.Name()) + ".yaml"
+		}
+	}
+	prepared.deploys = deployablesOf(objects)
+	prepared.deploys.notes = notesIn(rendered)
+	results.Add(krm.Error, releaseAll(prepared.deploys.notes))
+	objects = append(objects, kustomization(path.Base(top.Dir), resources))
+
+	var err error
+	if out.Disk != nil {
+		prepared.files, err = krm.NewList("", objects...).Files()
+	} else {
+		prepared.objects, err = objects, releaseAll(objects)
+	}
+	results.Add(krm.Error, err)
+	return prepared, results
+}
+
+// stepConfigGroup is the API group of the configs of the catalog's functions.
+const stepConfigGroup = "fn.kpt.dev"
+
+// deployable returns the objects that go to the cluster, with their paths made relative to the package.
+func deployable(rendered Rendered) (objects []*krm.Object, results krm.Results) {
+	for _, o := range rendered.List.Items() {
+		switch {
+		case o.Is(layout.KustomizationType()):
+			results.Add(krm.Warning, o.Errorf("is left out, since fleet writes its own; to build the one at the top of a blueprint, run with kustomize=true"))
+		case isForTools(o.Type()):
+		case !o.Is(krm.Kptfile()) && !o.IsLocalConfig():
+			o.Path = strings.TrimPrefix(o.Path, rendered.Top.Dir+"/")
+			objects = append(objects, o)
+		}
+	}
+	return objects, results
+}
+
+// isForTools reports whether a type is one that no cluster serves.
+func isForTools(t krm.Type) bool {
+	return t.Group() == layout.KustomizationType().Group() || t.Group() == stepConfigGroup
+}
+
+func releaseAll(objects []*krm.Object) error {
+	var errs []error
+	for _, o := range objects {
+		errs = append(errs, o.Release())
+	}
+	return errors.Join(errs...)
+}
+
+func (pp *preparedPackage) Put(p *place.Placement, before *state.Package) (*Entry, error) {
+	entry := &Entry{Placement: p, Written: true, deploys: pp.deploys}
+	if pp.Disk == nil {
+		return entry, pp.putObjects(entry, before)
+	}
+	dir := p.Dir()
+	kptfile, err := pp.kptfile(p).YAML()
+	if err != nil {
+		return nil, err
+	}
+	files := []krm.File{{Path: dir + "/Kptfile", Data: kptfile}}
+	for _, file := range pp.files {
+		files = append(files, krm.File{Path: dir + "/" + file.Path, Data: file.Data})
+	}
+	entry.Changed, err = pp.Disk.Replace(dir, files)
+	return entry, err
+}
+
+// putObjects keeps the earlier objects if they say the same, since a host such as kpt has laid them out in its own way.
+func (pp *preparedPackage) putObjects(entry *Entry, before *state.Package) error {
+	entry.listed = append(pipeline.Clones(pp.objects), pp.kptfile(entry.Placement))
+	for _, o := range entry.listed {
+		o.Path = path.Join(entry.Dir(), o.Path)
+	}
+	entry.Changed = before == nil || !sameObjects(before.Listed, entry.listed)
+	if !entry.Changed {
+		entry.listed = before.Listed
+	}
+	return releaseAll(entry.listed)
+}
+
+func sameObjects(old, now []*krm.Object) bool {
+	sorted := func(objects []*krm.Object) []*krm.Object {
+		return slices.SortedStableFunc(slices.Values(objects), func(a, b *krm.Object) int { return strings.Compare(a.Path, b.Path) })
+	}
+	return slices.EqualFunc(sorted(old), sorted(now), func(a, b *krm.Object) bool {
+		return a.Path == b.Path && a.SameAs(b) && slices.Equal(commentsOf(a), commentsOf(b))
+	})
+}
+
+// commentsOf returns the sorted lines of an object's comments, less those that kpt adds to keep track of it.
+func commentsOf(o *krm.Object) []string {
+	var lines []string
+	var visit func(*yaml.Node)
+	visit = func(n *yaml.Node) {
+		for line := range strings.Lines(n.HeadComment + "\n" + n.LineComment + "\n" + n.FootComment) {
+			line = strings.TrimSpace(line)
+			if line != "" && !strings.HasPrefix(line, "# kpt-merge:") {
+				lines = append(lines, line)
+			}
+		}
+		for _, child := range n.Content {
+			visit(child)
+		}
+	}
+	visit(o.Clone().RNode().YNode())
+	slices.Sort(lines)
+	return lines
+}
+
+// kptfile has no pipeline, and says that the package is generated, for which cluster, and that it is ready.
+func (pp *preparedPackage) kptfile(p *place.Placement) *krm.Object {
+	o := krm.New(krm.Kptfile(), pp.name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(nephio.ClusterNameKey, p.Site).
+		SetAnnotation(layout.GeneratedKey, "true").SetAnnotation(layout.ProvidesKey, pp.provides).SetAnnotation(layout.GrantedKey, pp.granted)
+	o.Path = "Kptfile"
+	layout.SetNumbers(o, p.Numbers())
+	source := "the blueprint " + p.Upstream.Package
+	if p.Blueprint == nil {
+		source = "the cluster's other packages"
+	}
+	o.Get("info", "description").Set(krm.Str("Generated by specialize fleet from " + source + "; edits here are overwritten"))
+	if pp.gated {
+		pkg := krm.NewList("", o).Packages()[0]
+		pkg.AddGate(nephio.ReadinessGate)
+		pkg.Conditions().Set(krm.Condition{Type: nephio.ReadinessGate, True: true, Reason: "Ready"})
+	}
+	return o
+}
+
+func kustomization(name string, resources []string) *krm.Object {
+	o := krm.New(layout.KustomizationType(), name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(layout.GeneratedKey, "true")
+	o.Path = layout.Kustomization
+	o.Get("resources").Set(krm.SeqOf(resources, krm.Str))
+	return o
+}
+
+// Complete has nothing to add, since a cluster's own files hold what its packages share.
+func (Packages) Complete([]*Entry) error { return nil }
+
+// Finish adds each cluster's kustomization and Namespaces.
+func (out Packages) Finish(entries []*Entry, emptied []string) error {
+	clusters := byCluster(entries)
+	gathered := make([][]*krm.Object, len(clusters))
+	err := parallel.Each(len(clusters), func(i int) (err error) {
+		gathered[i], err = gather(clusters[i])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	ofCluster := make(map[string][]*krm.Object, len(clusters))
+	for i, cluster := range clusters {
+		ofCluster[cluster[0].Cluster] = gathered[i]
+	}
+	for _, o := range out.Before.Unlisted {
+		site, _ := layout.InSites(o.Path)
+		if slices.ContainsFunc(ofCluster[site.Cluster], func(ours *krm.Object) bool { return ours.Path == o.Path }) {
+			return o.Errorf("is in the file where fleet writes the cluster's Namespaces, and fleet did not write it; " +
+				"move it to a blueprint, and put that on the cluster with a PackageVariantSet")
+		}
+	}
+	return out.replace(entries, ofCluster, emptied)
+}

@@ -1,0 +1,42 @@
+package fleet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/internal/fleet/change"
+	"github.com/specialize/specialize/internal/fleet/output"
+)
+
+// summary returns the closing line of a run.
+func (r *run) summary(entries []*output.Entry) string {
+	clusters := map[string]bool{}
+	for _, e := range entries {
+		clusters[e.Cluster] = true
+	}
+	var added, changed, removed []string
+	for _, c := range r.changes {
+		switch c.Sort {
+		case change.Added:
+			added = append(added, c.Name.String())
+		case change.Edited:
+			changed = append(changed, c.Name.String())
+		case change.Removed, change.Switched:
+			removed = append(removed, c.Name.String())
+		case change.Renamed:
+			added, removed = append(added, c.Name.String()), append(removed, c.Was.String())
+		}
+	}
+	return fmt.Sprintf("clusters: %d; packages: %d, with %s, %s, %s; plan entries: %d new, %d retired", len(clusters), len(entries),
+		counted("added", added), counted("changed", changed), counted("removed", removed), r.outcome.Added, r.outcome.Retired)
+}
+
+func counted(verb string, names []string) string {
+	const few = 3
+	if len(names) == 0 || len(names) > few {
+		return fmt.Sprintf("%d %s", len(names), verb)
+	}
+	slices.Sort(names)
+	return fmt.Sprintf("%d %s (%s)", len(names), verb, strings.Join(names, ", "))
+}

@@ -1,0 +1,70 @@
+package importer
+
+import (
+	"path"
+	"strings"
+
+	"github.com/specialize/specialize/internal/importer/sheet"
+	"github.com/specialize/specialize/internal/kinds/nephio"
+)
+
+// names tells which of the words in a NetBox export are the fleet's sites and holders.
+type names struct {
+	// sites is by their loose spelling.
+	sites                           map[string]string
+	packages, requirements, holders map[string]bool
+}
+
+// loose makes "Edge 01" and edge-01 the same, since NetBox exports a site's name for people and not its slug.
+func loose(name string) string { return strings.ReplaceAll(sheet.Key(name), "_", "") }
+
+func (b *books) readNames() *names {
+	n := &names{sites: map[string]string{}, packages: map[string]bool{}, requirements: map[string]bool{}, holders: map[string]bool{}}
+	add := func(site string) {
+		key := loose(site)
+		if other, taken := n.sites[key]; taken && other != site {
+			site = "" // only the exact names tell these apart
+		}
+		n.sites[key] = site
+	}
+	for site := range b.clusters {
+		add(site)
+	}
+	for site := range b.plans {
+		add(site)
+	}
+	for at := range b.live {
+		n.holders[at.holder] = true
+	}
+	for _, pkg := range b.packages {
+		n.packages[pkg.Name()], n.packages[path.Base(pkg.Dir)] = true, true
+		for _, o := range pkg.Of(nephio.Interface.Type(), nephio.DataNetwork.Type(), nephio.IPClaim.Type(), nephio.VLANClaim.Type()) {
+			n.requirements[o.Name()] = true
+		}
+	}
+	root := b.packages[0]
+	for _, o := range nephio.NFTopology.In(root) {
+		for _, instance := range o.Get("spec", "nfInstances").Items() {
+			n.packages[instance.Get("name").Text()] = true
+		}
+	}
+	for _, o := range nephio.PackageVariant.In(root) {
+		n.packages[o.Get("spec", "downstream", "package").Text()] = true
+	}
+	return n
+}
+
+// siteNamed returns the fleet's site that NetBox has under a name, or "".
+func (b *books) siteNamed(name string) string {
+	if name == "" || b.clusters[name] != nil || b.plans[name] != nil {
+		return name
+	}
+	return b.names.sites[loose(name)]
+}
+
+// isHolder keeps text such as "n/a" or "Gi0/1" from being taken for <package>/<requirement>.
+func (n *names) isHolder(text string) bool {
+	pkg, rest, _ := strings.Cut(text, "/")
+	requirement, _, _ := strings.Cut(rest, "/")
+	return n.holders[text] || n.packages[pkg] && n.requirements[requirement]
+}

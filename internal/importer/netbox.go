@@ -1,0 +1,234 @@
+package importer
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/gaissmai/bart"
+
+	"github.com/specialize/specialize/internal/ledger"
+)
+
+// export is NetBox's prefixes and IP addresses, from all the files of one import.
+type export struct {
+	*books
+	prefixes, addresses []*record
+	// outer finds the prefix that an address lies in, by network.
+	outer    map[*ledger.Network]*bart.Table[*record]
+	gateways map[subnet]*record
+}
+
+type subnet struct {
+	network *ledger.Network
+	prefix  netip.Prefix
+}
+
+// importNetBox enters the fleet's own values first. What is left is then reserved around them.
+func (b *books) importNetBox() {
+	x := &export{books: b, outer: map[*ledger.Network]*bart.Table[*record]{}, gateways: map[subnet]*record{}}
+	for _, network := range b.networks {
+		x.outer[network] = &bart.Table[*record]{}
+	}
+	for _, t := range b.tables {
+		for _, heading := range t.custom {
+			b.doubt("left out columns that are not NetBox's own, such as custom fields", heading)
+		}
+		if t.sort == prefixTable || t.sort == addressTable {
+			x.read(t)
+		}
+	}
+	var others []*record
+	for _, r := range slices.Concat(x.prefixes, x.addresses) {
+		if x.findSite(r) {
+			r.table.count(r.at.Row(), x.pin(r))
+		} else {
+			others = append(others, r)
+		}
+	}
+	for _, r := range others {
+		r.table.count(r.at.Row(), x.reserve(r))
+	}
+	b.importNetBoxVLANs(x.prefixes)
+}
+
+func (x *export) read(t *table) {
+	for _, row := range t.Rows {
+		switch r := x.readRecord(t, row); {
+		case r == nil:
+		case r.isAddress():
+			x.addresses = append(x.addresses, r)
+			if at := (subnet{r.network, r.value.Masked()}); r.isGateway && x.gateways[at] == nil {
+				x.gateways[at] = r
+			}
+		default:
+			x.prefixes = append(x.prefixes, r)
+			x.outer[r.network].Insert(r.value, r)
+		}
+	}
+}
+
+// findSite reports whether a row has both a holder and a site. An IP address has the site of the prefix around it.
+func (x *export) findSite(r *record) bool {
+	if r.holder == "" {
+		return false
+	}
+	if r.otherSite == "" {
+		for _, outer := range x.outer[r.network].Supernets(r.span()) {
+			r.site = cmp.Or(r.site, outer.site)
+			if r.site == "" && outer.otherSite != "" {
+				r.otherSite = outer.otherSite
+				break
+			}
+		}
+	}
+	for _, other := range x.indexOf(r.network.Name).blocks.around(r.span()) {
+		if r.site == "" && r.otherSite == "" && other.plan.Cluster != ledger.NoCluster {
+			r.site = other.plan.Cluster
+		}
+	}
+	if r.site == "" {
+		x.doubt("reserved values that name a holder and none of the fleet's sites; to pin one, start its description with <site>/<holder>", r.at)
+		r.description, r.holder = strings.TrimSpace(r.holder+" "+r.description), ""
+	}
+	return r.site != ""
+}
+
+// sectionOf returns the section that suits the network's prefix which a row lies in.
+func sectionOf(r *record) ledger.Section {
+	around := r.network.Around(r.span())
+	for _, section := range ledger.Sections() {
+		if len(around) > 0 && around[len(around)-1].Role() == section.Role() {
+			return section
+		}
+	}
+	return ledger.Subnets
+}
+
+func (x *export) pin(r *record) outcome {
+	e := entry{
+		at: r.at, cluster: r.site, network: r.network.Name, section: sectionOf(r), lease: r.span(),
+		Hold: ledger.Hold{Holder: r.holder, Retired: r.isRetired}, description: r.description,
+	}
+	fault := ""
+	if e.section == ledger.Subnets && r.isAddress() {
+		e.lease = r.value
+		if r.value.IsSingleIP() {
+			e.block = x.ownBlockAround(&e)
+		}
+		fault = e.asAddress()
+		if gateway := x.gateways[subnet{r.network, e.block}]; gateway != nil {
+			e.gateway = gateway.value.Addr()
+		}
+	} else {
+		fault = x.asBlock(&e)
+	}
+	if fault != "" {
+		r.at.Failf("%s", fault)
+		return failed
+	}
+	return x.enter(e)
+}
+
+// reserve keeps a row's addresses from being handed out, unless they are the fleet's own.
+func (x *export) reserve(r *record) outcome {
+	index, span := x.indexOf(r.network.Name), r.span()
+	e := entry{
+		at: r.at, cluster: cmp.Or(r.site, ledger.NoCluster), network: r.network.Name, section: sectionOf(r), block: span,
+		Hold: ledger.Hold{Reserved: true}, description: cmp.Or(r.description, r.otherSite),
+	}
+	limit := 0
+	for _, other := range index.blocks.around(span) {
+		switch block := other.block; {
+		case block.Reserved && (block.Prefix == span || r.isAddress()):
+			return known
+		case block.Reserved:
+		case block.Prefix == span && !r.isAddress() && len(index.leases.around(span)) == 0, block.Prefix == span && block.Section == ledger.Loopbacks:
+			return x.compare(r, other)
+		case block.Section != ledger.Aggregates:
+			return x.reserveIn(other, r, e)
+		case limit == 0:
+			// Only its own cluster may have anything within an aggregate.
+			e.cluster, limit = other.plan.Cluster, block.Prefix.Bits()
+		}
+	}
+	if holdsAny(index.blocks.inside(span)) {
+		return x.skipOuter(r)
+	}
+	if r.isAddress() {
+		// An address in use shows that its subnet is, unless that is all of a network's prefix or has the fleet's own entries.
+		wide := r.value.Masked()
+		if wide.Bits() > limit && !fillsPrefix(r.network, wide) && !holdsAny(index.blocks.overlapping(wide), ledger.Aggregates) {
+			e.block = wide
+		}
+	} else if fillsPrefix(r.network, span) {
+		x.doubt("reserved all of a prefix of a Network; if that is the fleet's own space, make it a container in NetBox and delete the entry", r.at)
+	}
+	if e.block.IsSingleIP() && e.section == ledger.Subnets {
+		e.section = ledger.Loopbacks // a plan keeps lone addresses there
+	}
+	return x.enter(e)
+}
+
+// fillsPrefix reports whether p is as wide as the network's prefix around it, or wider.
+func fillsPrefix(n *ledger.Network, p netip.Prefix) bool {
+	around := n.Around(p)
+	return len(around) == 0 || around[0].Prefix == p
+}
+
+// holdsAny reports whether one of the entries is the fleet's own, outside the given sections.
+func holdsAny(entries []placed, except ...ledger.Section) bool {
+	return slices.ContainsFunc(entries, func(p placed) bool { return !p.hold().Reserved && !slices.Contains(except, p.block.Section) })
+}
+
+func (x *export) skipOuter(r *record) outcome {
+	if !fillsPrefix(r.network, r.span()) {
+		x.doubt("skipped prefixes around the fleet's own entries, so the rest of each can still be handed out", r.at)
+	}
+	return enclosing
+}
+
+// reserveIn reserves a part of one of the fleet's blocks.
+func (x *export) reserveIn(home placed, r *record, e entry) outcome {
+	leases, span := &x.indexOf(e.network).leases, r.span()
+	e.cluster, e.section, e.block = home.plan.Cluster, home.block.Section, home.block.Prefix
+	if x.gateways[subnet{r.network, e.block}] == r && e.section == ledger.Subnets {
+		e.gateway = span.Addr()
+		return x.setGateway(home, e)
+	}
+	if span == single(home.block.Gateway) {
+		return known
+	}
+	for _, other := range leases.around(span) {
+		if other.prefix() == span && !other.hold().Reserved {
+			return x.compare(r, other)
+		}
+	}
+	if holdsAny(leases.inside(span)) {
+		return x.skipOuter(r)
+	}
+	e.lease = span
+	return x.enter(e)
+}
+
+// compare judges a row that names no holder, and has exactly a value of the fleet. It may describe that very entry, or
+// show that somebody else has the value too.
+func (x *export) compare(r *record, own placed) outcome {
+	isOthers := r.otherSite != "" || r.site != "" && r.site != own.plan.Cluster
+	mentions := func(name string) bool { return name != "" && strings.Contains(loose(r.description), loose(name)) }
+	isStrange := r.site == "" && r.description != "" && r.description != *own.description() &&
+		!mentions(own.plan.Cluster) && !mentions(own.hold().Package())
+	switch {
+	case isOthers:
+		r.at.Failf("NetBox has it at the site %q, and the fleet has %s; correct one of the two", cmp.Or(r.otherSite, r.site), x.name(own))
+		return failed
+	case isStrange && own.hold().Holder != "":
+		r.at.Failf("NetBox has it for %q, and the fleet has %s; correct one of the two, or if they are the same, start the description with %s",
+			r.description, x.name(own), own.hold().Holder)
+		return failed
+	case isStrange:
+		x.doubt("took prefixes without a site for the fleet's own blocks, which have the same addresses; check that nobody else uses them", r.at)
+	}
+	return known
+}

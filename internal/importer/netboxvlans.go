@@ -1,0 +1,150 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specialize/specialize/internal/importer/sheet"
+	"github.com/specialize/specialize/internal/kinds/parse"
+	"github.com/specialize/specialize/internal/ledger"
+)
+
+// importNetBoxVLANs enters the VLANs of the fleet's own subnets, and then reserves the others.
+func (b *books) importNetBoxVLANs(prefixes []*record) {
+	for _, r := range prefixes {
+		r.table.count(r.at.Row(), b.importVLANOfPrefix(r))
+	}
+	inUse := map[int]bool{}
+	for _, p := range b.plans {
+		for _, v := range p.VLANs {
+			inUse[v.IDs.First] = inUse[v.IDs.First] || !v.Reserved
+		}
+	}
+	for _, t := range b.tablesOf(vlanTable) {
+		for _, row := range t.Rows {
+			t.count(row, b.importNetBoxVLAN(row, inUse))
+		}
+	}
+}
+
+// parseVID reads an id as NetBox allows it. VLAN 1 gives no ids, since it is never handed out.
+func parseVID(text string) (ledger.IDs, error) {
+	id, err := strconv.Atoi(wholeNumber(text))
+	if err != nil || id < 1 || id > ledger.LastVLAN {
+		return ledger.IDs{}, fmt.Errorf("%q is not a VLAN id; write a number from 1 to %d", text, ledger.LastVLAN)
+	}
+	if id < ledger.FirstVLAN {
+		return ledger.IDs{}, nil
+	}
+	return ledger.IDs{First: id, Last: id}, nil
+}
+
+// importVLANOfPrefix pins the VLAN that NetBox has for one of the fleet's subnets.
+func (b *books) importVLANOfPrefix(r *record) outcome {
+	cell := r.at.Row().Get("vlan")
+	cluster := b.clusterOfSubnet(r.network.Name, r.at.Text())
+	if cluster == "" || netBoxText(cell) == "" {
+		return failed
+	}
+	name, id := withoutBrackets(netBoxText(cell))
+	if id == "" {
+		name, id = "", name
+	}
+	ids, err := parseVID(id)
+	if err != nil {
+		cell.Failf("%v", err)
+	}
+	if ids.Len() == 0 {
+		return failed
+	}
+	if name == r.network.Name {
+		name = ""
+	}
+	return b.enterVLAN(cell, cluster, ledger.VLAN{IDs: ids, Network: r.network.Name, Hold: ledger.Hold{Retired: r.isRetired}, Description: name})
+}
+
+// clusterOfSubnet returns the cluster that has exactly this subnet for its own use, or "".
+func (b *books) clusterOfSubnet(network, text string) string {
+	prefix, err := parse.Block(text)
+	if err != nil {
+		return ""
+	}
+	same, _ := b.indexOf(network).blocks.Get(prefix)
+	for _, p := range same {
+		if p.block.Section == ledger.Subnets && !p.block.Reserved {
+			return p.plan.Cluster
+		}
+	}
+	return ""
+}
+
+func (b *books) importNetBoxVLAN(row sheet.Row, inUse map[int]bool) outcome {
+	cell := row.Get("vid")
+	ids, ok := sheet.Require(cell, parseVID)
+	if !ok {
+		return failed
+	}
+	name, siteName, description := netBoxText(row.Get("name")), netBoxText(row.Get("site")), netBoxText(row.Get("description"))
+	site := b.siteNamed(cmp.Or(siteName, netBoxText(row.Get("group"))))
+	if ids.Len() == 0 || site == "" && siteName != "" {
+		return foreign
+	}
+	reservation := ledger.VLAN{IDs: ids, Hold: ledger.Hold{Reserved: true}, Description: cmp.Or(description, name)}
+	isReserved := func(v *ledger.VLAN) bool { return v.Reserved && v.IDs.Overlaps(ids) }
+	network := b.networkNamed(name)
+	reserve := func(cluster string) outcome {
+		if slices.ContainsFunc(b.planOf(cluster).VLANs, isReserved) {
+			return known
+		}
+		return b.enterVLAN(cell, cluster, reservation)
+	}
+	if site == "" {
+		if network != nil && network.VLANs != ids {
+			b.doubt("reserved VLANs that have a network's name and no site; to use one everywhere, put it in the Network's annotation specialize.krm/vlan", cell)
+		} else if network == nil && inUse[ids.First] {
+			b.doubt("reserved VLANs without a site that some of the fleet's sites have already, and keep", cell)
+		}
+		return reserve(ledger.NoCluster)
+	}
+
+	pin := ledger.VLAN{IDs: ids, Hold: ledger.Hold{Retired: statusOf(row) == "deprecated"}, Description: description}
+	switch {
+	case statusOf(row) == "reserved":
+		return reserve(site)
+	case network != nil:
+		pin.Network = network.Name
+	case b.names.isHolder(name):
+		pin.Holder = name
+	default:
+		pin.Network = b.networkOfVLAN(b.planOf(site), ids, name, row)
+	}
+	if pin.Network == "" && pin.Holder == "" {
+		return reserve(site)
+	}
+	// A holder's run of ids is exported one id to a row.
+	if slices.ContainsFunc(b.planOf(site).VLANs, func(v *ledger.VLAN) bool { return v.Holder == name && v.Holder != "" && v.IDs.Overlaps(ids) }) {
+		return known
+	}
+	return b.enterVLAN(cell, site, pin)
+}
+
+// networkOfVLAN returns the network of a VLAN that has a name of its own: the one whose subnet at the site it carries, or
+// the one that the plan has it for, if the names agree.
+func (b *books) networkOfVLAN(p *plan, ids ledger.IDs, name string, row sheet.Row) string {
+	for text := range strings.FieldsSeq(strings.ReplaceAll(row.Get("prefixes").Text(), ",", " ")) {
+		for _, block := range p.Blocks {
+			if block.Prefix.String() == text && block.Section == ledger.Subnets && !block.Reserved {
+				return block.Network
+			}
+		}
+	}
+	for _, v := range p.VLANs {
+		if v.IDs == ids && !v.Reserved && (v.Description == name || slices.Contains(strings.Split(sheet.Key(name), "_"), sheet.Key(v.Network))) {
+			return v.Network
+		}
+	}
+	return ""
+}

@@ -1,0 +1,186 @@
+package siteplan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/specialize/specialize/internal/kinds/networks"
+	"github.com/specialize/specialize/internal/kinds/parse"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/ledger"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+const header = `# Who has which VLAN, subnet and address in this cluster. Always commit this file.
+# To pin a value, type it here; to keep one from being handed out, give it {reserved: true}.`
+
+// File returns the path of a cluster's plan within the root.
+func File(cluster string) string { return layout.Plans + "/" + cluster + ".yaml" }
+
+// New returns the object for a plan that has none yet. The plan must be sorted.
+func New(p *ledger.Plan) *krm.Object {
+	o := krm.New(Type(), p.Cluster).SetAnnotation(krm.LocalConfig, "true")
+	o.Path = File(p.Cluster)
+	o.RNode().Content()[0].HeadComment = header
+	o.Get("spec").Set(specOf(p))
+	return o
+}
+
+// Update makes an object say what the sorted plan says, and keeps its comments. If it says so already, it stays as it
+// was typed.
+func Update(o *krm.Object, p *ledger.Plan) {
+	spec, want := o.Get("spec"), specOf(p)
+	if spec.Equal(want) {
+		return
+	}
+	tidyKeys(spec)
+	spec.Set(want)
+	spec.SortEntries(inOrder("cluster", "vlans", "networks", "numbers"))
+	spec.Get("numbers").SortEntries(strings.Compare)
+	for _, numbers := range spec.Get("numbers").Entries() {
+		numbers.SortEntries(byNumber)
+	}
+	spec.Get("vlans").SortEntries(func(a, b string) int {
+		x, _ := ledger.ParseIDs(a)
+		y, _ := ledger.ParseIDs(b)
+		return x.First - y.First
+	})
+	spec.Get("networks").SortEntries(strings.Compare)
+	for _, sections := range spec.Get("networks").Entries() {
+		sections.SortEntries(inOrder("subnets", "pools", "loopbacks", "aggregates"))
+		for _, blocks := range sections.Entries() {
+			blocks.SortEntries(byAddress)
+			for _, block := range blocks.Entries() {
+				block.SortEntries(inOrder("holder", "reserved", "retired", "description", "networkName", "gateway", "leases"))
+				block.Get("leases").SortEntries(byAddress)
+			}
+		}
+	}
+}
+
+func inOrder(keys ...string) func(a, b string) int {
+	return func(a, b string) int { return slices.Index(keys, a) - slices.Index(keys, b) }
+}
+
+func byAddress(a, b string) int {
+	x, _ := parse.Prefix(a)
+	y, _ := parse.Prefix(b)
+	return x.Compare(y)
+}
+
+func byNumber(a, b string) int {
+	x, _ := ledger.ParseRange(a)
+	y, _ := ledger.ParseRange(b)
+	return cmp.Compare(x.First, y.First)
+}
+
+// tidyKeys respells typed keys as they are written, so that their entries are recognised and keep their comments.
+func tidyKeys(spec krm.Field) {
+	respell := func(m krm.Field, spelling func(string) string) {
+		for key := range maps.Collect(m.Entries()) {
+			// Rename searches the map, which may have many thousand keys.
+			if written := spelling(key); written != key {
+				m.Rename(key, written)
+			}
+		}
+	}
+	asPrefix := func(key string) string {
+		p, _ := parse.Prefix(key)
+		if p != p.Masked() {
+			return p.Addr().String()
+		}
+		return ledger.Key(p)
+	}
+	respell(spec.Get("vlans"), func(key string) string {
+		ids, _ := ledger.ParseIDs(key)
+		return ids.String()
+	})
+	for _, numbers := range spec.Get("numbers").Entries() {
+		respell(numbers, func(key string) string {
+			run, _ := ledger.ParseRange(key)
+			return run.String()
+		})
+	}
+	for _, sections := range spec.Get("networks").Entries() {
+		for _, blocks := range sections.Entries() {
+			respell(blocks, asPrefix)
+			for _, block := range blocks.Entries() {
+				respell(block.Get("leases"), asPrefix)
+			}
+		}
+	}
+}
+
+func specOf(p *ledger.Plan) krm.Value {
+	return krm.Map().With("cluster", krm.Str(p.Cluster)).With("vlans", VLANs(p)).With("networks", Networks(p, nil)).
+		With("numbers", Numbers(p.Numbers))
+}
+
+// Numbers returns spec.numbers for sorted entries.
+func Numbers(numbers []*ledger.Number) krm.Value {
+	pools := krm.Map()
+	for len(numbers) > 0 {
+		pool, entries := numbers[0].Pool, krm.Map()
+		for ; len(numbers) > 0 && numbers[0].Pool == pool; numbers = numbers[1:] {
+			entries.With(numbers[0].Range.String(), withHold(krm.Map(), numbers[0].Hold, numbers[0].Description).Flow())
+		}
+		pools.With(pool, entries)
+	}
+	return pools.OrAbsent()
+}
+
+// VLANs returns spec.vlans of a sorted plan.
+func VLANs(p *ledger.Plan) krm.Value {
+	vlans := krm.Map()
+	for _, v := range p.VLANs {
+		vlans.With(v.IDs.String(), withHold(krm.Map().With("network", krm.OptStr(v.Network)), v.Hold, v.Description).Flow())
+	}
+	return vlans.OrAbsent()
+}
+
+// Networks returns spec.networks of a sorted plan. With routes, it is that of a slice.
+func Networks(p *ledger.Plan, routes func(network string) networks.Routes) krm.Value {
+	all := krm.Map()
+	for blocks := p.Blocks; len(blocks) > 0; {
+		name, sections := blocks[0].Network, krm.Map()
+		for len(blocks) > 0 && blocks[0].Network == name {
+			section, entries := blocks[0].Section, krm.Map()
+			for ; len(blocks) > 0 && blocks[0].Network == name && blocks[0].Section == section; blocks = blocks[1:] {
+				entries.With(ledger.Key(blocks[0].Prefix), blockValue(blocks[0]))
+			}
+			sections.With(string(section), entries)
+		}
+		if routes != nil {
+			withRoutes(sections, routes(name))
+		}
+		all.With(name, sections)
+	}
+	return all.OrAbsent()
+}
+
+func blockValue(b *ledger.Block) krm.Value {
+	v := withHold(krm.Map(), b.Hold, b.Description).With("networkName", krm.OptStr(b.NetworkName))
+	if b.Gateway.IsValid() {
+		v.With("gateway", krm.Str(b.Gateway.String()))
+	} else if len(b.Leases) == 0 {
+		return v.Flow()
+	}
+	leases := krm.Map()
+	for _, l := range b.Leases {
+		leases.With(ledger.Key(l.Prefix), withHold(krm.Map(), l.Hold, l.Description).Flow())
+	}
+	return v.With("leases", leases.OrAbsent())
+}
+
+func withHold(v krm.Value, h ledger.Hold, description string) krm.Value {
+	v.With("holder", krm.OptStr(h.Holder))
+	if h.Reserved {
+		v.With("reserved", krm.Bool(true))
+	}
+	if h.Retired {
+		v.With("retired", krm.Bool(true))
+	}
+	return v.With("description", krm.OptStr(description))
+}
