@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/specialize/specialize/internal/kinds/kubeapi"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -17,9 +18,8 @@ type api struct {
 	optIn bool
 }
 
-func stable(version string, first release) api      { return api{version, first, never, false} }
-func beta(version string, first, gone release) api  { return api{version, first, gone, false} }
-func optIn(version string, first, gone release) api { return api{version, first, gone, true} }
+func stable(version string, first release) api     { return api{version, first, never, false} }
+func beta(version string, first, gone release) api { return api{version, first, gone, false} }
 
 func (a api) in(r release) bool { return a.first <= r && r < a.gone }
 func (a api) group() string     { return krm.Type{APIVersion: a.version}.Group() }
@@ -35,82 +35,41 @@ type lineage struct {
 	versions []api
 }
 
+// conversions holds, by the first of a lineage's kinds, what changes between its versions besides the apiVersion.
+func conversions() map[string]conversion {
+	return map[string]conversion{
+		"Deployment":                   convertWorkload,
+		"DaemonSet":                    convertWorkload,
+		"ReplicaSet":                   convertWorkload,
+		"StatefulSet":                  convertWorkload,
+		"HorizontalPodAutoscaler":      convertAutoscaler,
+		"PodDisruptionBudget":          convertBudget,
+		"Ingress":                      convertIngress,
+		"EndpointSlice":                convertEndpointSlice,
+		"CustomResourceDefinition":     convertDefinition,
+		"MutatingWebhookConfiguration": convertWebhooks,
+		"PriorityLevelConfiguration":   convertPriorityLevel,
+		"Event":                        convertEvent,
+		"CertificateSigningRequest":    convertSigningRequest,
+		"SubjectAccessReview":          convertAccessReview,
+		"DeviceClass":                  convertDevices,
+	}
+}
+
 func lineages() []lineage {
-	const (
-		extensions = "extensions/v1beta1"
-		admission  = "admissionregistration.k8s.io/"
-		authn      = "authentication.k8s.io/"
-		authz      = "authorization.k8s.io/"
-		certs      = "certificates.k8s.io/"
-		flow       = "flowcontrol.apiserver.k8s.io/"
-		network    = "networking.k8s.io/"
-		resource   = "resource.k8s.io/"
-		storage    = "storage.k8s.io/"
-	)
-	// graduated is the common history: a v1beta1, and then a v1.
-	graduated := func(group string, first, gone, v1 release) []api {
-		return []api{beta(group+"v1beta1", first, gone), stable(group+"v1", v1)}
+	var all []lineage
+	convert := conversions()
+	for _, known := range kubeapi.Lineages() {
+		l := lineage{kinds: known.Kinds}
+		if len(known.Versions) > 1 {
+			l.convert = convert[strings.Fields(known.Kinds)[0]]
+		}
+		for _, v := range known.Versions {
+			l.versions = append(l.versions, api{v.APIVersion, release(v.First), release(v.Gone), v.OptIn})
+		}
+		all = append(all, l)
 	}
-	optedIn := func(group string, first, gone, v1 release) []api {
-		return []api{optIn(group+"v1beta1", first, gone), stable(group+"v1", v1)}
-	}
-	apps := func(older ...api) []api { return append(older, beta("apps/v1beta2", 8, 16), stable("apps/v1", 9)) }
-	flowControl := []api{beta(flow+"v1beta1", 20, 26), beta(flow+"v1beta2", 23, 29), beta(flow+"v1beta3", 26, 32), stable(flow+"v1", 29)}
-
-	return []lineage{
-		{"Deployment", convertWorkload, apps(beta(extensions, 1, 16), beta("apps/v1beta1", 6, 16))},
-		{"DaemonSet", convertWorkload, apps(beta(extensions, 1, 16))},
-		{"ReplicaSet", convertWorkload, apps(beta(extensions, 2, 16))},
-		{"StatefulSet", convertWorkload, apps(beta("apps/v1beta1", 5, 16))},
-		{"ControllerRevision", nil, apps(beta("apps/v1beta1", 7, 16))},
-		{"CronJob", nil, graduated("batch/", 8, 25, 21)},
-		{"HorizontalPodAutoscaler", convertAutoscaler, []api{beta("autoscaling/v2beta1", 8, 25), beta("autoscaling/v2beta2", 12, 26), stable("autoscaling/v2", 23)}},
-		{"HorizontalPodAutoscaler", nil, []api{stable("autoscaling/v1", 2)}},
-		{"PodDisruptionBudget", convertBudget, graduated("policy/", 5, 25, 21)},
-		{"PodSecurityPolicy", nil, []api{beta(extensions, 2, 16), beta("policy/v1beta1", 10, 25)}},
-		{"PriorityClass", nil, graduated("scheduling.k8s.io/", 11, 22, 14)},
-		{"Workload PodGroup", nil, []api{optIn("scheduling.k8s.io/v1beta1", 37, 43)}},
-		{"RuntimeClass", nil, graduated("node.k8s.io/", 13, 25, 20)},
-
-		{"NetworkPolicy", nil, []api{beta(extensions, 3, 16), stable(network+"v1", 7)}},
-		{"Ingress", convertIngress, append([]api{beta(extensions, 1, 22)}, graduated(network, 14, 22, 19)...)},
-		{"IngressClass", nil, graduated(network, 18, 22, 19)},
-		{"IPAddress ServiceCIDR", nil, optedIn(network, 31, 37, 33)},
-		{"EndpointSlice", convertEndpointSlice, graduated("discovery.k8s.io/", 16, 25, 21)},
-
-		{"CustomResourceDefinition", convertDefinition, graduated("apiextensions.k8s.io/", 7, 22, 16)},
-		{"APIService", nil, graduated("apiregistration.k8s.io/", 7, 22, 10)},
-		{"MutatingWebhookConfiguration ValidatingWebhookConfiguration", convertWebhooks, graduated(admission, 9, 22, 16)},
-		{"ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding", nil, optedIn(admission, 28, 34, 30)},
-		{"MutatingAdmissionPolicy MutatingAdmissionPolicyBinding", nil, optedIn(admission, 34, 40, 36)},
-		{"FlowSchema", nil, flowControl},
-		{"PriorityLevelConfiguration", convertPriorityLevel, flowControl},
-		{"Lease", nil, graduated("coordination.k8s.io/", 12, 22, 14)},
-		{"LeaseCandidate", nil, []api{optIn("coordination.k8s.io/v1beta1", 33, 39)}},
-		{"Event", convertEvent, graduated("events.k8s.io/", 8, 25, 19)},
-
-		{"Role ClusterRole RoleBinding ClusterRoleBinding", nil, graduated(rbacGroup+"/", 6, 22, 8)},
-		{"CertificateSigningRequest", convertSigningRequest, graduated(certs, 12, 22, 19)},
-		{"ClusterTrustBundle", nil, optedIn(certs, 33, 40, 37)},
-		{"PodCertificateRequest", nil, optedIn(certs, 35, 40, 37)},
-		{"TokenReview", nil, graduated(authn, 4, 22, 6)},
-		{"SelfSubjectReview", nil, optedIn(authn, 27, 33, 28)},
-		{"SubjectAccessReview LocalSubjectAccessReview", convertAccessReview, graduated(authz, 2, 22, 6)},
-		{"SelfSubjectAccessReview", nil, graduated(authz, 2, 22, 6)},
-		{"SelfSubjectRulesReview", nil, graduated(authz, 8, 22, 8)},
-
-		{"StorageClass", nil, graduated(storage, 4, 22, 6)},
-		{"VolumeAttachment", nil, graduated(storage, 10, 22, 13)},
-		{"CSINode", nil, graduated(storage, 14, 22, 17)},
-		{"CSIDriver", nil, graduated(storage, 14, 22, 18)},
-		{"CSIStorageCapacity", nil, graduated(storage, 21, 27, 24)},
-		{"VolumeAttributesClass", nil, optedIn(storage, 31, 37, 34)},
-		{"StorageVersionMigration", nil, optedIn("storagemigration.k8s.io/", 35, 40, 37)},
-
-		{"DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice", convertDevices,
-			[]api{optIn(resource+"v1beta1", 32, 38), optIn(resource+"v1beta2", 33, 39), stable(resource+"v1", 34)}},
-		{"DeviceTaintRule", nil, []api{optIn(resource+"v1beta2", 36, 42), stable(resource+"v1", 37)}},
-	}
+	return all
 }
 
 // isBuiltIn tells Kubernetes' own groups from those of custom resources, some of which also end in k8s.io.

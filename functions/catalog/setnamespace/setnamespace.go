@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/specialize/specialize/internal/kinds/kubeapi"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -69,6 +70,7 @@ func (s settings) apply(pkg *krm.Package) error {
 		return fmt.Errorf("%q cannot be a namespace; use at most 63 lower-case letters, digits and hyphens "+
 			"(where the namespace is the package's name, rename the package)", s.Namespace)
 	}
+	definitions := kubeapi.Definitions(objects)
 	moved, hasNamespace := map[string]string{}, false
 	for _, o := range objects {
 		id := o.ID()
@@ -80,7 +82,7 @@ func (s settings) apply(pkg *krm.Package) error {
 			o.Get("metadata", "name").Set(krm.Str(s.Namespace))
 			continue
 		}
-		s.move(o)
+		s.move(o, definitions)
 		if o.Namespace() != id.Namespace {
 			moved[reference(id)] = reference(o.ID())
 		}
@@ -99,9 +101,11 @@ func (s settings) apply(pkg *krm.Package) error {
 	return nil
 }
 
-func (s settings) move(o *krm.Object) {
+func (s settings) move(o *krm.Object, definitions []kubeapi.Definition) {
 	id := o.ID()
-	if scope := scopeOf(id.Type); s.matches(id.Namespace) && (scope == namespaced || scope == unknown && id.Namespace != "") {
+	scope := kubeapi.ScopeOf(id.Type, definitions...)
+	hasNamespace := scope == kubeapi.Namespaced || scope == kubeapi.Unknown && id.Namespace != ""
+	if hasNamespace && s.matches(id.Namespace) {
 		o.SetNamespace(s.Namespace)
 	}
 	for _, field := range namespaceReferences(id.Group()+"/"+id.Kind, o) {
