@@ -122,6 +122,7 @@ func TestAListingShowsAtMostSixteenPackages(t *testing.T) {
 
 func TestAllButTheCommandLineIsPure(t *testing.T) {
 	impure := []string{"os", "net", "syscall", "log", "math/rand", "crypto/rand", "io/ioutil", "hash/maphash", "unsafe", "plugin"}
+	onlyParses := []string{"net/netip", "net/url"}
 	calls := []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.NewTimer", "fmt.Print", "fmt.Printf", "fmt.Println"}
 	sources(t, func(name string, file *ast.File, imports []string) {
 		if isWithin(path.Dir(name), "internal/cli") || isWithin(path.Dir(name), testSupport...) {
@@ -129,7 +130,7 @@ func TestAllButTheCommandLineIsPure(t *testing.T) {
 		}
 		for _, imported := range imports {
 			forbidden := slices.ContainsFunc(impure, func(p string) bool { return imported == p || strings.HasPrefix(imported, p+"/") })
-			assert.Check(t, !forbidden || imported == "net/netip" || imported == "net/url", "%s imports %s", name, imported)
+			assert.Check(t, !forbidden || slices.Contains(onlyParses, imported), "%s imports %s", name, imported)
 		}
 		ast.Inspect(file, func(n ast.Node) bool {
 			if selector, ok := n.(*ast.SelectorExpr); ok {

@@ -10,8 +10,6 @@ import (
 	is "gotest.tools/v3/assert/cmp"
 
 	"github.com/specialize/specialize/internal/kinds/cni"
-	"github.com/specialize/specialize/internal/krmtest"
-	"github.com/specialize/specialize/lib/krm"
 )
 
 // attached is lab with other fields in the spec of n6, in a cluster that has every CNI.
@@ -242,14 +240,11 @@ func TestWhatTheFree5GCOperatorCannotRunIsNotReady(t *testing.T) {
 		refused(t, in, "fleet", "is not ready", want)
 	}
 
-	t.Run("a package that the fleet holds already only warns", func(t *testing.T) {
+	t.Run("also in a package that the fleet holds already", func(t *testing.T) {
 		held := settle(t, noCapacity.Replace(t, "blueprints/smf/smf.yaml", "free5gc.io", "example.org"), "fleet")
 		for _, file := range []string{"blueprints/smf/smf.yaml", "sites/regional/smf/smf.yaml"} {
 			held = held.Replace(t, file, "example.org", "free5gc.io")
 		}
-		warned(t, held, "fleet", "add a Capacity")
-		in := krmtest.Args()
-		in.Host.Directory, in.Host.RequireReady = true, true
-		krmtest.Has(t, named("fleet").Run(held.List(t), in), krm.Error, "add a Capacity")
+		refused(t, held, "fleet", "is not ready", "add a Capacity")
 	})
 }

@@ -186,7 +186,7 @@ func TestANetworkThatCutsAFunctionOffFromAllItsPeersNeedsPrune(t *testing.T) {
 
 func TestAReplacementIsToldThatOnlyTheSpecIsInjected(t *testing.T) {
 	in := exampleFleet(t).Replace(t, "blueprints/upf/name-after-site.yaml", "spec.clusterName", "metadata.annotations.zone")
-	refused(t, in, "fleet", "blueprints/upf/name-after-site.yaml", "only its spec is injected", "values")
+	refused(t, in, "fleet", "blueprints/upf/Kptfile", "name-after-site.yaml", "only its spec is injected", "values")
 }
 
 func TestEqualInputsAreRenderedOnce(t *testing.T) {

@@ -19,7 +19,10 @@ var doc string
 
 // Function returns dnn.
 func Function() function.Function {
-	info := function.Info{Name: "dnn", Summary: "Turn DataNetworks' pools into claims, and copy the answers into their status", Doc: doc}
+	info := function.Info{
+		Name: "dnn", Summary: "Turn DataNetworks' pools into claims, and copy the answers into their status", Doc: doc,
+		Claims: function.ClaimsForRequirements,
+	}
 	return declare(info, true)
 }
 

@@ -27,7 +27,7 @@ func fuzz(f *testing.F, source string, more []string, seeds ...string) {
 		args := append([]string{"source=" + source, "data=" + text}, more...)
 		files, results := krmtest.Files{}.Run(t, Function(), args...)
 		for _, r := range results {
-			assert.Assert(t, !strings.Contains(r.Message, "internal error") && r.Object.Kind != "HyperNode", r.Message)
+			assert.Assert(t, !strings.Contains(r.Message(), "internal error") && r.Object.Kind != "HyperNode", r.Message())
 		}
 		if !results.Failed() {
 			assert.Assert(t, len(files) > 0)

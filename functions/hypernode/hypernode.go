@@ -24,7 +24,8 @@ func Function(extra ...topology.Source) function.Function {
 	all := providers(settings{}, nil, extra)
 	return function.New(function.Info{
 		Name: "hypernode", Summary: "Describe a site's network to Volcano or Kueue, and place workloads in it",
-		Doc: strings.Replace(doc, "<!-- sources -->", all.table(), 1),
+		Doc:    strings.Replace(doc, "<!-- sources -->", all.table(), 1),
+		Claims: function.MakesNoClaims, Requests: []string{keepKey, preferKey},
 	}, func(c *function.Call[settings]) error {
 		if err := all.check(); err != nil {
 			return err
@@ -208,11 +209,11 @@ func (s *site) inCapture(j job, err error) error {
 	for i, r := range results {
 		switch {
 		case fromConfigMap:
-			errs[i] = &krm.Problem{Object: j.holders[0].ID(), File: j.holders[0].Path, Detail: strings.TrimPrefix(r.Message, j.holders[0].String()+", ")}
-		case strings.Contains(r.Message, s.Data.Path):
-			errs[i] = errors.New(r.Message)
+			errs[i] = &krm.Problem{Object: j.holders[0].ID(), File: j.holders[0].Path, Detail: strings.TrimPrefix(r.Message(), j.holders[0].String()+", ")}
+		case strings.Contains(r.Message(), s.Data.Path):
+			errs[i] = errors.New(r.Message())
 		default:
-			errs[i] = errors.New(s.Data.Path + ": " + r.Message)
+			errs[i] = errors.New(s.Data.Path + ": " + r.Message())
 		}
 	}
 	return errors.Join(errs...)
@@ -229,7 +230,7 @@ func (s *site) report(severity krm.Severity, err error) {
 	results.Add(severity, err)
 	for i, r := range results {
 		if (s.pkg.Parent != nil || s.call.Host.Facts != nil) && r.Object == (krm.ID{}) {
-			results[i].Message = "package " + s.pkg.Dir + ": " + r.Message
+			results[i].Package = s.pkg.Dir
 		}
 	}
 	s.call.Report(results)

@@ -23,7 +23,10 @@ type settings struct {
 
 // Function returns interface.
 func Function() function.Function {
-	info := function.Info{Name: "interface", Summary: "Turn Interfaces into claims, and copy the answers into their status", Doc: doc}
+	info := function.Info{
+		Name: "interface", Summary: "Turn Interfaces into claims, and copy the answers into their status", Doc: doc,
+		Claims: function.ClaimsForRequirements,
+	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		nephio.CheckTypes(c.List.Items())
 		return nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {

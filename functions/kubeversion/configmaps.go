@@ -115,6 +115,6 @@ func (f *fitting) fitEntry(key string, readers []reader) {
 	var faults krm.Results
 	faults.Add(krm.Error, err)
 	for _, fault := range faults {
-		f.fail(entry, "holds a faulty %s", strings.TrimPrefix(fault.Message, held.Path+": "))
+		f.fail(entry, "holds a faulty %s", fault.Local())
 	}
 }

@@ -38,7 +38,8 @@ type settings struct {
 
 // Function returns kube-version.
 func Function() function.Function {
-	return function.New(function.Info{Name: "kube-version", Summary: "Fit a package to a Kubernetes version", Doc: doc}, run)
+	info := function.Info{Name: "kube-version", Summary: "Fit a package to a Kubernetes version", Doc: doc, Claims: function.MakesNoClaims}
+	return function.New(info, run)
 }
 
 func run(c *function.Call[settings]) error {
@@ -61,7 +62,7 @@ func run(c *function.Call[settings]) error {
 		case len(packages) == 1:
 			return errors.New(noTarget)
 		case slices.ContainsFunc(pkg.Items(), func(o *krm.Object) bool { return isBuiltIn(o.Type().Group()) && !o.IsLocalConfig() }):
-			results.Add(krm.Error, errors.New("package "+cmp.Or(pkg.Dir, ".")+": "+noTarget))
+			results.Add(krm.Error, &krm.Problem{Package: cmp.Or(pkg.Dir, "."), Detail: noTarget})
 		}
 	}
 	if results.Failed() { // nothing is written, so notes of what was converted would mislead

@@ -34,6 +34,7 @@ type settings struct {
 func Function() function.Function {
 	return function.New(function.Info{
 		Name: "mnnvl", Summary: "Give GPU workloads multi-node NVLink where the site has it", Doc: doc,
+		Claims: function.MakesNoClaims, Requests: []string{optInKey},
 	}, run)
 }
 

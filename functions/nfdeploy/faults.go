@@ -2,7 +2,6 @@ package nfdeploy
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/specialize/specialize/internal/kinds/cni"
@@ -10,34 +9,12 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// checkRunnable returns why a finished package would not run in its cluster, or "". A fault that the generated package
-// had already does not stop the run, unless readiness is required.
+// checkRunnable returns why a finished package would not run in its cluster, or "".
 func (f finisher) checkRunnable() (cause string) {
-	for _, fault := range faultsIn(f.pkg.Items()) {
-		if f.isHeld(fault) {
-			f.NotReady(fault)
-		} else {
-			cause = cmp.Or(cause, nephio.CauseOf(fault))
-		}
+	if faults := faultsIn(f.pkg.Items()); len(faults) > 0 {
+		return nephio.CauseOf(faults[0])
 	}
-	return cause
-}
-
-// isHeld reports whether the fleet holds the package already, and with this fault. A variant does not show its faults.
-func (f finisher) isHeld(fault error) bool {
-	earlier := f.Host.Driver.Earlier
-	if earlier == nil {
-		return false
-	}
-	objects, err := earlier.Objects()
-	f.Fail(err)
-	return !earlier.HasFiles() || slices.ContainsFunc(faultsIn(objects), func(old error) bool { return samePlace(old, fault) })
-}
-
-func samePlace(a, b error) bool {
-	x, okX := errors.AsType[*krm.Problem](a)
-	y, okY := errors.AsType[*krm.Problem](b)
-	return okX && okY && x.Object == y.Object && x.Field == y.Field
+	return ""
 }
 
 // faultsIn finds what keeps a package's objects from running, in an order that does not depend on theirs.

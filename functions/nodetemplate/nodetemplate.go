@@ -76,6 +76,7 @@ func (s settings) check() error {
 func Function() function.Function {
 	return function.New(function.Info{
 		Name: "node-template", Summary: "Describe each node group's next node, from a dump of its cluster", Doc: doc,
+		Claims: function.MakesNoClaims,
 	}, run)
 }
 

@@ -40,7 +40,10 @@ type settings struct {
 
 // Function returns rails.
 func Function() function.Function {
-	info := function.Info{Name: Name, Summary: "Give each RDMA rail its addresses and its SR-IOV network, and attach workloads", Doc: doc, Stateless: true}
+	info := function.Info{
+		Name: Name, Summary: "Give each RDMA rail its addresses and its SR-IOV network, and attach workloads", Doc: doc,
+		Stateless: true, Claims: function.ClaimsBySettings, Requests: []string{optInKey},
+	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		for _, pkg := range c.List.Packages() {
 			s, err := c.SettingsFor(pkg)

@@ -5,22 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/specialize/specialize/lib/krm"
 )
 
 // Some gives the first five items, and the number of the rest.
-func Some(items []string, separator string) string { return first(5, items, separator) }
+func Some(items []string, separator string) string { return krm.Abridge(items, 5, separator) }
 
 // List gives up to twenty names and the number of the rest, the same whatever order they came in.
 func List(names []string) string {
-	return first(20, slices.Compact(slices.Sorted(slices.Values(names))), ", ")
-}
-
-func first(shown int, items []string, separator string) string {
-	if len(items) <= shown {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], separator), len(items)-shown)
+	return krm.Abridge(slices.Compact(slices.Sorted(slices.Values(names))), 20, ", ")
 }
 
 // Count gives "1 host" or "2 hosts", for a noun whose plural takes an s.

@@ -1,8 +1,7 @@
 package fleet
 
 import (
-	"fmt"
-	"maps"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,109 +16,102 @@ import (
 
 // blame makes the results about sites lead to what people have written, and tells a fault that sites share once.
 func (r *run) blame(results krm.Results) krm.Results {
-	placed := placements{}
+	placed := map[string]*place.Placement{}
 	for _, u := range r.units {
 		if u.placed != nil {
 			placed[u.placed.Dir()] = u.placed
 		}
 	}
-	results = slices.Clone(results.Unique())
-	for i, result := range results {
-		if p := placed.of(result); p != nil {
-			results[i] = namePatchFiles(r.namePatches(blameValue(result, p), p), p)
-		}
-	}
-	return foldSites(r.blameBlueprints(results, placed), placed)
-}
-
-// placements holds placements by their folders.
-type placements map[string]*place.Placement
-
-// of returns the placement that a result is about, or nil.
-func (ps placements) of(result krm.Result) *place.Placement {
-	site, inSites := layout.InSites(result.File)
-	if !inSites {
-		return nil
-	}
-	return ps[site.Dir()]
-}
-
-// blameValue makes a result about a key of the package context, which is never written, name where the value is from.
-// It goes by the text, since that is all that a condition holds.
-func blameValue(result krm.Result, p *place.Placement) krm.Result {
-	if p.Values == nil || !strings.Contains(result.Message, krm.ContextName) {
-		return result
-	}
-	context := krm.New(krm.ConfigMap(), krm.ContextName)
-	for _, key := range slices.Sorted(maps.Keys(p.Context)) {
-		before, after, found := strings.Cut(result.Message, context.Get("data", key).Errorf("").Error()+" ")
-		place := p.Values.Place(key)
-		if !found || place == "" {
+	var findings []*finding
+	known := map[findingKey]*finding{}
+	for _, result := range results.Unique() {
+		site, _ := layout.InSites(cmp.Or(result.File, result.Package))
+		f := &finding{Result: result, first: placed[site.Dir()]}
+		if f.first == nil {
+			findings = append(findings, f)
 			continue
 		}
-		if before == result.File+": " {
-			before = "package " + p.Dir() + ": "
+		f.notePatches(site.Rest)
+		if !f.Placed && f.File != "" {
+			f.original = r.original(f.first, site.Rest, f.Object.Type)
 		}
-		result.Message = before + place + " " + after
-	}
-	return result
-}
-
-// namePatches adds to an error about a field of a blueprint's object which patches have changed that object, since the
-// blueprint's file may not show the fault.
-func (r *run) namePatches(result krm.Result, p *place.Placement) krm.Result {
-	if result.Severity != krm.Error || result.Field == "" || len(p.Patches) == 0 {
-		return result
-	}
-	site, _ := layout.InSites(result.File)
-	for _, o := range blueprintObjects(p, site.Rest, result.Object.Type) {
-		names := patch.NamesFor(o, p.Patches)
-		if o.Name() == result.Object.Name && len(names) > 0 && !strings.Contains(result.Message, names[0]) {
-			result.Message += " (the object is patched by " + diag.Some(names, ", ") + ")"
+		key := f.key()
+		if same := known[key]; same != nil {
+			same.Sites = append(append(same.Sites, f.first.Label()), f.Sites...)
+			continue
 		}
+		known[key] = f
+		findings = append(findings, f)
 	}
-	return result
+	blamed := make(krm.Results, len(findings))
+	for i, f := range findings {
+		blamed[i] = f.result()
+	}
+	return blamed
 }
 
-// namePatchFiles says in which file each patch that a result names was written. A patch's own name leaves the file out,
-// so that moving an Override changes no slice.
-func namePatchFiles(result krm.Result, p *place.Placement) krm.Result {
-	for _, o := range p.Overrides {
-		const field = ": spec.patches["
-		result.Message = strings.ReplaceAll(result.Message, o.From.ID.String()+field, o.From.String()+field)
-	}
-	return result
-}
-
-// finding is a result about a clone, as it is about the blueprint's object.
+// finding is a result, with the sites that share it.
 type finding struct {
+	krm.Result
+	// first is the placement that the result is about. It is nil for a result about no site.
+	first *place.Placement
+	// original is the object that people have written, if the result is about a copy of one.
+	original *krm.Object
+}
+
+// findingKey is equal for results that differ only in their site.
+type findingKey struct {
 	severity krm.Severity
 	original *krm.Object
-	detail   string
+	message  string
+	// overrides holds those that the message names, since people name an Override after its site.
+	overrides string
 }
 
-// blameBlueprints makes a result name the blueprint's file, where it is the same for several sites or the clone is
-// never written to disk. It then stands once for all those sites.
-func (r *run) blameBlueprints(results krm.Results, placed placements) krm.Results {
-	findings, sites := make([]finding, len(results)), map[finding][]string{}
-	for i, result := range results {
-		site, inSites := layout.InSites(result.File)
-		detail, plain := strings.CutPrefix(result.Message, result.File+": ")
-		if !plain || !inSites {
-			continue
-		}
-		if o := r.original(placed[site.Dir()], site.Rest, result.Object.Type); o != nil {
-			findings[i] = finding{result.Severity, o, detail}
-			sites[findings[i]] = append(sites[findings[i]], site.Name())
+func (f *finding) key() findingKey {
+	if f.original != nil {
+		return findingKey{severity: f.Severity, original: f.original, message: f.Local()}
+	}
+	alone := f.Problem
+	alone.Sites = nil
+	message := alone.Within(f.first.Dir())
+	key := findingKey{severity: f.Severity, message: strings.NewReplacer(f.first.Dir(), "\x00", f.first.Site, "\x01").Replace(message)}
+	for _, o := range f.first.Overrides {
+		if name := o.From.ID.String(); strings.Contains(message, name) {
+			key.overrides += name + "\n"
 		}
 	}
-	for i, f := range findings {
-		isStep := f.original != nil && strings.HasPrefix(results[i].Field, "pipeline") // which a site's Kptfile does not have
-		if len(sites[f]) > 1 || isStep || f.original != nil && isNeverWritten(f.original) {
-			results[i].File, results[i].Message = f.original.Path, fmt.Sprintf("%s, for %s: %s", f.original.Path, diag.Some(sites[f], ", "), f.detail)
+	return key
+}
+
+// result names the blueprint's file where several sites share the finding, or the site has no file that shows it.
+func (f *finding) result() krm.Result {
+	if f.first == nil {
+		return f.Result
+	}
+	result := f.Result
+	result.Package = cmp.Or(result.Package, f.first.Dir())
+	result.Sites = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(f.Sites))), func(site string) bool { return site == f.first.Label() })
+	isStep := strings.HasPrefix(f.Field, "pipeline") // which a site's Kptfile does not have
+	if f.original != nil && (len(result.Sites) > 0 || isStep || isNeverWritten(f.original)) {
+		result.Package, result.File = "", f.original.Path
+		result.Sites = slices.Insert(result.Sites, 0, f.first.Label())
+	}
+	return result
+}
+
+// notePatches says in an error about a field of a blueprint's object which patches have changed that object, since the
+// blueprint's file may not show the fault.
+func (f *finding) notePatches(file string) {
+	if f.Severity != krm.Error || f.Field == "" || len(f.first.Patches) == 0 {
+		return
+	}
+	for _, o := range blueprintObjects(f.first, file, f.Object.Type) {
+		places := patch.PlacesFor(o, f.first.Patches)
+		if o.Name() == f.Object.Name && len(places) > 0 && !strings.Contains(f.Detail, places[0]) {
+			f.Note("the object is patched by %s", diag.Some(places, ", "))
 		}
 	}
-	return results.Unique()
 }
 
 // isNeverWritten reports whether a site's package has no file that is a copy of the object's.

@@ -53,6 +53,8 @@ func (r *run) findModels() {
 		u.model = models[key]
 		if u.model == nil {
 			models[key] = u
+		} else {
+			u.model.copies = append(u.model.copies, u)
 		}
 	}
 }
@@ -100,7 +102,7 @@ func (r *run) readDemand(u *unit) (err error) {
 
 // copyDemand takes over what the model has found. If a step has given that a claim, each site needs a render of its own.
 func (r *run) copyDemand(u *unit) error {
-	if u.keepIfFailed(u.resultsOfModel()) {
+	if u.model.results.Failed() { // which name this unit too
 		return nil
 	}
 	if slices.ContainsFunc(u.model.demands, func(d *render.Demand) bool { return !d.IsEmpty() }) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
-	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -119,17 +118,4 @@ func (r *run) findNotes() {
 			before.Notes = append(before.Notes, o)
 		}
 	}
-}
-
-// lastOutput returns what was last written for a unit, also under its cluster's former name. The site is the same one, so
-// its HyperNodes keep their names.
-func (r *run) lastOutput(u *unit) *state.Package {
-	if u.before != nil || u.placed == nil {
-		return u.before
-	}
-	former := r.renderer.Host.Renamed[u.placed.Cluster]
-	if former == "" {
-		return nil
-	}
-	return r.before.Packages[path.Join(layout.Sites, former, u.placed.Package)]
 }

@@ -99,7 +99,7 @@ func compareUnits(a, b *unit) int {
 
 // earlierLinks returns the links that the cluster's nodes were last given, also under its former name.
 func (r *run) earlierLinks(n place.NodeNetwork) ([]nodelinks.Link, error) {
-	before := r.predecessorOf(n.Placement)
+	before := r.before.Of(n.Cluster, n.Package)
 	if before == nil {
 		return nil, nil
 	}

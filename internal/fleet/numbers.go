@@ -35,7 +35,7 @@ func (r *run) askForNumbers() error {
 }
 
 func (r *run) earlierNumbers(u *unit) ([]layout.Number, error) {
-	before := r.predecessorOf(u.placed)
+	before := r.earlier(u)
 	if before == nil {
 		return nil, nil
 	}

@@ -33,6 +33,7 @@ func (r *run) place() (err error) {
 	if err != nil {
 		return err
 	}
+	r.before.FormerNames = r.Settings.FormerNames()
 	r.findNotes()
 	r.Fail(r.checkFacts())
 	placements := r.fleet.Place(r.Context, append(variants, r.before.HandWritten...))
@@ -53,7 +54,7 @@ func (r *run) place() (err error) {
 	r.renderer = render.New(r.Context, r.runner, root, placements)
 	r.renderer.Kustomize = r.Settings.Kustomize
 	r.renderer.Facts = r.factsOf
-	r.renderer.Host.Renamed = r.Settings.FormerNames()
+	r.renderer.Host.Renamed = r.before.FormerNames
 	target := output.Target{List: r.List, Before: r.before, Disk: disk}
 	r.output = output.Packages{Target: target}
 	if r.forPorch() {

@@ -20,6 +20,7 @@ import (
 func (r *run) render() error {
 	var first, later, kept []*unit
 	for _, u := range r.units {
+		u.copies = nil // its copies come after it, and those that need a render of their own now drop out
 		for _, d := range u.demands {
 			alloc.WarnOfOverlaps(r.Context, d.Requests)
 		}
@@ -80,7 +81,7 @@ func (r *run) finish(u *unit, list *krm.List) error {
 	if err != nil || u.results.Failed() {
 		return err
 	}
-	plan, results := r.renderer.Render(list, u.placed, cut, r.lastOutput(u))
+	plan, results := r.renderer.Render(list, u.placed, cut, r.earlier(u))
 	u.results = append(u.results, results...)
 	if results.Failed() {
 		return nil
@@ -117,7 +118,7 @@ func (r *run) finish(u *unit, list *krm.List) error {
 
 // finishCopy makes a unit's output from its model's.
 func (r *run) finishCopy(u *unit) (err error) {
-	u.results, u.matched = u.resultsOfModel(), u.model.matched
+	u.matched = u.model.matched
 	if u.model.prepared != nil {
 		u.entry, err = u.model.prepared.Put(u.placed, u.before)
 	}

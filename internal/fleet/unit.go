@@ -1,10 +1,7 @@
 package fleet
 
 import (
-	"cmp"
-	"path"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/specialize/specialize/internal/alloc/audit"
@@ -63,27 +60,25 @@ func (u *unit) keepIfFailed(results krm.Results) bool {
 
 // tell adds a result about one of the unit's packages as a whole.
 func (u *unit) tell(severity krm.Severity, dir, text string) {
-	u.results = append(u.results, krm.Result{Severity: severity, Message: "package " + dir + " " + text, File: path.Join(dir, "Kptfile")})
+	u.results.Add(severity, &krm.Problem{Package: dir, Detail: "package " + dir + " " + text, Placed: true})
 }
 
-// locateResults gives the results that name no file the placement's Kptfile, so that their site is known.
+// locateResults says in each result which package it is about, and for which copies that package stands too.
 func (u *unit) locateResults() {
+	if u.placed == nil {
+		return
+	}
 	for i := range u.results {
-		if u.results[i].File == "" && u.placed != nil {
-			u.results[i].File = path.Join(u.placed.Dir(), "Kptfile")
+		result := &u.results[i]
+		if result.Package == "" && (result.File == "" || layout.Holds(u.placed.Dir(), result.File)) {
+			result.Package = u.placed.Dir()
+		}
+		for _, other := range u.copies {
+			if result.Package != "" {
+				result.Sites = append(result.Sites, other.placed.Label())
+			}
 		}
 	}
-}
-
-// resultsOfModel returns the model's results as they would be for this unit.
-func (u *unit) resultsOfModel() krm.Results {
-	from, to := u.model.placed.Dir(), u.placed.Dir()
-	results := slices.Clone(u.model.results)
-	for i := range results {
-		results[i].File = strings.Replace(results[i].File, from, to, 1)
-		results[i].Message = strings.ReplaceAll(results[i].Message, from, to)
-	}
-	return results
 }
 
 // open returns a copy of the unit's objects, as they are before rendering.
@@ -94,13 +89,12 @@ func (r *run) open(u *unit) *krm.List {
 	return r.renderer.Clone(u.placed)
 }
 
-// predecessorOf returns a placement's earlier output, which a rename may have left under another name, or nil.
-func (r *run) predecessorOf(p *place.Placement) *state.Package {
-	if before := r.before.Packages[p.Dir()]; before != nil {
-		return before
+// earlier returns what was last written for a unit, also under a former name, or nil.
+func (r *run) earlier(u *unit) *state.Package {
+	if u.placed == nil {
+		return nil
 	}
-	former := r.renderer.Host.Renamed
-	return r.before.Packages[path.Join(layout.Sites, cmp.Or(former[p.Cluster], p.Cluster), cmp.Or(former[p.Package], p.Package))]
+	return r.before.Of(u.placed.Cluster, u.placed.Package)
 }
 
 // where returns the units for which keep is true.

@@ -203,7 +203,7 @@ func (files Files) Object(t T, name string) *krm.Object {
 func Has(t T, results krm.Results, severity krm.Severity, parts ...string) {
 	t.Helper()
 	for _, r := range results {
-		if r.Severity == severity && !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(r.Message, part) }) {
+		if r.Severity == severity && !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(r.Message(), part) }) {
 			return
 		}
 	}

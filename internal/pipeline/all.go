@@ -40,8 +40,11 @@ func (p *Plan) runAll() (results krm.Results) {
 // Claim runs only the first part of `all`, which turns requirements into claims. Then it calls read for each package.
 func (p *Plan) Claim(read func(*krm.Package)) (results krm.Results) {
 	p.viewOfAll(func(view *krm.List) {
-		for _, name := range []string{"interface", "dnn"} {
-			results = p.functions[name].Run(view, function.Input{})
+		for _, f := range p.inOrder {
+			if f.Claims != function.ClaimsForRequirements {
+				continue
+			}
+			results = f.Run(view, function.Input{})
 			if results.Failed() {
 				return
 			}

@@ -41,7 +41,7 @@ func (p *Plan) isFromVariant(s step) bool {
 func (p *Plan) errorf(s step, format string, args ...any) error {
 	text := fmt.Sprintf(format, args...)
 	if p.isFromVariant(s) {
-		return fmt.Errorf("package %s: %s has a step (%s) that %s", p.list.Dir, p.Variant, s.title(), text)
+		return &krm.Problem{Package: p.list.Dir, Detail: fmt.Sprintf("%s has a step (%s) that %s", p.Variant, s.title(), text)}
 	}
 	detail := "(" + s.title() + ") " + text
 	return &krm.Problem{Object: s.kptfile.ID(), File: s.kptfile.Path, Field: p.placeOf(s), Detail: detail}
@@ -55,11 +55,7 @@ func (p *Plan) attribute(s step, results krm.Results) (attributed krm.Results) {
 		if r.Severity == krm.Error {
 			verb = "fails"
 		}
-		message := r.Message
-		if r.File == s.kptfile.Path && r.Object.Name == inlineConfig {
-			message = strings.Replace(message, r.File+": "+r.Object.String()+": data", "configMap", 1)
-		}
-		attributed.Add(r.Severity, p.errorf(s, "%s: %s", verb, strings.TrimPrefix(message, path.Dir(s.kptfile.Path)+"/")))
+		attributed.Add(r.Severity, p.errorf(s, "%s: %s", verb, r.Within(path.Dir(s.kptfile.Path))))
 	}
 	return attributed
 }

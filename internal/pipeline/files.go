@@ -14,6 +14,14 @@ import (
 // inlineConfig is the name that kpt gives the ConfigMap which it makes of a step's configMap.
 const inlineConfig = "function-input"
 
+// inlineFieldName gives the name that a field of that ConfigMap has in the step.
+func inlineFieldName(field string) string {
+	if key, isData := strings.CutPrefix(field, "data"); isData {
+		return "configMap" + key
+	}
+	return ""
+}
+
 // filesOf returns the files that a package was read from.
 func (p *Plan) filesOf(pkg *krm.Package) source.Package {
 	dir := pkg.Dir
@@ -103,10 +111,11 @@ func (p *Plan) Kustomize(pkg *krm.Package) (results krm.Results) {
 	name := kustomize.In(pkg, files)
 	used, built := kustomize.Build(pkg, files)
 	for _, r := range built {
+		format := "ends with %s, and %s"
 		if r.Severity == krm.Error {
-			r.Message = "it cannot be built: " + r.Message
+			format = "ends with %s, and it cannot be built: %s"
 		}
-		results.Add(r.Severity, pkg.Kptfile.Get("pipeline").Errorf("ends with %s, and %s", name, r.Message))
+		results.Add(r.Severity, pkg.Kptfile.Get("pipeline").Errorf(format, name, r.Message()))
 	}
 	if files.Disk != nil && p.Blueprint == nil {
 		for _, file := range used {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/specialize/specialize/functions/catalog/applysetters"
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/lib/function"
@@ -14,11 +13,15 @@ import (
 )
 
 // Runner knows the functions that a step may name.
-type Runner struct{ functions map[string]function.Function }
+type Runner struct {
+	functions map[string]function.Function
+	// inOrder holds the same functions, in the order in which they were given.
+	inOrder []function.Function
+}
 
 // NewRunner returns a runner for the given functions, among which must be `all`.
 func NewRunner(functions []function.Function) Runner {
-	r := Runner{functions: map[string]function.Function{}}
+	r := Runner{functions: map[string]function.Function{}, inOrder: functions}
 	for _, f := range functions {
 		r.functions[f.Name] = f
 	}
@@ -56,8 +59,8 @@ type step struct {
 	kptfile   *krm.Object
 	validator bool
 	means     means
-	// amid is true if a step for `all` follows it in its pipeline, as well as going before it.
-	amid bool
+	// betweenAllSteps is true if its pipeline has a step for `all` before it, and another after it.
+	betweenAllSteps bool
 }
 
 // Plan reads the pipelines, children first.
@@ -105,7 +108,7 @@ func (p *Plan) read(kptfile *krm.Object) error {
 				p.after = append(p.after, s)
 			case s.Function == All:
 				for i := afterBefore; i < len(p.after); i++ {
-					p.after[i].amid = true
+					p.after[i].betweenAllSteps = true
 				}
 				p.interleaved = p.interleaved || len(p.after) > afterBefore
 				p.HasAll, p.HasNephio, phase = true, p.HasNephio || s.Nephio, &p.after
@@ -145,7 +148,7 @@ func (p *Plan) Finish() krm.Results {
 	rounds := [][]step{p.after}
 	if slices.ContainsFunc(p.after, func(s step) bool { return !s.validator }) &&
 		(p.interleaved || len(p.list.Of(krm.Kptfile())) > 1 && len(nephio.Dependency.In(p.list)) > 0) {
-		rounds = inTwoRounds(p.after)
+		rounds = p.inTwoRounds(p.after)
 	}
 	var results krm.Results
 	for _, steps := range rounds {
@@ -164,16 +167,16 @@ func (p *Plan) Finish() krm.Results {
 
 // inTwoRounds puts the steps into both rounds, except those that might do their work twice, such as a script that adds a
 // container. Such a step runs on its own side of the last step for `all`, and the steps after it wait for it.
-func inTwoRounds(steps []step) [][]step {
+func (p *Plan) inTwoRounds(steps []step) [][]step {
 	var first, second []step
 	waits := map[*krm.Object]bool{}
 	for _, s := range steps {
-		once := s.means != builtIn || s.Function == "starlark" || s.Function == "search-replace"
-		waits[s.kptfile] = waits[s.kptfile] || once && !s.amid
+		once := s.means != builtIn || p.functions[s.Function].RunsOnce
+		waits[s.kptfile] = waits[s.kptfile] || once && !s.betweenAllSteps
 		if !waits[s.kptfile] {
 			first = append(first, s)
 		}
-		if !once || !s.amid {
+		if !once || !s.betweenAllSteps {
 			second = append(second, s)
 		}
 	}
@@ -222,6 +225,9 @@ func (p *Plan) runStep(s step, list *krm.List, pkg *krm.Package) (results krm.Re
 		results.Add(krm.Error, err)
 		return results
 	}
+	if s.Get("configMap").Exists() && (s.means != builtIn || p.functions[s.Function].Replaces != "") {
+		config.NameFields(inlineFieldName)
+	}
 	items := list.Items()
 	if s.narrows() {
 		items = slices.DeleteFunc(slices.Clone(items), func(o *krm.Object) bool { return !selects(s.Field, o) })
@@ -244,8 +250,8 @@ func (p *Plan) runStep(s step, list *krm.List, pkg *krm.Package) (results krm.Re
 		}
 	}
 	in.Host.Directory = in.Host.Directory && top
-	if f.Replaces == applysetters.Name { // which cannot read the context if it is not selected, or is a parent's
-		maps.Copy(in.Args, applysetters.Overrides(pkg))
+	if f.ValueKeys != nil { // it cannot read the context if that is not selected, or is a parent's
+		maps.Copy(in.Args, function.OverriddenValues(pkg))
 	}
 
 	if s.validator { // whose edits are thrown away
@@ -254,8 +260,7 @@ func (p *Plan) runStep(s step, list *krm.List, pkg *krm.Package) (results krm.Re
 	} else {
 		list.View(list.Dir, items, func(view *krm.List) { results = f.Run(view, in) })
 	}
-	// A stand-in's results must say which step they are from. Those of the two named here already lead to their cause.
-	if f.Replaces != "" && f.Name != "apply-replacements" && f.Name != "set-namespace" {
+	if f.Replaces != "" { // the catalog's functions do not name the step themselves
 		return p.attribute(s, results)
 	}
 	return results

@@ -6,8 +6,6 @@ import "github.com/specialize/specialize/lib/krm"
 
 // Driver is what the command line lends to one run. The zero value lends nothing, as under kpt or in a pipe.
 type Driver struct {
-	// Earlier is what the fleet holds already of the package that is being rendered, or nil.
-	Earlier Earlier
 	// Folder is nil unless the run is on a folder.
 	Folder Folder
 	// Programs may run commands and Helm only if AllowExec is set, and images only if AllowContainers is.
@@ -44,11 +42,4 @@ type Folder interface {
 	InPlace() bool
 	// Consume says that a file has gone into the run's result, so that a clone gets no copy of it.
 	Consume(file string)
-}
-
-// Earlier is an earlier run's output for one package. It is read only when a function asks.
-type Earlier interface {
-	// HasFiles is false for a package that the fleet holds as a variant, which has no objects here.
-	HasFiles() bool
-	Objects() ([]*krm.Object, error)
 }

@@ -49,7 +49,31 @@ type Info struct {
 	Replaces string
 	// Resources holds the kinds that the function defines for a cluster to hold.
 	Resources []Resource
+	// Claims says what the function has to do with a package's claims.
+	Claims Claims
+	// Requests holds the annotations by which a workload asks for the function.
+	Requests []string
+	// RunsOnce says that a second run on its own output may change it again, as a script that adds a container does.
+	RunsOnce bool
+	// ValueKeys is set by a function that takes Overrides' values as its arguments. It returns the keys that the
+	// function reads in a package.
+	ValueKeys func(*krm.Package) []string
 }
+
+// Claims says what a function has to do with claims. A fleet first learns what each package claims, and runs only the
+// steps that can change the answer.
+type Claims int
+
+const (
+	// MayClaim is for a function that may write a claim, or something that leads to one.
+	MayClaim Claims = iota
+	// ClaimsForRequirements is for a part of `all` that turns requirements into claims.
+	ClaimsForRequirements
+	// ClaimsBySettings is for a function whose claims depend on its settings alone.
+	ClaimsBySettings
+	// MakesNoClaims is for a function that only fits objects to a cluster.
+	MakesNoClaims
+)
 
 // Kind returns the kind of the function's own functionConfig, such as "KubeVersion".
 func (i Info) Kind() string {

@@ -81,3 +81,21 @@ func isOverridden(pkg *krm.Package, contextKey string) bool {
 	context := pkg.Context()
 	return pkg.Kptfile != nil && context != nil && slices.Contains(strings.Split(context.Get("data", OverrideKeys).Text(), ","), contextKey)
 }
+
+// OverriddenValues returns the values that Overrides gave to a package, or to one above it.
+func OverriddenValues(pkg *krm.Package) map[string]string {
+	values := map[string]string{}
+	if pkg.Parent != nil {
+		values = OverriddenValues(pkg.Parent)
+	}
+	context := pkg.Context()
+	if context == nil {
+		return values
+	}
+	for key := range strings.SplitSeq(context.Get("data", OverrideKeys).Text(), ",") {
+		if value := context.Get("data", key); value.Exists() {
+			values[key] = value.Text()
+		}
+	}
+	return values
+}

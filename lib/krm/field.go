@@ -275,7 +275,7 @@ func pathTo(from, to *yaml.Node) (reversed []string, found bool) {
 // Errorf returns an error that names the object and the field. The text carries on from the field's name, as in
 // "is empty; give it a name".
 func (f Field) Errorf(format string, args ...any) error {
-	return newProblem(f.object.ID(), f.object.Path, f.Path(), format, args)
+	return f.object.problem(f.Path(), format, args)
 }
 
 // Failf records Errorf's error as a fault of the object, for a reader that goes on to look for more.

@@ -223,7 +223,7 @@ func decodeError(f Field, err error) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		at := strings.Trim(f.Path()+"."+mismatch.Field, ".")
-		return newProblem(f.object.ID(), f.object.Path, at, "holds a JSON %s, but must be of type %s", []any{mismatch.Value, mismatch.Type})
+		return f.object.problem(at, "holds a JSON %s, but must be of type %s", []any{mismatch.Value, mismatch.Type})
 	}
 	return f.Errorf("cannot be read: %v; correct it", err)
 }

@@ -66,6 +66,8 @@ type Object struct {
 	faults  []error
 	removed bool
 	exposed bool // RNode has handed the tree out
+
+	nameField func(path string) string
 }
 
 // New returns an object that has only a type and a name.
@@ -211,7 +213,7 @@ func (o *Object) IsLocalConfig() bool {
 
 // Clone returns a deep copy with the same Path, which a host will take for a new object.
 func (o *Object) Clone() *Object {
-	clone := &Object{Path: o.Path}
+	clone := &Object{Path: o.Path, nameField: o.nameField}
 	if o.marks == nil && o.source.form == document {
 		clone.source = o.source
 		clone.source.wrapper = nil
@@ -268,5 +270,5 @@ func (o *Object) Err() error { return errors.Join(o.faults...) }
 
 // Errorf returns an error that names the object.
 func (o *Object) Errorf(format string, args ...any) error {
-	return newProblem(o.ID(), o.Path, "", format, args)
+	return o.problem("", format, args)
 }

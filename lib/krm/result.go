@@ -2,39 +2,10 @@ package krm
 
 import (
 	"errors"
-	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
-
-// Problem is an error that knows where it is. [Object.Errorf] and [Field.Errorf] make them.
-type Problem struct {
-	Object ID
-	File   string
-	Field  string
-	Detail string
-}
-
-func newProblem(id ID, file, field, format string, args []any) *Problem {
-	return &Problem{Object: id, File: file, Field: field, Detail: fmt.Sprintf(format, args...)}
-}
-
-// Error gives the file, the object, the field and the detail.
-func (p *Problem) Error() string {
-	if p.File == "" {
-		return p.Local()
-	}
-	return p.File + ": " + p.Local()
-}
-
-// Local is Error without the file, for text that must be the same wherever the package lies.
-func (p *Problem) Local() string {
-	message := strings.TrimSpace(p.Field + " " + p.Detail)
-	if object := p.Object.String(); object != "" {
-		return object + ": " + message
-	}
-	return message
-}
 
 // Severity is how much a result matters.
 type Severity string
@@ -46,17 +17,17 @@ const (
 	Info    Severity = "info"
 )
 
-// Result is one thing that a run has to say. Message is complete by itself, since some hosts show nothing else.
+// Result is one thing that a run has to say.
 type Result struct {
 	Severity Severity
-	Message  string
-	Object   ID
-	File     string
-	Field    string
+	Problem
 }
 
+// Message is complete by itself, since some hosts show nothing else.
+func (r Result) Message() string { return r.Error() }
+
 // String gives the line that the command line prints.
-func (r Result) String() string { return string(r.Severity) + ": " + r.Message }
+func (r Result) String() string { return string(r.Severity) + ": " + r.Message() }
 
 // Results is what a run has to say, in order.
 type Results []Result
@@ -72,9 +43,11 @@ func (rs *Results) Add(severity Severity, err error) {
 	if err == nil {
 		return
 	}
-	result := Result{Severity: severity, Message: err.Error()}
-	if problem, ok := errors.AsType[*Problem](err); ok {
-		result.Object, result.File, result.Field = problem.Object, problem.File, problem.Field
+	result := Result{severity, Problem{Detail: err.Error()}}
+	if problem, ok := errors.AsType[*Problem](err); ok && err == error(problem) { //nolint:errorlint // a wrapped one has more text
+		result.Problem = *problem
+	} else if ok {
+		result.Object, result.File, result.Field, result.Placed = problem.Object, problem.File, problem.Field, true
 	}
 	*rs = append(*rs, result)
 }
@@ -89,10 +62,11 @@ func (rs Results) Unique() Results {
 	if len(rs) < 2 {
 		return rs
 	}
-	seen := make(map[Result]bool, len(rs))
+	seen := make(map[[2]string]bool, len(rs))
 	return slices.DeleteFunc(slices.Clone(rs), func(r Result) bool {
-		repeat := seen[r]
-		seen[r] = true
+		key := [2]string{r.String(), r.File}
+		repeat := seen[key]
+		seen[key] = true
 		return repeat
 	})
 }
@@ -107,10 +81,14 @@ func (rs Results) String() string {
 }
 
 func (r Result) value() Value {
+	file := r.File
+	if file == "" && r.Package != "" {
+		file = path.Join(r.Package, "Kptfile")
+	}
 	ref := Map().With("apiVersion", OptStr(r.Object.APIVersion)).With("kind", OptStr(r.Object.Kind)).
 		With("name", OptStr(r.Object.Name)).With("namespace", OptStr(r.Object.Namespace))
-	return Map().With("message", Str(r.Message)).With("severity", Str(string(r.Severity))).
+	return Map().With("message", Str(r.Message())).With("severity", Str(string(r.Severity))).
 		With("resourceRef", ref.OrAbsent()).
 		With("field", Map().With("path", OptStr(r.Field)).OrAbsent()).
-		With("file", Map().With("path", OptStr(r.File)).OrAbsent())
+		With("file", Map().With("path", OptStr(file)).OrAbsent())
 }

@@ -43,7 +43,7 @@ func Processor(f function.Function) fn.ResourceListProcessor {
 }
 
 func convert(r krm.Result) *fn.Result {
-	result := &fn.Result{Message: r.Message, Severity: fn.Severity(r.Severity)}
+	result := &fn.Result{Message: r.Message(), Severity: fn.Severity(r.Severity)}
 	if id := r.Object; id != (krm.ID{}) {
 		result.ResourceRef = &fn.ResourceRef{APIVersion: id.APIVersion, Kind: id.Kind, Namespace: id.Namespace, Name: id.Name}
 	}

@@ -4,7 +4,6 @@ package applysetters
 import (
 	_ "embed"
 	"maps"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -21,15 +20,13 @@ const (
 	// Name is the name of the function, and of the catalog's image.
 	Name   = "apply-setters"
 	marker = "# kpt-set: "
-	// overrideKeys is the key of the package context that lists which of its keys come from Overrides.
-	overrideKeys = "override-keys"
 )
 
 // Function returns apply-setters.
 func Function() function.Function {
 	info := function.Info{
 		Name: Name, Summary: "Set the fields that are marked with a kpt-set comment", Doc: doc,
-		ReadsConfig: true, AnyKey: true, Stateless: true, Replaces: Name,
+		ReadsConfig: true, AnyKey: true, Stateless: true, Replaces: Name, ValueKeys: setterNames,
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		given := map[string]string{}
@@ -41,7 +38,7 @@ func Function() function.Function {
 		}
 		for _, pkg := range c.List.Packages() {
 			values := maps.Clone(given)
-			maps.Copy(values, Overrides(pkg))
+			maps.Copy(values, function.OverriddenValues(pkg))
 			for _, o := range pkg.Items() {
 				c.Fail(krm.EditChecked(o, func() { apply(o, values) }))
 			}
@@ -50,40 +47,13 @@ func Function() function.Function {
 	})
 }
 
-// Overrides returns the values that Overrides gave to a package, or to one above it.
-func Overrides(pkg *krm.Package) map[string]string {
-	values := map[string]string{}
-	if pkg.Parent != nil {
-		values = Overrides(pkg.Parent)
-	}
-	context := pkg.Context()
-	if context == nil {
-		return values
-	}
-	for key := range strings.SplitSeq(context.Get("data", overrideKeys).Text(), ",") {
-		if value := context.Get("data", key); value.Exists() {
-			values[key] = value.Text()
-		}
-	}
-	return values
-}
-
-// Overridden returns the sorted names of the setters in a package's tree that an Override gives a value.
-func Overridden(pkg *krm.Package) []string {
-	values := Overrides(pkg)
-	if len(values) == 0 {
-		return nil
-	}
+// setterNames returns the names of the setters in a package's tree.
+func setterNames(pkg *krm.Package) []string {
 	var names []string
 	for _, o := range pkg.Tree() {
 		eachMarked(o, func(_ *edit.Scalar, pattern pattern, _ string) { names = append(names, pattern.names...) })
 	}
-	names = slices.DeleteFunc(names, func(name string) bool {
-		_, given := values[name]
-		return !given
-	})
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // eachMarked calls visit for each single value and each list that has a kpt-set comment.

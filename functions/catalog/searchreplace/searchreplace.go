@@ -33,7 +33,7 @@ type settings struct {
 func Function() function.Function {
 	info := function.Info{
 		Name: "search-replace", Summary: "Find fields by value or path, and give them a value or a comment", Doc: doc,
-		Stateless: true, Replaces: "search-replace",
+		Stateless: true, RunsOnce: true, Replaces: "search-replace",
 	}
 	return function.New(info, run)
 }

@@ -21,7 +21,7 @@ var doc string
 func Function() function.Function {
 	info := function.Info{
 		Name: "starlark", Summary: "Edit or check objects with a Starlark script", Doc: doc,
-		ReadsConfig: true, AnyKey: true, Stateless: true, Replaces: "starlark",
+		ReadsConfig: true, AnyKey: true, Stateless: true, RunsOnce: true, Replaces: "starlark",
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		if err := edit.CheckConfig(c.Config, info, "ConfigMap", "StarlarkRun"); err != nil {

@@ -185,7 +185,7 @@ func (d *dumps) addFile(f file) {
 // distrust marks the dump as unusable if one of its files is.
 func (d *dump) distrust(f file) {
 	if f.err != nil {
-		first, _, _ := strings.Cut(strings.TrimPrefix(f.err.Error(), f.path+": "), "\n")
+		first, _, _ := strings.Cut(nephio.CauseOf(f.err), "\n")
 		d.unusable, d.damaged = fmt.Sprintf("%s is cut off, or is no dump (%s)", f.path, first), true
 	} else if f.blank && d.unusable == "" {
 		d.unusable = f.path + " is empty, as kubectl leaves it when it cannot reach the cluster, or the cluster lacks a CRD"

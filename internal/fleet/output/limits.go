@@ -55,7 +55,7 @@ func (out Variants) checkClone(p *place.Placement) error {
 	for _, result := range results {
 		if result.Severity == krm.Error {
 			return p.Blueprint.Kptfile.Errorf("fails on Porch's first render, which comes before any value is in the package context or is injected, and so would get no draft; "+
-				"let the step work without them: %s", strings.ReplaceAll(result.Message, p.Dir(), p.Blueprint.Dir))
+				"let the step work without them: %s", result.Within(p.Dir()))
 		}
 	}
 	return nil

@@ -38,7 +38,7 @@ func (out Variants) checkHandWritten(rendered Rendered) error {
 func (out Variants) checkPatches(rendered Rendered, patches []patch.Patch) error {
 	p := rendered.Placement
 	if !patch.HasSteps(p.Blueprint.Kptfile.Clone()) || siteplan.Place(rendered.Top) == nil {
-		return p.Blueprint.Kptfile.Errorf("lacks the patch steps that %s needs under output=variants; run `specialize adopt %s`", patches[0].Name, p.Blueprint.Dir)
+		return p.Blueprint.Kptfile.Errorf("lacks the patch steps that %s needs under output=variants; run `specialize adopt %s`", patches[0].Place(), p.Blueprint.Dir)
 	}
 	unpatched := *p
 	unpatched.Patches = nil
@@ -62,7 +62,7 @@ func (Variants) undoFault(p *place.Placement, patches []patch.Patch, difference 
 	}
 	names := make([]string, len(patches))
 	for i, applied := range patches {
-		names[i] = applied.Name
+		names[i] = applied.Place()
 	}
 	return fmt.Errorf("%s cannot be undone in %s, which Porch needs for each later render: the package %s; "+
 		"try stage: after, make the change in a revision of the blueprint, or use output=packages", diag.Some(names, ", "), p.Label(), difference)

@@ -215,6 +215,7 @@ func (vs *Values) Patches() ([]patch.Patch, error) {
 	var errs []error
 	for _, o := range vs.in.Overrides {
 		for i, p := range o.Patches {
+			p.Written = fmt.Sprintf("%s: spec.patches[%d]", o.From, i)
 			p.Optional = p.Optional || o.Packages == nil
 			if err := vs.resolvePatch(&p); err != nil {
 				errs = append(errs, o.From.Errorf(fmt.Sprintf("spec.patches[%d]", i), "%v", err))

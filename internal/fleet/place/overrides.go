@@ -96,26 +96,30 @@ func (p *Placement) applyValues() (err error) {
 // sharedErrors tells an error that many placements have once, with their names.
 type sharedErrors struct {
 	results krm.Results
-	where   map[krm.Result][]string
+	index   map[string]int // into results, by the message
 }
 
 func (s *sharedErrors) add(p *Placement, err error) {
 	var results krm.Results
 	results.Add(krm.Error, err)
 	for _, r := range results.Unique() {
-		if s.where == nil {
-			s.where = map[krm.Result][]string{}
+		if s.index == nil {
+			s.index = map[string]int{}
 		}
-		if s.where[r] == nil {
+		i, known := s.index[r.Message()]
+		if !known {
+			i = len(s.results)
+			s.index[r.Message()] = i
 			s.results = append(s.results, r)
 		}
-		s.where[r] = append(s.where[r], p.Label())
+		s.results[i].Sites = append(s.results[i].Sites, p.Label())
 	}
 }
 
 func (s *sharedErrors) report(c *function.Context) {
 	for _, r := range s.results {
-		r.Message += " (for " + diag.Some(s.where[r], ", ") + ")"
+		r.Note("for %s", diag.Some(r.Sites, ", "))
+		r.Sites = nil
 		c.Report(krm.Results{r})
 	}
 }

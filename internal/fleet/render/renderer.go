@@ -41,16 +41,23 @@ func New(c *function.Context, runner pipeline.Runner, root *krm.Package, placeme
 	return r
 }
 
-// Clone returns the placement's package as it is before rendering, with no slice. Its patches are all optional, since
-// the engine can tell better than a single package where they have not matched.
+// Clone returns the placement's package as it is before rendering, with no slice.
 func (r *Renderer) Clone(p *place.Placement) *krm.List {
 	list := r.Expander.Expand(p.Variant, p.Blueprint, false)
-	patches := slices.Clone(p.Patches)
-	for i := range patches {
-		patches[i].Optional = true
+	top := list.Packages()[0]
+	if len(p.Patches) > 0 {
+		patch.Lend(top, p.Patches)
 	}
-	if len(patches) > 0 {
-		patch.Give(list.Packages()[0], patches)
+	if context := top.Context(); context != nil && p.Values != nil {
+		// The context is never written, so a fault in it names the place that gave the value.
+		context.NameFields(func(field string) string {
+			for key := range p.Context {
+				if context.Get("data", key).Path() == field {
+					return p.Values.Place(key)
+				}
+			}
+			return ""
+		})
 	}
 	return list
 }
@@ -67,14 +74,14 @@ func (r *Renderer) Expand(p *place.Placement) *krm.List {
 // Begin runs those of the steps before `all` that can change what the package claims. p is nil for a package that is kept
 // by hand. before is its earlier output, or nil.
 func (r *Renderer) Begin(list *krm.List, p *place.Placement, before *state.Package) (*pipeline.Plan, krm.Results) {
-	plan, results := r.plan(list, p, before)
+	plan, results := r.plan(list, p)
 	if results.Failed() {
 		return nil, results
 	}
 	return plan, runBefore(plan.ForClaims(), before)
 }
 
-func (r *Renderer) plan(list *krm.List, p *place.Placement, before *state.Package) (*pipeline.Plan, krm.Results) {
+func (r *Renderer) plan(list *krm.List, p *place.Placement) (*pipeline.Plan, krm.Results) {
 	var results krm.Results
 	plan, err := r.Runner.Plan(list)
 	results.Add(krm.Error, errors.Join(err, list.Err()))
@@ -92,9 +99,6 @@ func (r *Renderer) plan(list *krm.List, p *place.Placement, before *state.Packag
 	}
 	if p != nil && r.Facts != nil {
 		plan.Host.Facts = r.Facts(p.Cluster)
-	}
-	if before != nil {
-		plan.Host.Driver.Earlier = before
 	}
 	return plan, results
 }
@@ -127,7 +131,7 @@ func (r *Renderer) Render(list *krm.List, p *place.Placement, cut map[string]*kr
 			lent = append(lent, slice)
 		}
 	}
-	plan, results := r.plan(list, p, before)
+	plan, results := r.plan(list, p)
 	if !results.Failed() {
 		results = runBefore(plan, before)
 	}

@@ -2,6 +2,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -34,6 +35,16 @@ type Folder struct {
 	// HandWritten and HandKept are the variants and the packages that people maintain.
 	HandWritten []*porch.Variant
 	HandKept    []*krm.Package
+	// FormerNames holds the former name of each cluster and package that the run renames, by its new name.
+	FormerNames map[string]string
+}
+
+// Of returns what was last written for a package on a cluster, or nil. It follows the run's renames.
+func (f *Folder) Of(cluster, name string) *Package {
+	if p := f.Packages[path.Join(layout.Sites, cluster, name)]; p != nil {
+		return p
+	}
+	return f.Packages[path.Join(layout.Sites, cmp.Or(f.FormerNames[cluster], cluster), cmp.Or(f.FormerNames[name], name))]
 }
 
 // Read sorts the objects of a fleet, and the generated packages that the driver has left on disk. disk may be nil.

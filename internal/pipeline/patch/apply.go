@@ -38,7 +38,7 @@ func isMachinery(o *krm.Object) bool {
 func (a *application) apply(p Patch) error {
 	documents, err := p.Documents()
 	if err != nil {
-		return fmt.Errorf("%s.patch %w", p.Name, err)
+		return fmt.Errorf("%s.patch %w", p.Place(), err)
 	}
 	matched := false
 	for _, document := range documents {
@@ -48,7 +48,7 @@ func (a *application) apply(p Patch) error {
 		}
 		matches, err := target.matcher()
 		if err != nil {
-			return fmt.Errorf("%s.%w", p.Name, err)
+			return fmt.Errorf("%s.%w", p.Place(), err)
 		}
 		for _, o := range slices.Clone(a.objects) {
 			if !matches(o) {
@@ -57,7 +57,7 @@ func (a *application) apply(p Patch) error {
 			matched = true
 			before := nonTexts(o)
 			if err := a.applyTo(o, document); err != nil {
-				return o.Errorf("cannot take the patch of %s: %v; correct the patch or its target", p.Name, err)
+				return o.Errorf("cannot take the patch of %s: %v; correct the patch or its target", p.Place(), err)
 			}
 			a.faults = append(a.faults, newNonTexts(o, before, p))
 		}
@@ -65,7 +65,7 @@ func (a *application) apply(p Patch) error {
 	if matched {
 		a.matched = append(a.matched, p.Name)
 	} else if !p.Optional {
-		return fmt.Errorf("%s matches no object; %s", p.Name, p.Advice())
+		return fmt.Errorf("%s matches no object; %s", p.Place(), p.Advice())
 	}
 	return nil
 }

@@ -26,7 +26,9 @@ const (
 // Patch is a strategic merge patch or a JSON 6902 patch, with the objects that it is for.
 type Patch struct {
 	// Name says where it was written, such as "Override west: spec.patches[0]".
-	Name     string
+	Name string
+	// Written is the name together with its file, for messages. It is kept apart, so that moving an Override changes no slice.
+	Written  string
 	Stage    Stage
 	Optional bool
 	// Target is nil if a strategic merge patch names its object itself.
@@ -53,6 +55,7 @@ func Read(item krm.Field) Patch {
 
 func read(item krm.Field) Patch {
 	p := Patch{Name: item.Get("name").Text(), Stage: Stage(cmp.Or(item.Get("stage").Text(), string(Before))), Optional: item.Get("optional").Bool()}
+	p.Written = item.Get("written").Text()
 	if p.Name == "" {
 		p.Name = item.Object().String() + ": " + item.Path()
 	}
@@ -69,6 +72,9 @@ func read(item krm.Field) Patch {
 	}
 	return p
 }
+
+// Place says where the patch was written, with its file if that is known.
+func (p Patch) Place() string { return cmp.Or(p.Written, p.Name) }
 
 // Value returns the patch as an item that Read takes.
 func (p Patch) Value() krm.Value {

@@ -37,8 +37,14 @@ func (p Patch) mayMatch(objects []*krm.Object) bool {
 	return err == nil && slices.ContainsFunc(objects, matches)
 }
 
-// NamesFor returns the names of the patches of the stage [Before] that are for the object.
-func NamesFor(o *krm.Object, patches []Patch) []string {
+// PlacesFor says where the patches of the stage [Before] were written that are for the object.
+func PlacesFor(o *krm.Object, patches []Patch) []string {
 	a, _ := preview([]*krm.Object{o}, patches)
-	return a.matched
+	var places []string
+	for _, p := range patches {
+		if slices.Contains(a.matched, p.Name) {
+			places = append(places, p.Place())
+		}
+	}
+	return places
 }

@@ -13,7 +13,7 @@ func Run(c *function.Context, only string) error {
 	pkg := c.List.Packages()[0]
 	var patches []Patch
 	for _, item := range source(c.Config, pkg).Items() {
-		item.Only("target", "patch", "stage", "optional", "name")
+		item.Only("target", "patch", "stage", "optional", "name", "written")
 		patches = append(patches, read(item))
 	}
 	if c.List.Err() != nil || c.Config != nil && c.Config.Err() != nil {

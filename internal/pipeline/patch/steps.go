@@ -10,10 +10,21 @@ import (
 )
 
 // Give hands a package its patches, and the steps that apply them if it has none.
-func Give(pkg *krm.Package, patches []Patch) {
+func Give(pkg *krm.Package, patches []Patch) { give(pkg, krm.SeqOf(patches, Patch.Value)) }
+
+// Lend is Give for a package that a fleet renders itself. The patches are all optional, since the fleet can tell better
+// than a single package where they have not matched, and they keep their files.
+func Lend(pkg *krm.Package, patches []Patch) {
+	give(pkg, krm.SeqOf(patches, func(p Patch) krm.Value {
+		p.Optional = true
+		return p.Value().With("written", krm.OptStr(p.Written))
+	}))
+}
+
+func give(pkg *krm.Package, patches krm.Value) {
 	list := krm.New(listType(), listName).SetAnnotation(krm.LocalConfig, "true")
 	list.Path = listName + ".yaml"
-	list.Get("spec", "patches").Set(krm.SeqOf(patches, Patch.Value))
+	list.Get("spec", "patches").Set(patches)
 	pkg.Add(list)
 	AddSteps(pkg.Kptfile)
 }

@@ -60,7 +60,7 @@ func newNonTexts(o *krm.Object, before map[string]krm.Field, p Patch) error {
 	for _, key := range slices.Sorted(maps.Keys(now)) {
 		if _, had := before[key]; !had {
 			errs = append(errs, now[key].Errorf("is set to %s by %s, and Kubernetes takes only text there; "+
-				"put it in quotes, or write a reference as ${name:string}", now[key].Text(), p.Name))
+				"put it in quotes, or write a reference as ${name:string}", now[key].Text(), p.Place()))
 		}
 	}
 	return errors.Join(errs...)

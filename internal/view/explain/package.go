@@ -60,7 +60,7 @@ func withPlacements(list *krm.List, do func(*function.Context, *place.Fleet, []*
 	var errs []error
 	for _, r := range results.Unique() {
 		if r.Severity == krm.Error {
-			errs = append(errs, errors.New(r.Message))
+			errs = append(errs, &r.Problem)
 		}
 	}
 	return errs

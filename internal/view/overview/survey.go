@@ -76,7 +76,7 @@ func (s *surveyor) survey(list *krm.List) (_ *Overview, err error) {
 	}
 	warnings.Add(krm.Warning, errors.Join(s.book.Check(), audit.Check(s.values, s.book.Plans()), s.assessment.Warnings()))
 	for _, w := range warnings.Unique() {
-		o.Warnings = append(o.Warnings, w.Message)
+		o.Warnings = append(o.Warnings, w.Message())
 	}
 	return o, nil
 }

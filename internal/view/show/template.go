@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"embed"
 	"fmt"
-	"net"
 	"net/netip"
 	"reflect"
 	"regexp"
@@ -101,5 +100,9 @@ func shortWord(name string, longest int) string {
 
 // netmask gives a prefix's length as a mask, such as 255.255.255.0.
 func netmask(p netip.Prefix) string {
-	return net.IP(net.CIDRMask(p.Bits(), p.Addr().BitLen())).String()
+	ones := netip.MustParseAddr("255.255.255.255")
+	if p.Addr().Is6() {
+		ones = netip.MustParseAddr("ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff")
+	}
+	return netip.PrefixFrom(ones, p.Bits()).Masked().Addr().String()
 }
