@@ -54,7 +54,7 @@ func run(c *function.Call[settings]) error {
 		case !ours && wanted[pkg.Dir]:
 			c.Fail(pkg.Kptfile.Errorf("is in the folder of a variant's package, and expand did not write it; move it away"))
 		case ours && !wanted[pkg.Dir] && !c.Settings.Prune.Covers(site.Cluster, site.Package):
-			c.Fail(pkg.Kptfile.Errorf("has no variant any more; run once with prune=%s to remove the package", site.Name()))
+			c.Fail(pkg.Kptfile.Errorf("has no variant any more; run once with --prune=%s to remove the package", site.Name()))
 		case ours:
 			for _, o := range pkg.Tree() {
 				o.Remove()

@@ -32,10 +32,10 @@ func diffCommand(functions []function.Function, streams Streams) *cobra.Command 
 		d.fleet.function = functions[i]
 	}
 	command := &cobra.Command{
-		Use:   "diff OLD NEW | diff DIR [-- key=value ...]",
+		Use:   "diff OLD NEW | diff DIR [flags] [-- key=value ...]",
 		Short: "Say what a change does to the sites, the dangerous first",
 		Long: `Compares two folders that fleet has written, such as two checkouts of one repository. With one folder, says what
-specialize fleet DIR would change; that writes nothing, and needs no prune.
+specialize fleet DIR would change; that writes nothing, and needs no --prune.
 
 The dangerous comes first: packages removed, objects recreated, values moved, and values freed without being retired.
 Then each distinct edit stands once, with the sites that get it. It exits 1 if it finds what --fail-on names.`,
@@ -49,7 +49,7 @@ Then each distinct edit stands once, with the sites that get it. It exits 1 if i
 				return fmt.Errorf("--fail-on has %q; use some of %s", d.failOn[i], strings.Join(words, ","))
 			}
 			dash := command.ArgsLenAtDash()
-			if len(args) == 2 && dash < 0 && !strings.Contains(args[1], "=") {
+			if len(args) == 2 && dash < 0 && len(d.fleet.repairs.given) == 0 && !strings.Contains(args[1], "=") {
 				return asFailure(d.twoFolders(args[0], args[1]))
 			}
 			if err := d.fleet.parse(args, dash); err != nil {
@@ -65,6 +65,7 @@ Then each distinct edit stands once, with the sites that get it. It exits 1 if i
 	command.Flags().StringSliceVar(&d.failOn, "fail-on", nil, "exit 1 on these sorts of change: some of "+strings.Join(words, ","))
 	command.Flags().StringVar(&d.fleet.configFile, "fn-config", "", "with one folder, read fleet's functionConfig from `FILE`")
 	d.fleet.steps.register(command)
+	d.fleet.repairs.register(command, d.fleet.function)
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return command
 }

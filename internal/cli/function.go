@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,6 +30,7 @@ type invocation struct {
 	injectFiles               []string
 	diff, check, requireReady bool
 	steps                     stepFlags
+	repairs                   repairFlags
 
 	input   function.Input
 	sources []*krm.Object
@@ -72,6 +74,7 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 	flags.StringArrayVar(&run.injectFiles, "inject", nil, "fill injection points and replace Networks from the objects in `FILE`")
 	flags.BoolVar(&run.requireReady, "require-ready", false, "exit 1, and write nothing, if a package or an observed function is not ready")
 	flags.StringVar(&run.configFile, "fn-config", "", "read the functionConfig from `FILE`")
+	run.repairs.register(command, f)
 	if f.RunsSteps {
 		run.steps.register(command)
 	}
@@ -79,12 +82,13 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 }
 
 func settingsHelp(f function.Function) string {
-	if len(f.Settings) == 0 {
+	settings := slices.DeleteFunc(slices.Clone(f.Settings), func(s function.Setting) bool { return s.Once }) // those are flags
+	if len(settings) == 0 {
 		return ""
 	}
 	var help strings.Builder
 	help.WriteString("Settings (key=value, or key=@FILE for a file's text):\n")
-	for _, s := range f.Settings {
+	for _, s := range settings {
 		form := s.Type
 		if len(s.Enum) > 0 {
 			form = strings.Join(s.Enum, "|")
@@ -125,12 +129,12 @@ func completeSetting(f function.Function, word string) ([]string, cobra.ShellCom
 
 // parse checks the usage. dash is the number of arguments before --, or -1.
 func (r *invocation) parse(args []string, dash int) error {
-	if dash < 0 {
-		dash = len(args)
-	}
+	args, dash = r.repairs.asSettings(args, dash)
 	for i, arg := range args[:dash] {
-		key, _, isPair := strings.Cut(arg, "=")
-		if _, known := r.function.Setting(key); isPair && known {
+		key, value, isPair := strings.Cut(arg, "=")
+		if s, known := r.function.Setting(key); isPair && s.Once {
+			return fmt.Errorf("write %s as a flag: --%s=%s", key, s.Flag(), value)
+		} else if isPair && known {
 			return fmt.Errorf("settings go after --, as in: specialize %s -- %s", r.function.Name, arg)
 		}
 		r.dir = arg

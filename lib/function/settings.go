@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -29,12 +30,25 @@ type Setting struct {
 	Type string
 	// Site is true if a WorkloadCluster's annotation may set it for that site's packages.
 	Site bool
-	// Once is true for a repair, which a Kptfile may not hold, since it would repeat on every render.
+	// Once is true for a repair, which a Kptfile may not hold, since it would repeat on every render. The command line
+	// has a flag for it.
 	Once bool
 	// File is true for a site setting whose value @NAME stands for the text of one of the cluster's facts: see [Host.Facts].
 	File bool
 
 	index []int
+}
+
+// Flag returns the name of a repair's flag, such as rename-network for renameNetwork.
+func (s Setting) Flag() string {
+	var name strings.Builder
+	for _, letter := range s.Key {
+		if unicode.IsUpper(letter) {
+			name.WriteByte('-')
+		}
+		name.WriteRune(unicode.ToLower(letter))
+	}
+	return name.String()
 }
 
 func settingsOf(t reflect.Type, index []int) []Setting {
@@ -108,7 +122,7 @@ func (f Function) Given(in Input) (map[string]string, error) {
 			errs = append(errs, fmt.Errorf("%s has no setting %q; %s", f.Name, key, keyList(f.Settings)))
 		} else if s.Once && in.Host.Pipeline && given[key] != "" && given[key] != "false" {
 			errs = append(errs, fmt.Errorf("%s is a one-off repair, and would repeat on every render from a Kptfile; take it out, "+
-				"and run `specialize %s DIR -- %s=%s` once", key, f.Name, key, given[key]))
+				"and run `specialize %s DIR --%s=%s` once", key, f.Name, s.Flag(), given[key]))
 		}
 	}
 	return given, errors.Join(errs...)

@@ -24,7 +24,7 @@ func (out Variants) checkVariant(p *place.Placement, old *krm.Object) error {
 	switch {
 	case strings.Contains(p.Cluster, "."):
 		return p.From.Errorf("", "puts a package into the cluster %s, and Porch allows no dot in a Repository's name; "+
-			"take the dot out of the WorkloadCluster's metadata.name and spec.clusterName, and if it has a plan, run once with rename=%[1]s:%[2]s",
+			"take the dot out of the WorkloadCluster's metadata.name and spec.clusterName, and if it has a plan, run once with --rename=%[1]s:%[2]s",
 			p.Cluster, strings.ReplaceAll(p.Cluster, ".", "-"))
 	case strings.Contains(p.Package, "."):
 		return p.From.Errorf("", "gives the package %s, and Porch allows no dot in a package's name; rename it", p.Package)
