@@ -129,7 +129,7 @@ func TestAFullNetworkIsOneErrorWithItsCounts(t *testing.T) {
 	}
 	_, results := in.Run(t, named("all"))
 	assert.Assert(t, is.Len(results, 1))
-	krmtest.Has(t, results, krm.Error, `"core" is full`, "6 needed, 3 free, 1 retired", "reclaim=true", "add a prefix")
+	krmtest.Has(t, results, krm.Error, `"core" is full`, "6 needed, 3 free, 1 retired", "--reclaim", "add a prefix")
 }
 
 func TestAFullSubnetGetsAFurtherOne(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/specialize/specialize/internal/alloc/claims"
 	"github.com/specialize/specialize/internal/alloc/observed"
@@ -15,43 +14,11 @@ import (
 	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/internal/kinds/workloadcluster"
-	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
-
-// Repairs holds the settings that change the plans once.
-type Repairs struct {
-	Reallocate    []string        `key:"reallocate" once:"true" help:"Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow"`
-	Rename        []string        `key:"rename" once:"true" help:"Carry a cluster's or a package's entries over to its new name: <old>:<new>, or <cluster>/<old>:<new>"`
-	RenameNetwork []string        `key:"renameNetwork" once:"true" help:"Carry a network's entries over to its new name: <old>:<new>"`
-	Reclaim       layout.Coverage `key:"reclaim" once:"true" type:"names" help:"Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>"`
-}
-
-// Any reports whether a repair is asked for.
-func (r Repairs) Any() bool {
-	return !r.Reclaim.IsEmpty() || len(r.Reallocate)+len(r.Rename)+len(r.RenameNetwork) > 0
-}
-
-// Renames yields the old and the new name of each rename. The ledger refuses a pair that is malformed.
-func (r Repairs) Renames(yield func(from, to string) bool) {
-	for _, pair := range r.Rename {
-		if from, to, _ := strings.Cut(pair, ":"); !yield(from, to) {
-			return
-		}
-	}
-}
-
-// FormerNames returns the former name of each cluster or package that is renamed, by its new name.
-func (r Repairs) FormerNames() map[string]string {
-	names := map[string]string{}
-	for from, to := range r.Renames {
-		names[to] = path.Base(from)
-	}
-	return names
-}
 
 // Book is a plan root's plans while requests are gathered and settled.
 type Book struct {
@@ -135,10 +102,10 @@ func (b *Book) SetNumbers(requests []*ledger.NumberRequest) {
 }
 
 // AddFormer takes in a value that a package had in the last output, so that it is retired if no plan has it any more.
-func (b *Book) AddFormer(f *ledger.Former) { b.input.Former = append(b.input.Former, f) }
+func (b *Book) AddFormer(f *ledger.Entry) { b.input.Former = append(b.input.Former, f) }
 
 // Settle answers the requests, and writes the plans.
-func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, error) {
+func (b *Book) Settle(c *function.Context, repairs ledger.Repairs) (ledger.Outcome, error) {
 	used := map[string]bool{}
 	for _, r := range b.input.Requests {
 		used[r.Network] = true
@@ -146,7 +113,7 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 	if err := errors.Join(errors.Join(b.errs...), b.Networks.Disputes(used), b.checkNames(repairs), c.List.Err()); err != nil {
 		return ledger.Outcome{}, err
 	}
-	b.input.Networks, b.input.Lengths, b.input.Repairs = b.Networks.All(), b.Networks.Lengths(), ledger.Repairs(repairs)
+	b.input.Networks, b.input.Lengths, b.input.Repairs = b.Networks.All(), b.Networks.Lengths(), repairs
 	outcome, err := ledger.Settle(b.input)
 	if err != nil {
 		return outcome, err
@@ -165,7 +132,7 @@ func (b *Book) Settle(c *function.Context, repairs Repairs) (ledger.Outcome, err
 }
 
 // checkNames refuses to start a plan under the name of another, whose spec.cluster is then most likely mistyped.
-func (b *Book) checkNames(repairs Repairs) error {
+func (b *Book) checkNames(repairs ledger.Repairs) error {
 	if len(repairs.Rename) > 0 {
 		return nil
 	}
@@ -231,8 +198,9 @@ func (b *Book) write(plans []*ledger.Plan) error {
 }
 
 // Slice returns the slice, without peers, for a package's settled requests.
-func (b *Book) Slice(cluster string, r claims.Requests) *krm.Object {
-	cut, slice := ledger.Cut(cluster, r.Addresses, r.VLANs), siteplan.NewSlice(cluster, r.Package)
+func (b *Book) Slice(cluster string, r claims.Requests, numbers ...*ledger.NumberRequest) *krm.Object {
+	cut := ledger.Cut(cluster, r.Addresses, r.VLANs, numbers)
+	slice := siteplan.NewSlice(cluster, r.Package)
 	slice.Get("spec", "vlans").Set(siteplan.VLANs(cut))
 	slice.Get("spec", "networks").Set(siteplan.Networks(cut, func(network string) networks.Routes {
 		routes := b.Networks.Routes(network)
@@ -241,6 +209,7 @@ func (b *Book) Slice(cluster string, r claims.Requests) *krm.Object {
 		}
 		return routes
 	}))
+	slice.Get("spec", "numbers").Set(siteplan.Numbers(cut.Numbers))
 	return slice
 }
 

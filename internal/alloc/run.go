@@ -18,7 +18,7 @@ import (
 // Settings holds the settings of a function that answers claims.
 type Settings struct {
 	Root bool `key:"root" help:"Make the top package the plan root, which allocates for every package below it"`
-	Repairs
+	ledger.Repairs
 }
 
 // Run answers the claims for addresses, for VLANs or for both, in every package.
@@ -57,7 +57,7 @@ func Run(c *function.Context, settings Settings, kinds claims.Kinds) error {
 	return nil
 }
 
-func allocate(c *function.Context, d *siteplan.Domain, read map[*krm.Package]*claims.Claims, repairs Repairs, kinds claims.Kinds) error {
+func allocate(c *function.Context, d *siteplan.Domain, read map[*krm.Package]*claims.Claims, repairs ledger.Repairs, kinds claims.Kinds) error {
 	sitePlans := sitePlansIn(d.Packages)
 	book, err := Open(d.Root, sitePlans, kinds)
 	if err != nil {

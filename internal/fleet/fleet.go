@@ -10,7 +10,6 @@ package fleet
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/specialize/specialize/internal/alloc"
 	"github.com/specialize/specialize/internal/alloc/audit"
@@ -40,7 +39,7 @@ type Settings struct {
 	Kustomize bool            `key:"kustomize" help:"Build the kustomization at the top of a blueprint, after its pipeline"`
 	peerSettings
 	topologySettings
-	alloc.Repairs
+	ledger.Repairs
 }
 
 // ForPlacement returns the settings of the first stage.
@@ -141,9 +140,9 @@ func (r *run) emptiedClusters(entries []*output.Entry) []string {
 		delete(emptied, e.Cluster)
 	}
 	// The setting decides, since a run that was killed may have left nothing of the old packages to compare.
-	for _, pair := range r.Settings.Rename {
-		if from, to, _ := strings.Cut(pair, ":"); hasPackages[to] {
-			delete(emptied, from)
+	for _, rename := range r.Settings.Rename {
+		if hasPackages[rename.To] {
+			delete(emptied, rename.Old())
 		}
 	}
 	maps.DeleteFunc(emptied, func(cluster string, resources []string) bool {

@@ -19,7 +19,7 @@ func (r *run) askForNumbers() error {
 		for _, n := range u.placed.Values.Numbers() {
 			request := &ledger.NumberRequest{Claimant: ledger.Claimant{Cluster: u.placed.Site, From: n.From}, Pool: n.Pool, Holder: n.Holder}
 			if i := slices.IndexFunc(had, func(g layout.Number) bool { return g.Name == n.Name && g.Pool == n.Pool }); i >= 0 {
-				request.Current, request.HasCurrent = had[i].Value, true
+				request.Current = ledger.One(int(had[i].Value))
 				u.hadValues = u.before != nil
 			}
 			u.numbers = append(u.numbers, request)

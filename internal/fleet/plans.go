@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/specialize/specialize/internal/alloc"
 	"github.com/specialize/specialize/internal/alloc/claims"
 	"github.com/specialize/specialize/internal/fleet/change"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/parallel"
 )
 
@@ -62,7 +62,7 @@ func (r *run) addFormerValues() error {
 	for i, dir := range dirs {
 		if held := r.before.Packages[dir].Held; held != nil {
 			for _, use := range held.Uses {
-				r.book.AddFormer(use.AsFormer(names[i].Cluster, names[i].Package))
+				r.book.AddFormer(use.HeldBy(names[i].Cluster, names[i].Package))
 			}
 		}
 	}
@@ -70,7 +70,7 @@ func (r *run) addFormerValues() error {
 }
 
 // repairs returns the repairs less the renames that only concern packages without plan entries, such as add-ons.
-func (r *run) repairs() alloc.Repairs {
+func (r *run) repairs() ledger.Repairs {
 	repairs := r.Settings.Repairs
 	if len(repairs.Rename) == 0 {
 		return repairs
@@ -87,8 +87,8 @@ func (r *run) repairs() alloc.Repairs {
 			note(planned, change.Name{Cluster: plan.Cluster, Package: name})
 		}
 	}
-	repairs.Rename = slices.DeleteFunc(slices.Clone(repairs.Rename), func(pair string) bool {
-		from, to, _ := strings.Cut(pair, ":")
+	repairs.Rename = slices.DeleteFunc(slices.Clone(repairs.Rename), func(rename ledger.Rename) bool {
+		from, to := rename.Old(), rename.To
 		return !planned[from] && !planned[to] && (generated[from] || generated[to])
 	})
 	return repairs
@@ -100,9 +100,9 @@ func (r *run) checkPlansAreThere() {
 	for _, p := range r.book.Plans() {
 		planned[p.Cluster] = true
 	}
-	for from, to := range r.Settings.Renames {
-		if planned[from] {
-			planned[to] = true
+	for _, rename := range r.Settings.Rename {
+		if planned[rename.Old()] {
+			planned[rename.To] = true
 		}
 	}
 	for _, u := range r.units {

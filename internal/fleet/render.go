@@ -9,7 +9,6 @@ import (
 	"github.com/specialize/specialize/internal/alloc/claims"
 	"github.com/specialize/specialize/internal/fleet/output"
 	"github.com/specialize/specialize/internal/fleet/place"
-	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/internal/pipeline/patch"
 	"github.com/specialize/specialize/lib/krm"
@@ -154,10 +153,11 @@ func (r *run) slicesFor(u *unit, withPeers bool) (map[string]*krm.Object, error)
 		if d.Site.Cluster == "" || len(d.Waits) > 0 {
 			continue
 		}
-		cut[d.Dir] = r.book.Slice(d.Site.Cluster, d.Requests)
+		var numbers []*ledger.NumberRequest
 		if u.placed != nil && d.Dir == u.placed.Dir() {
-			cut[d.Dir].Get("spec", "numbers").Set(siteplan.Numbers(ledger.CutNumbers(u.numbers)))
+			numbers = u.numbers
 		}
+		cut[d.Dir] = r.book.Slice(d.Site.Cluster, d.Requests, numbers...)
 		if withPeers {
 			errs = append(errs, r.addPeers(u, d, cut[d.Dir]))
 		}

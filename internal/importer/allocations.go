@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -21,12 +20,11 @@ const numberKind overview.Kind = "number"
 
 // allocation is one row, with the cells that rows of every kind have.
 type allocation struct {
-	table            *table
-	row              sheet.Row
-	kind             overview.Kind
-	cluster, network string
-	ledger.Hold
-	description string
+	table *table
+	row   sheet.Row
+	kind  overview.Kind
+	// Entry has no value yet.
+	ledger.Entry
 }
 
 var sections = map[overview.Kind]ledger.Section{
@@ -91,24 +89,23 @@ func (b *books) readAllocation(t *table, row sheet.Row) (allocation, bool) {
 	kind, hasKind := sheet.Require(row.Get("kind"), oneOf(overview.AddressKind, overview.SubnetKind, overview.PoolKind,
 		overview.LoopbackKind, overview.AggregateKind, overview.VLANKind, numberKind))
 	use, hasUse := sheet.Parse(row.Get("use"), oneOf(overview.Active, overview.Reserved, overview.Retired, overview.Unplanned))
-	a := allocation{table: t, row: row, kind: kind, network: plain(row.Get("network")), description: plain(row.Get("description"))}
+	a := allocation{table: t, row: row, kind: kind}
+	a.Section, a.Network, a.Description = sections[kind], plain(row.Get("network")), plain(row.Get("description"))
 	a.Holder = strings.Trim(plain(row.Get("function"))+"/"+plain(row.Get("interface")), "/")
 	a.Reserved, a.Retired = use == overview.Reserved, use == overview.Retired
 	if !hasKind || !hasUse {
 		return a, false
 	}
 	_, isAddress := sections[kind]
-	if n := b.networkNamed(a.network); n != nil && kind != numberKind {
-		a.network = n.Name
+	if n := b.networkNamed(a.Network); n != nil && kind != numberKind {
+		a.Network = n.Name
 	}
 	switch {
-	case a.network == "" && kind != overview.VLANKind:
+	case a.Network == "" && kind != overview.VLANKind:
 		row.Get("network").Failf("is empty; name the network, or the NumberPool of a number")
-	case a.network != "" && !a.Retired && b.networks[a.network] == nil && (kind != numberKind || b.pools[a.network] == nil):
+	case a.Network != "" && !a.Retired && b.networks[a.Network] == nil && (kind != numberKind || b.pools[a.Network] == nil):
 		b.doubt("skipped rows of a network or a NumberPool that the fleet does not have", row.Get("network"))
 		t.count(row, foreign)
-	case a.Reserved && a.Holder != "":
-		row.Get("use").Failf("is reserved, and so the row can have no holder; say who uses it in a column description")
 	case isAddress && a.Holder != "" && !strings.Contains(a.Holder, "/"):
 		row.Get("interface").Failf("%q is half a holder; give both the function and its interface, such as upf and n3", a.Holder)
 	default:
@@ -123,22 +120,22 @@ func (b *books) readAllocation(t *table, row sheet.Row) (allocation, bool) {
 // readCluster accepts a cluster that is gone, since its plan outlives it. One with a live holder must exist.
 func (b *books) readCluster(a *allocation) bool {
 	cell := a.row.Get("site")
-	a.cluster = cell.Text()
-	if a.Reserved && cmp.Or(a.cluster, ledger.NoCluster) == ledger.NoCluster {
-		a.cluster = ledger.NoCluster
+	a.Cluster = cell.Text()
+	if a.Reserved && cmp.Or(a.Cluster, ledger.NoCluster) == ledger.NoCluster {
+		a.Cluster = ledger.NoCluster
 		return true
 	}
-	cluster := b.clusters[a.cluster]
+	cluster := b.clusters[a.Cluster]
 	master := a.row.Get("master_interface")
 	switch {
 	case cluster != nil:
 		if master.Text() != "" && plain(master) != cluster.Get("spec", "masterInterface").Text() {
 			b.doubt("the site's WorkloadCluster has another master interface, which only a table of sites changes", master)
 		}
-	case !layout.IsName(a.cluster) || a.Holder != "" && !a.Retired:
-		cell.Failf("%q is not a site of the fleet; correct it, or import a table of sites that has it", a.cluster)
+	case !layout.IsName(a.Cluster) || a.Holder != "" && !a.Retired:
+		cell.Failf("%q is not a site of the fleet; correct it, or import a table of sites that has it", a.Cluster)
 		return false
-	case b.plans[a.cluster] == nil:
+	case b.stored[a.Cluster] == nil:
 		b.doubt("entered rows of a site that the fleet has no WorkloadCluster for", cell)
 	}
 	return true
@@ -152,85 +149,25 @@ func (b *books) importAddresses(a allocation) outcome {
 	if !hasSubnet || !hasGateway || !hasAddress || !hasHop {
 		return failed
 	}
-	e := entry{
-		at: a.row.Get("address"), cluster: a.cluster, network: a.network, section: sections[a.kind],
-		block: subnet, lease: address, Hold: a.Hold, description: a.description,
+	if a.Section == ledger.Subnets {
+		a.Gateway = gateway
 	}
-	if e.section == ledger.Subnets {
-		e.gateway = gateway
-	}
+	at := a.row.Get("address")
 	if !address.IsValid() && a.kind != overview.AddressKind {
-		e.at = a.row.Get("subnet")
+		at = a.row.Get("subnet")
 	}
-	fault := ""
-	switch {
-	case e.at.Text() == "":
-		fault = "is empty; fill it in, or delete the row"
-	case a.kind == overview.AddressKind:
-		fault = e.asAddress()
-	default:
-		fault = b.asBlock(&e)
+	read := b.asBlock
+	if a.kind == overview.AddressKind {
+		read = asAddress
 	}
-	if fault == "" && e.lease.IsValid() && e.Holder == "" && !e.Reserved {
-		fault = "does not say whose it is; give it a function and an interface, or the use reserved"
-	}
-	if fault != "" {
-		e.at.Failf("%s", fault)
+	e, ok := sheet.Require(at, func(string) (*ledger.Entry, error) { return read(a.Entry, subnet, address) })
+	if !ok {
 		return failed
 	}
-	return b.enter(e)
+	return b.enter(at, e)
 }
 
-// asAddress reads the lease of an entry as an address with its subnet's length, or as a reserved run of addresses.
-func (e *entry) asAddress() (fault string) {
-	e.block = cmp.Or(e.block, e.lease.Masked())
-	switch {
-	case e.block.IsSingleIP():
-		return "has no subnet; write the address with its subnet's length, such as 192.0.2.2/24"
-	case e.lease.Bits() == e.block.Bits():
-		e.lease = single(e.lease.Addr())
-	case !e.lease.IsSingleIP() && (!e.Reserved || e.lease != e.lease.Masked()):
-		return fmt.Sprintf("%s has another length than its subnet %s; correct one of the two", e.lease, e.block)
-	}
-	return ""
-}
-
-// asBlock works out whether an entry is a whole block, or a lease in one.
-func (b *books) asBlock(e *entry) (fault string) {
-	switch {
-	case e.lease != e.lease.Masked():
-		return fmt.Sprintf("%s has host bits set; write %s", e.lease, e.lease.Masked())
-	case e.section == ledger.Subnets && cmp.Or(e.block, e.lease).IsSingleIP():
-		return "is an address; give the row the kind address"
-	case !e.block.IsValid():
-		e.block = b.ownBlockAround(e)
-	}
-	takesLeases := e.section == ledger.Pools || e.section == ledger.Loopbacks
-	if e.lease.IsValid() && e.lease != e.block && !takesLeases {
-		return fmt.Sprintf("%s is not the row's subnet %s; leave it empty, or give the row the kind address", e.lease, e.block)
-	}
-	// A DataNetwork's pool is a lease even if it fills its block. A claim for a prefix holds the block itself.
-	isLease := e.section == ledger.Pools && (strings.Count(e.Holder, "/") > 1 || e.Reserved)
-	if had, has := b.live[seat{e.cluster, e.Holder, e.network, e.section, e.block.Addr().Is6(), false}]; has && takesLeases {
-		isLease = had.lease != nil
-	}
-	if e.lease == e.block && !isLease {
-		e.lease = netip.Prefix{}
-	}
-	return ""
-}
-
-// ownBlockAround returns the cluster's block that the entry's lease lies in, or else the lease itself.
-func (b *books) ownBlockAround(e *entry) netip.Prefix {
-	for _, other := range b.indexOf(e.network).blocks.around(e.lease) {
-		if other.plan.Cluster == e.cluster && other.block.Section == e.section && !other.block.Reserved {
-			return other.block.Prefix
-		}
-	}
-	return e.lease
-}
-
-func parseVLANs(text string) (ledger.IDs, error) { return ledger.ParseIDs(wholeNumber(text)) }
+func parseVLANs(text string) (ledger.Range, error) { return ledger.ParseVLANs(wholeNumber(text)) }
 
 // wholeNumber makes 3 of 3.0, which pandas writes in a column that has empty cells.
 func wholeNumber(text string) string { return strings.TrimSuffix(text, ".0") }
@@ -239,48 +176,40 @@ func wholeNumber(text string) string { return strings.TrimSuffix(text, ".0") }
 func (b *books) importVLANOfNetwork(a allocation) outcome {
 	cell := a.row.Get("vlan")
 	ids, _ := sheet.Parse(cell, parseVLANs)
-	if ids.Len() == 0 {
+	if ids.Count == 0 {
 		return failed
 	}
-	want := ledger.VLAN{IDs: ids, Network: a.network, Hold: ledger.Hold{Retired: a.Retired}}
+	vlan := &ledger.Entry{Cluster: a.Cluster, Section: ledger.VLANs, Network: a.Network, Range: ids, Hold: ledger.Hold{Retired: a.Retired}}
 	if a.Reserved {
 		// Others' addresses may be on the network's own VLAN.
-		if slices.ContainsFunc(b.planOf(a.cluster).VLANs, func(v *ledger.VLAN) bool { return v.IDs == ids && v.Network == a.network }) {
+		if slices.ContainsFunc(b.ledger.Plan(a.Cluster).VLANs, func(v *ledger.Entry) bool { return v.Range == ids && v.Network == a.Network }) {
 			return known
 		}
 		if a.kind != overview.AddressKind {
-			want = ledger.VLAN{IDs: ids, Hold: a.Hold}
+			vlan.Network, vlan.Reserved = "", true
 		}
 	}
-	return b.enterVLAN(cell, a.cluster, want)
+	return b.enter(cell, vlan)
 }
 
 func (b *books) importVLAN(a allocation) outcome {
-	cell := a.row.Get("vlan")
-	ids, ok := sheet.Require(cell, parseVLANs)
-	if !ok {
-		return failed
+	if a.Network != "" {
+		a.Holder = "" // All functions in a network share its VLAN.
 	}
-	if a.network != "" {
-		a.Holder = "" // all functions in a network share its VLAN
-	} else if a.Holder == "" && !a.Reserved {
-		cell.Failf("does not say whose it is; give it a network, a function, or the use reserved")
-		return failed
-	}
-	return b.enterVLAN(cell, a.cluster, ledger.VLAN{IDs: ids, Network: a.network, Hold: a.Hold, Description: a.description})
+	a.Section = ledger.VLANs
+	return b.importRange(a.row.Get("vlan"), parseVLANs, a.Entry)
 }
 
 func (b *books) importNumber(a allocation) outcome {
-	cell := a.row.Get("number")
-	numbers, ok := sheet.Require(cell, ledger.ParseRange)
-	switch {
-	case !ok:
-	case a.Holder == "" && !a.Reserved:
-		cell.Failf("does not say whose it is; name its value under interface, or give it the use reserved")
-	case numbers.Len() > 1 && !a.Reserved:
-		cell.Failf("gives %s a range; give it one number", a.Holder)
-	default:
-		return b.enterNumber(cell, a.cluster, &ledger.Number{Pool: a.network, Range: numbers, Hold: a.Hold, Description: a.description})
+	a.Section = ledger.Numbers
+	return b.importRange(a.row.Get("number"), ledger.ParseNumbers, a.Entry)
+}
+
+func (b *books) importRange(at sheet.Cell, read func(string) (ledger.Range, error), e ledger.Entry) outcome {
+	value, ok := sheet.Require(at, read)
+	if !ok {
+		return failed
 	}
-	return failed
+	e.Range = value
+	return b.enter(at, &e)
 }

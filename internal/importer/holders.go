@@ -30,11 +30,13 @@ func (b *books) readNames() *names {
 	for site := range b.clusters {
 		add(site)
 	}
-	for site := range b.plans {
+	for site := range b.stored {
 		add(site)
-	}
-	for at := range b.live {
-		n.holders[at.holder] = true
+		for e := range b.ledger.Plan(site).Entries() {
+			if e.Prefix.IsValid() && e.Holder != "" && !e.Retired {
+				n.holders[e.Holder] = true
+			}
+		}
 	}
 	for _, pkg := range b.packages {
 		n.packages[pkg.Name()], n.packages[path.Base(pkg.Dir)] = true, true
@@ -56,7 +58,7 @@ func (b *books) readNames() *names {
 
 // siteNamed returns the fleet's site that NetBox has under a name, or "".
 func (b *books) siteNamed(name string) string {
-	if name == "" || b.clusters[name] != nil || b.plans[name] != nil {
+	if name == "" || b.clusters[name] != nil || b.stored[name] != nil {
 		return name
 	}
 	return b.names.sites[loose(name)]

@@ -118,6 +118,7 @@ const (
 	failed outcome = iota
 	foreign
 	enclosing
+	// These three are in the order of [ledger.Effect].
 	known
 	changed
 	added

@@ -83,9 +83,9 @@ func (x *export) findSite(r *record) bool {
 			}
 		}
 	}
-	for _, other := range x.indexOf(r.network.Name).blocks.around(r.span()) {
-		if r.site == "" && r.otherSite == "" && other.plan.Cluster != ledger.NoCluster {
-			r.site = other.plan.Cluster
+	for _, other := range x.blocksAround(r.network.Name, r.span()) {
+		if r.site == "" && r.otherSite == "" && other.Cluster != ledger.NoCluster {
+			r.site = other.Cluster
 		}
 	}
 	if r.site == "" {
@@ -107,68 +107,66 @@ func sectionOf(r *record) ledger.Section {
 }
 
 func (x *export) pin(r *record) outcome {
-	e := entry{
-		at: r.at, cluster: r.site, network: r.network.Name, section: sectionOf(r), lease: r.span(),
-		Hold: ledger.Hold{Holder: r.holder, Retired: r.isRetired}, description: r.description,
-	}
-	fault := ""
-	if e.section == ledger.Subnets && r.isAddress() {
-		e.lease = r.value
+	base := ledger.Entry{Cluster: r.site, Network: r.network.Name, Section: sectionOf(r), Description: r.description}
+	base.Hold = ledger.Hold{Holder: r.holder, Retired: r.isRetired}
+	e, err := x.asBlock(base, netip.Prefix{}, r.span())
+	if base.Section == ledger.Subnets && r.isAddress() {
+		block := r.value.Masked()
 		if r.value.IsSingleIP() {
-			e.block = x.ownBlockAround(&e)
+			block = x.ownBlockAround(base, r.value)
 		}
-		fault = e.asAddress()
-		if gateway := x.gateways[subnet{r.network, e.block}]; gateway != nil {
-			e.gateway = gateway.value.Addr()
+		if gateway := x.gateways[subnet{r.network, block}]; gateway != nil {
+			base.Gateway = gateway.value.Addr()
 		}
-	} else {
-		fault = x.asBlock(&e)
+		e, err = asAddress(base, block, r.value)
 	}
-	if fault != "" {
-		r.at.Failf("%s", fault)
+	if err != nil {
+		r.at.Failf("%v", err)
 		return failed
 	}
-	return x.enter(e)
+	return x.enter(r.at, e)
 }
 
 // reserve keeps a row's addresses from being handed out, unless they are the fleet's own.
 func (x *export) reserve(r *record) outcome {
-	index, span := x.indexOf(r.network.Name), r.span()
-	e := entry{
-		at: r.at, cluster: cmp.Or(r.site, ledger.NoCluster), network: r.network.Name, section: sectionOf(r), block: span,
-		Hold: ledger.Hold{Reserved: true}, description: cmp.Or(r.description, r.otherSite),
+	network, span := r.network.Name, r.span()
+	e := ledger.Entry{
+		Cluster: cmp.Or(r.site, ledger.NoCluster), Network: network, Section: sectionOf(r), Prefix: span,
+		Hold: ledger.Hold{Reserved: true}, Description: cmp.Or(r.description, r.otherSite),
 	}
 	limit := 0
-	for _, other := range index.blocks.around(span) {
-		switch block := other.block; {
-		case block.Reserved && (block.Prefix == span || r.isAddress()):
+	for _, block := range x.blocksAround(network, span) {
+		isSame := block.Prefix == span
+		switch {
+		case block.Reserved && (isSame || r.isAddress()):
 			return known
 		case block.Reserved:
-		case block.Prefix == span && !r.isAddress() && len(index.leases.around(span)) == 0, block.Prefix == span && block.Section == ledger.Loopbacks:
-			return x.compare(r, other)
+		case isSame && !r.isAddress() && len(x.leasesAround(network, span)) == 0, isSame && block.Section == ledger.Loopbacks:
+			return x.compare(r, block)
 		case block.Section != ledger.Aggregates:
-			return x.reserveIn(other, r, e)
+			return x.reserveIn(block, r, e)
 		case limit == 0:
 			// Only its own cluster may have anything within an aggregate.
-			e.cluster, limit = other.plan.Cluster, block.Prefix.Bits()
+			e.Cluster, limit = block.Cluster, block.Prefix.Bits()
 		}
 	}
-	if holdsAny(index.blocks.inside(span)) {
+	if holdsAny(x.ledger.Inside(network, span)) {
 		return x.skipOuter(r)
 	}
 	if r.isAddress() {
 		// An address in use shows that its subnet is, unless that is all of a network's prefix or has the fleet's own entries.
 		wide := r.value.Masked()
-		if wide.Bits() > limit && !fillsPrefix(r.network, wide) && !holdsAny(index.blocks.overlapping(wide), ledger.Aggregates) {
-			e.block = wide
+		if wide.Bits() > limit && !fillsPrefix(r.network, wide) &&
+			!holdsAny(x.ledger.Around(network, wide), ledger.Aggregates) && !holdsAny(x.ledger.Inside(network, wide), ledger.Aggregates) {
+			e.Prefix = wide
 		}
 	} else if fillsPrefix(r.network, span) {
 		x.doubt("reserved all of a prefix of a Network; if that is the fleet's own space, make it a container in NetBox and delete the entry", r.at)
 	}
-	if e.block.IsSingleIP() && e.section == ledger.Subnets {
-		e.section = ledger.Loopbacks // a plan keeps lone addresses there
+	if e.Prefix.IsSingleIP() && e.Section == ledger.Subnets {
+		e.Section = ledger.Loopbacks // A plan keeps lone addresses there.
 	}
-	return x.enter(e)
+	return x.enter(r.at, &e)
 }
 
 // fillsPrefix reports whether p is as wide as the network's prefix around it, or wider.
@@ -178,8 +176,8 @@ func fillsPrefix(n *ledger.Network, p netip.Prefix) bool {
 }
 
 // holdsAny reports whether one of the entries is the fleet's own, outside the given sections.
-func holdsAny(entries []placed, except ...ledger.Section) bool {
-	return slices.ContainsFunc(entries, func(p placed) bool { return !p.hold().Reserved && !slices.Contains(except, p.block.Section) })
+func holdsAny(entries []*ledger.Entry, except ...ledger.Section) bool {
+	return slices.ContainsFunc(entries, func(e *ledger.Entry) bool { return !e.Reserved && !slices.Contains(except, e.Section) })
 }
 
 func (x *export) skipOuter(r *record) outcome {
@@ -190,42 +188,40 @@ func (x *export) skipOuter(r *record) outcome {
 }
 
 // reserveIn reserves a part of one of the fleet's blocks.
-func (x *export) reserveIn(home placed, r *record, e entry) outcome {
-	leases, span := &x.indexOf(e.network).leases, r.span()
-	e.cluster, e.section, e.block = home.plan.Cluster, home.block.Section, home.block.Prefix
-	if x.gateways[subnet{r.network, e.block}] == r && e.section == ledger.Subnets {
-		e.gateway = span.Addr()
-		return x.setGateway(home, e)
+func (x *export) reserveIn(block *ledger.Entry, r *record, e ledger.Entry) outcome {
+	span := r.span()
+	if x.gateways[subnet{r.network, block.Prefix}] == r && block.Section == ledger.Subnets {
+		return x.enter(r.at, &ledger.Entry{Cluster: block.Cluster, Section: block.Section, Network: block.Network, Prefix: block.Prefix, Gateway: span.Addr()})
 	}
-	if span == single(home.block.Gateway) {
+	if span == ledger.Single(block.Gateway) {
 		return known
 	}
-	for _, other := range leases.around(span) {
-		if other.prefix() == span && !other.hold().Reserved {
-			return x.compare(r, other)
+	for _, lease := range x.leasesAround(e.Network, span) {
+		if lease.Prefix == span && !lease.Reserved {
+			return x.compare(r, lease)
 		}
 	}
-	if holdsAny(leases.inside(span)) {
+	if holdsAny(x.ledger.Inside(e.Network, span)) {
 		return x.skipOuter(r)
 	}
-	e.lease = span
-	return x.enter(e)
+	e.Cluster, e.Section = block.Cluster, block.Section
+	return x.enter(r.at, within(e, block.Prefix, span))
 }
 
 // compare judges a row that names no holder, and has exactly a value of the fleet. It may describe that very entry, or
 // show that somebody else has the value too.
-func (x *export) compare(r *record, own placed) outcome {
-	isOthers := r.otherSite != "" || r.site != "" && r.site != own.plan.Cluster
+func (x *export) compare(r *record, own *ledger.Entry) outcome {
+	isOthers := r.otherSite != "" || r.site != "" && r.site != own.Cluster
 	mentions := func(name string) bool { return name != "" && strings.Contains(loose(r.description), loose(name)) }
-	isStrange := r.site == "" && r.description != "" && r.description != *own.description() &&
-		!mentions(own.plan.Cluster) && !mentions(own.hold().Package())
+	isStrange := r.site == "" && r.description != "" && r.description != own.Description &&
+		!mentions(own.Cluster) && !mentions(own.Package())
 	switch {
 	case isOthers:
-		r.at.Failf("NetBox has it at the site %q, and the fleet has %s; correct one of the two", cmp.Or(r.otherSite, r.site), x.name(own))
+		r.at.Failf("NetBox has it at the site %q, and the fleet has %s; correct one of the two", cmp.Or(r.otherSite, r.site), x.ledger.Describe(own))
 		return failed
-	case isStrange && own.hold().Holder != "":
+	case isStrange && own.Holder != "":
 		r.at.Failf("NetBox has it for %q, and the fleet has %s; correct one of the two, or if they are the same, start the description with %s",
-			r.description, x.name(own), own.hold().Holder)
+			r.description, x.ledger.Describe(own), own.Holder)
 		return failed
 	case isStrange:
 		x.doubt("took prefixes without a site for the fleet's own blocks, which have the same addresses; check that nobody else uses them", r.at)

@@ -32,7 +32,7 @@ func (r *record) isAddress() bool { return r.table.sort == addressTable }
 // span returns the addresses that the row takes.
 func (r *record) span() netip.Prefix {
 	if r.isAddress() {
-		return single(r.value.Addr())
+		return ledger.Single(r.value.Addr())
 	}
 	return r.value
 }

@@ -18,9 +18,9 @@ func (b *books) importNetBoxVLANs(prefixes []*record) {
 		r.table.count(r.at.Row(), b.importVLANOfPrefix(r))
 	}
 	inUse := map[int]bool{}
-	for _, p := range b.plans {
+	for _, p := range b.ledger.Plans() {
 		for _, v := range p.VLANs {
-			inUse[v.IDs.First] = inUse[v.IDs.First] || !v.Reserved
+			inUse[v.Range.First] = inUse[v.Range.First] || !v.Reserved
 		}
 	}
 	for _, t := range b.tablesOf(vlanTable) {
@@ -31,15 +31,15 @@ func (b *books) importNetBoxVLANs(prefixes []*record) {
 }
 
 // parseVID reads an id as NetBox allows it. VLAN 1 gives no ids, since it is never handed out.
-func parseVID(text string) (ledger.IDs, error) {
+func parseVID(text string) (ledger.Range, error) {
 	id, err := strconv.Atoi(wholeNumber(text))
 	if err != nil || id < 1 || id > ledger.LastVLAN {
-		return ledger.IDs{}, fmt.Errorf("%q is not a VLAN id; write a number from 1 to %d", text, ledger.LastVLAN)
+		return ledger.Range{}, fmt.Errorf("%q is not a VLAN id; write a number from 1 to %d", text, ledger.LastVLAN)
 	}
 	if id < ledger.FirstVLAN {
-		return ledger.IDs{}, nil
+		return ledger.Range{}, nil
 	}
-	return ledger.IDs{First: id, Last: id}, nil
+	return ledger.One(id), nil
 }
 
 // importVLANOfPrefix pins the VLAN that NetBox has for one of the fleet's subnets.
@@ -57,13 +57,15 @@ func (b *books) importVLANOfPrefix(r *record) outcome {
 	if err != nil {
 		cell.Failf("%v", err)
 	}
-	if ids.Len() == 0 {
+	if ids.Count == 0 {
 		return failed
 	}
 	if name == r.network.Name {
 		name = ""
 	}
-	return b.enterVLAN(cell, cluster, ledger.VLAN{IDs: ids, Network: r.network.Name, Hold: ledger.Hold{Retired: r.isRetired}, Description: name})
+	return b.enter(cell, &ledger.Entry{
+		Cluster: cluster, Section: ledger.VLANs, Range: ids, Network: r.network.Name, Hold: ledger.Hold{Retired: r.isRetired}, Description: name,
+	})
 }
 
 // clusterOfSubnet returns the cluster that has exactly this subnet for its own use, or "".
@@ -72,10 +74,9 @@ func (b *books) clusterOfSubnet(network, text string) string {
 	if err != nil {
 		return ""
 	}
-	same, _ := b.indexOf(network).blocks.Get(prefix)
-	for _, p := range same {
-		if p.block.Section == ledger.Subnets && !p.block.Reserved {
-			return p.plan.Cluster
+	for _, block := range b.blocksAround(network, prefix) {
+		if block.Prefix == prefix && block.Section == ledger.Subnets && !block.Reserved {
+			return block.Cluster
 		}
 	}
 	return ""
@@ -89,17 +90,18 @@ func (b *books) importNetBoxVLAN(row sheet.Row, inUse map[int]bool) outcome {
 	}
 	name, siteName, description := netBoxText(row.Get("name")), netBoxText(row.Get("site")), netBoxText(row.Get("description"))
 	site := b.siteNamed(cmp.Or(siteName, netBoxText(row.Get("group"))))
-	if ids.Len() == 0 || site == "" && siteName != "" {
+	if ids.Count == 0 || site == "" && siteName != "" {
 		return foreign
 	}
-	reservation := ledger.VLAN{IDs: ids, Hold: ledger.Hold{Reserved: true}, Description: cmp.Or(description, name)}
-	isReserved := func(v *ledger.VLAN) bool { return v.Reserved && v.IDs.Overlaps(ids) }
+	isReserved := func(v *ledger.Entry) bool { return v.Reserved && v.Range.Overlaps(ids) }
 	network := b.networkNamed(name)
 	reserve := func(cluster string) outcome {
-		if slices.ContainsFunc(b.planOf(cluster).VLANs, isReserved) {
+		if slices.ContainsFunc(b.ledger.Plan(cluster).VLANs, isReserved) {
 			return known
 		}
-		return b.enterVLAN(cell, cluster, reservation)
+		return b.enter(cell, &ledger.Entry{
+			Cluster: cluster, Section: ledger.VLANs, Range: ids, Hold: ledger.Hold{Reserved: true}, Description: cmp.Or(description, name),
+		})
 	}
 	if site == "" {
 		if network != nil && network.VLANs != ids {
@@ -110,7 +112,8 @@ func (b *books) importNetBoxVLAN(row sheet.Row, inUse map[int]bool) outcome {
 		return reserve(ledger.NoCluster)
 	}
 
-	pin := ledger.VLAN{IDs: ids, Hold: ledger.Hold{Retired: statusOf(row) == "deprecated"}, Description: description}
+	pin := &ledger.Entry{Cluster: site, Section: ledger.VLANs, Range: ids, Description: description}
+	pin.Retired = statusOf(row) == "deprecated"
 	switch {
 	case statusOf(row) == "reserved":
 		return reserve(site)
@@ -119,21 +122,21 @@ func (b *books) importNetBoxVLAN(row sheet.Row, inUse map[int]bool) outcome {
 	case b.names.isHolder(name):
 		pin.Holder = name
 	default:
-		pin.Network = b.networkOfVLAN(b.planOf(site), ids, name, row)
+		pin.Network = b.networkOfVLAN(b.ledger.Plan(site), ids, name, row)
 	}
 	if pin.Network == "" && pin.Holder == "" {
 		return reserve(site)
 	}
 	// A holder's run of ids is exported one id to a row.
-	if slices.ContainsFunc(b.planOf(site).VLANs, func(v *ledger.VLAN) bool { return v.Holder == name && v.Holder != "" && v.IDs.Overlaps(ids) }) {
+	if slices.ContainsFunc(b.ledger.Plan(site).VLANs, func(v *ledger.Entry) bool { return v.Holder == name && v.Holder != "" && v.Range.Overlaps(ids) }) {
 		return known
 	}
-	return b.enterVLAN(cell, site, pin)
+	return b.enter(cell, pin)
 }
 
 // networkOfVLAN returns the network of a VLAN that has a name of its own: the one whose subnet at the site it carries, or
 // the one that the plan has it for, if the names agree.
-func (b *books) networkOfVLAN(p *plan, ids ledger.IDs, name string, row sheet.Row) string {
+func (b *books) networkOfVLAN(p *ledger.Plan, ids ledger.Range, name string, row sheet.Row) string {
 	for text := range strings.FieldsSeq(strings.ReplaceAll(row.Get("prefixes").Text(), ",", " ")) {
 		for _, block := range p.Blocks {
 			if block.Prefix.String() == text && block.Section == ledger.Subnets && !block.Reserved {
@@ -142,7 +145,7 @@ func (b *books) networkOfVLAN(p *plan, ids ledger.IDs, name string, row sheet.Ro
 		}
 	}
 	for _, v := range p.VLANs {
-		if v.IDs == ids && !v.Reserved && (v.Description == name || slices.Contains(strings.Split(sheet.Key(name), "_"), sheet.Key(v.Network))) {
+		if v.Range == ids && !v.Reserved && (v.Description == name || slices.Contains(strings.Split(sheet.Key(name), "_"), sheet.Key(v.Network))) {
 			return v.Network
 		}
 	}

@@ -16,7 +16,7 @@ import (
 func (s *site) allocateAddresses() {
 	for _, whole := range []bool{true, false} {
 		for _, r := range s.requests {
-			if r.answer.block == nil && !r.LookupOnly && r.Whole == whole {
+			if r.answer == nil && !r.LookupOnly && r.Whole == whole {
 				s.allocateOne(r)
 			}
 		}
@@ -25,33 +25,21 @@ func (s *site) allocateAddresses() {
 
 func (s *site) allocateOne(r *Request) {
 	bits := cmp.Or(r.Bits, s.Lengths.Of(Loopbacks, r.IPv6))
-	leaseFrom := func(usable func(*Block) bool) bool {
-		var best entry
-		for _, b := range s.Blocks {
-			if r.Whole || b.Network != r.Network || b.Section != r.Section || b.Prefix.Addr().Is6() != r.IPv6 || b.Reserved || b.Retired ||
-				best.block != nil && best.block.Prefix.Addr().Less(b.Prefix.Addr()) || !usable(b) {
-				continue
-			}
-			if p, ok := s.freeIn(b).lowest(netipx.RangeOfPrefix(b.Prefix), bits); ok {
-				best = entry{b, &Lease{Prefix: p}}
-			}
-		}
-		return best.block != nil && s.lease(r, best.block, best.prefix()) == ""
-	}
-	if leaseFrom(func(b *Block) bool { return s.isChosenBlock(r, b) }) {
+	if s.leaseLowest(r, bits, func(b *Entry) bool { return s.isChosenBlock(r, b) }) {
 		return
 	}
 	n := s.Networks[r.Network]
 	sources := selected(r, append(s.aggregateSources(n, r.Section), prefixSources(s.preferred(n), r.Section)...))
 	others := func() []source { return selected(r, prefixSources(s.lastResort(n), r.Section)) }
 	name := s.chooseName(r, sources, others)
-	if leaseFrom(func(b *Block) bool {
+	isShared := func(b *Entry) bool {
 		return b.Holder == "" && b.NetworkName == name && len(named(name, selected(r, s.sourcesAround(b.Network, b.Section, b.Prefix)))) > 0
-	}) {
+	}
+	if s.leaseLowest(r, bits, isShared) {
 		return
 	}
 
-	b := &Block{Network: r.Network, Section: r.Section}
+	b := &Entry{Network: r.Network, Section: r.Section}
 	length := min(s.Lengths.In(n).Of(r.Section, r.IPv6), bits)
 	if r.Whole {
 		length = bits
@@ -70,19 +58,33 @@ func (s *site) allocateOne(r *Request) {
 		}
 	}
 	short.granted++
+	s.addBlock(b)
 	if r.Whole || r.Section == Loopbacks {
-		b.Holder, b.NetworkName = r.Holder, cmp.Or(r.Labels[nameLabel], b.NetworkName)
-		s.add(b)
-		r.answer, s.labels[b] = entry{block: b}, r.Labels
+		b.NetworkName = cmp.Or(r.Labels[nameLabel], b.NetworkName)
+		s.hold(r, b)
 		return
 	}
-	if r.Section == Subnets {
-		b.Gateway = firstHost(b.Prefix)
+	b.Gateway = b.gateway()
+	if !s.leaseLowest(r, bits, func(candidate *Entry) bool { return candidate == b }) {
+		s.fail(r.From.Errorf("", "finds no room in a new %s %s; use a shorter length in the NetworkConfig or in specialize.krm/subnet-length",
+			r.Section.Noun(), b.Prefix))
 	}
-	s.add(b)
-	if !leaseFrom(func(candidate *Block) bool { return candidate == b }) {
-		s.fail(r.From.Errorf("", "finds no room in a new %s %s; use a shorter length in the NetworkConfig or in specialize.krm/subnet-length", r.Section.Noun(), b.Prefix))
+}
+
+// leaseLowest gives a request the lowest free value in the lowest of the usable blocks, and reports whether there is one.
+func (s *site) leaseLowest(r *Request, bits int, usable func(*Entry) bool) bool {
+	var best *Entry
+	var value netip.Prefix
+	for _, b := range s.Blocks {
+		fits := !r.Whole && b.Network == r.Network && b.Section == r.Section && b.Prefix.Addr().Is6() == r.IPv6
+		if !fits || b.Reserved || b.Retired || best != nil && best.Prefix.Addr().Less(b.Prefix.Addr()) || !usable(b) {
+			continue
+		}
+		if p, ok := s.freeIn(b).lowest(netipx.RangeOfPrefix(b.Prefix), bits); ok {
+			best, value = b, p
+		}
 	}
+	return best != nil && s.lease(r, best, value) == ""
 }
 
 // chooseName returns the network name, or "", of the prefixes that serve a dynamic request. Other clusters' prefixes
@@ -136,10 +138,10 @@ func (s *site) noSource(r *Request) error {
 
 // cut finds a block its place: the lowest free one in the sources, outside any longer prefix that has another
 // purpose or is to be avoided.
-func (s *site) cut(b *Block, sources []source, bits int, avoid func(*Network, Prefix) bool) bool {
+func (s *site) cut(b *Entry, sources []source, bits int, avoid func(*Network, Prefix) bool) bool {
 	n := s.Networks[b.Network]
 	for _, src := range sources {
-		free := s.spaceOf(b.Network).space
+		free := s.spaceOf(b.Network)
 		if src.aggregate != nil {
 			free = s.inside[src.aggregate]
 		}
@@ -215,10 +217,10 @@ func (s *settlement) reportShortages() {
 			prefixes = append(prefixes, src.Prefix.Prefix)
 		}
 		retired := 0
-		for _, p := range s.spaceOf(key.network).placed {
-			if p.block.Idle() && slices.ContainsFunc(prefixes, p.block.Prefix.Overlaps) {
-				retired++
-			}
+		for _, site := range s.inOrder {
+			retired += len(filter(site.Blocks, func(b *Entry) bool {
+				return b.Network == key.network && b.Idle() && slices.ContainsFunc(prefixes, b.Prefix.Overlaps)
+			}))
 		}
 		remedy := "add a prefix to the Network"
 		if key.labels != "" {
@@ -231,7 +233,7 @@ func (s *settlement) reportShortages() {
 			remedy += ", or cut smaller blocks with a NetworkConfig's prefixLengths"
 		}
 		if retired > 0 {
-			remedy += ", or free the retired ones with reclaim=true"
+			remedy += ", or free the retired ones with --reclaim"
 		}
 		s.fail(sh.first.From.Errorf("spec.networkInstance.name", "%q is full, with no free /%d %s in %v for cluster %s: %d needed, %d free, %d retired; %s",
 			key.network, key.bits, key.section.Noun(), prefixes, sh.first.Cluster, sh.granted+sh.lacking, sh.granted, retired, remedy))

@@ -6,136 +6,78 @@ import (
 	"slices"
 )
 
-// networkSpace is what all clusters have taken of one network.
-type networkSpace struct {
-	*space
-	placed []placed
-	// held holds those of placed that are not reserved.
-	held []placed
+// This file has the rules that every entry must follow, whether a plan, a package or a table brings it.
+
+// conflicts reports whether two entries that overlap may not do so. Reservations may overlap each other, a lease lies
+// in its block, and an aggregate may lie around what its own cluster has.
+func conflicts(a, b *Entry) bool {
+	surrounds := func(outer, inner *Entry) bool {
+		return outer.Section == Aggregates && !outer.Reserved && outer.Cluster == inner.Cluster && Covers(outer.Prefix, inner.Prefix)
+	}
+	bothReserved := a.Reserved && b.Reserved
+	return a != b && a.Block == b.Block && !bothReserved && !surrounds(a, b) && !surrounds(b, a)
 }
 
-type placed struct {
-	site  *site
-	block *Block
+// scopeOf returns the scope of a block, a lease or a number of this cluster.
+func (s *site) scopeOf(e *Entry) scope {
+	if e.Section != Numbers {
+		return scope{network: e.Network}
+	}
+	return s.groupIn(e.Network)
 }
 
-func (p placed) String() string {
-	what := fmt.Sprintf("%s %s of cluster %s", p.block.Section.Noun(), Key(p.block.Prefix), p.site.Cluster)
-	if p.block.Reserved {
-		what = "the reserved " + what
+// overlapping returns the placed entries that have a part of e's value, among those that e must differ from.
+func (s *site) overlapping(e *Entry) []*Entry {
+	if e.Section == VLANs {
+		return filter(s.VLANs, func(v *Entry) bool { return v.Range.Overlaps(e.Range) })
 	}
-	if p.site.From != nil {
-		what += " (" + p.site.From.String() + ")"
+	own := s.scopeOf(e)
+	found := s.index.overlapping(own, e)
+	switch {
+	case own.anyGroup:
+		return filter(found, func(n *Entry) bool { return n.Cluster == s.Cluster })
+	case e.Section == Numbers:
+		ungrouped := s.index.overlapping(scope{pool: own.pool, anyGroup: true}, e)
+		return append(found, filter(ungrouped, func(n *Entry) bool { return n.Reserved })...)
 	}
-	return what
+	return found
 }
 
-func (s *settlement) spaceOf(network string) *networkSpace {
-	if s.spaces[network] == nil {
-		s.spaces[network] = &networkSpace{space: everywhere()}
-	}
-	return s.spaces[network]
+// obstacle returns a placed entry that is in the way of e, or nil.
+func (s *site) obstacle(e *Entry) *Entry {
+	e.Cluster = s.Cluster
+	return find(s.overlapping(e), func(other *Entry) bool { return conflicts(e, other) })
 }
 
-// parentSpace returns the space that a block is taken from: the cluster's innermost aggregate around it, or the network.
-func (s *site) parentSpace(b *Block) *space {
-	var parent *Block
-	for _, a := range s.aggregates {
-		if a != b && a.Network == b.Network && s.inside[a] != nil && !a.Reserved &&
-			Covers(a.Prefix, b.Prefix) && (parent == nil || a.Prefix.Bits() > parent.Prefix.Bits()) {
-			parent = a
-		}
+// describe names an entry in a message about another, with its holder and the place where it is written.
+func (s *settlement) describe(e *Entry) string {
+	text := e.Key()
+	if e.Block == nil {
+		text = e.Section.Noun() + " " + text
 	}
-	if parent != nil {
-		return s.inside[parent]
+	if e.Reserved {
+		text = "the reserved " + text
 	}
-	return s.spaceOf(b.Network).space
+	if e.Cluster != NoCluster {
+		text += " of cluster " + e.Cluster
+	}
+	if e.From != nil {
+		text += " (" + e.From.String() + ")"
+	} else if plan := s.sites[e.Cluster]; plan.From != nil {
+		text += " (" + plan.From.String() + ")"
+	}
+	if e.owner() != "" {
+		text += ", which is " + e.Whose()
+	}
+	if e.Description != "" {
+		text += fmt.Sprintf(", described as %q", e.Description)
+	}
+	return text
 }
 
-// obstacle returns a block that is in the way of b. Reservations may overlap each other, and an aggregate may be put
-// around what its own cluster has.
-func (s *site) obstacle(b *Block) (placed, bool) {
-	if s.parentSpace(b).isFree(b.Prefix) {
-		return placed{}, false
-	}
-	others := s.spaceOf(b.Network).placed
-	if b.Reserved {
-		others = s.spaceOf(b.Network).held
-	}
-	for _, other := range others {
-		o := other.block
-		nested := other.site == s && (o.Section == Aggregates && !o.Reserved && Covers(o.Prefix, b.Prefix) ||
-			b.Section == Aggregates && !b.Reserved && Covers(b.Prefix, o.Prefix))
-		if o.Prefix.Overlaps(b.Prefix) && !nested {
-			return other, true
-		}
-	}
-	return placed{}, false
-}
-
-// place takes a block's addresses.
-func (s *site) place(b *Block) {
-	s.parentSpace(b).take(b.Prefix)
-	n := s.spaceOf(b.Network)
-	if b.Section == Aggregates {
-		s.inside[b] = newSpace(b.Prefix)
-		for _, other := range n.placed {
-			if other.site == s && Covers(b.Prefix, other.block.Prefix) {
-				s.inside[b].take(other.block.Prefix)
-			}
-		}
-	}
-	n.placed = append(n.placed, placed{s, b})
-	if !b.Reserved {
-		n.held = append(n.held, placed{s, b})
-	}
-}
-
-// freeIn returns what a block has left for leases.
-func (s *site) freeIn(b *Block) *space {
-	if s.inside[b] == nil {
-		s.inside[b] = spaceIn(b)
-		for _, l := range b.Leases {
-			s.inside[b].take(l.Prefix)
-		}
-	}
-	return s.inside[b]
-}
-
-func (s *site) checkBlocks() {
-	s.listAggregates()
-	blocks, dropped := slices.Clone(s.Blocks), map[entry]bool{}
-	// In address order, a block comes after any that it lies in.
-	slices.SortStableFunc(blocks, func(a, b *Block) int { return a.Prefix.Compare(b.Prefix) })
-	for _, b := range blocks {
-		fault := s.misplaced(b)
-		if fault == "" {
-			if other, blocked := s.obstacle(b); blocked {
-				fault = fmt.Sprintf("overlaps %s; change one of the two", other)
-			}
-		}
-		if fault != "" {
-			s.refuse(s.errorf, b.field(), "%s", fault)
-			dropped[entry{block: b}] = true
-			continue
-		}
-		s.place(b)
-		s.checkLeases(b, dropped)
-	}
-	if len(dropped) == 0 {
-		return
-	}
-	s.Blocks = slices.DeleteFunc(s.Blocks, func(b *Block) bool { return dropped[entry{block: b}] })
-	s.listAggregates()
-	for _, r := range s.requests {
-		if dropped[r.answer] || dropped[entry{block: r.answer.block}] {
-			r.answer = entry{}
-		}
-	}
-}
-
-// misplaced says why a block cannot be where it is, or returns "". It gives one that can its network name.
-func (s *site) misplaced(b *Block) string {
+// misplaced says why a block cannot be where it is, or returns "". It gives a block without a holder the network name
+// of its prefix.
+func (s *site) misplaced(b *Entry) string {
 	n := s.Networks[b.Network]
 	switch {
 	case b.Reserved || b.Idle() || n == nil && len(s.Unseen[s.Cluster]) > 0:
@@ -143,78 +85,142 @@ func (s *site) misplaced(b *Block) string {
 	case n == nil:
 		return "is in a network that the plan root does not know; add that Network, or correct the name"
 	}
-	if _, inside := n.innermost(b.Prefix); inside && b.Section == Aggregates {
+	_, inNetwork := n.innermost(b.Prefix)
+	if inNetwork && b.Section == Aggregates {
 		return ""
 	}
-	otherName := func(src source) bool { return b.NetworkName != "" && b.Holder == "" && src.Name() != b.NetworkName }
-	if homes := slices.DeleteFunc(s.sourcesAround(b.Network, b.Section, b.Prefix), otherName); len(homes) > 0 {
+	hasName := func(src source) bool { return b.NetworkName == "" || b.Holder != "" || src.Name() == b.NetworkName }
+	if homes := filter(s.sourcesAround(b.Network, b.Section, b.Prefix), hasName); len(homes) > 0 {
 		if b.Holder == "" {
-			b.NetworkName = slices.MaxFunc(homes, func(a, b source) int { return a.Bits() - b.Bits() }).Name()
+			b.NetworkName = narrowest(homes).Name()
 		}
 		return ""
 	}
 	sources := s.sources(b.Network, b.Section)
 	sameFamily := func(src source) bool { return src.Addr().Is6() == b.Prefix.Addr().Is6() }
-	if _, inside := n.innermost(b.Prefix); inside && b.Holder != "" && !slices.ContainsFunc(sources, sameFamily) {
-		return "" // a claim may name its own block where the network sets no space aside for the purpose
-	}
-	var allowed []string
-	for _, src := range slices.DeleteFunc(sources, otherName) {
-		allowed = append(allowed, src.String())
+	if inNetwork && b.Holder != "" && !slices.ContainsFunc(sources, sameFamily) {
+		return "" // A claim may name its own block where the network sets no space aside for the purpose.
 	}
 	if b.Section == Aggregates {
-		for _, p := range n.Prefixes {
-			allowed = append(allowed, p.String())
-		}
+		sources = append(sources, prefixSources(n.Prefixes, Sections()...)...)
 	}
 	purpose := "of role " + b.Section.Role()
 	if b.NetworkName != "" {
 		purpose += " and name " + b.NetworkName
 	}
-	return fmt.Sprintf("is outside network %s's prefixes %s %v; correct it, add such a prefix to the Network", b.Network, purpose, allowed)
+	return fmt.Sprintf("is outside network %s's prefixes %s %v; correct it, add such a prefix to the Network",
+		b.Network, purpose, filter(sources, hasName))
 }
 
-func (s *site) checkLeases(b *Block, dropped map[entry]bool) {
-	if b.Section == Subnets && b.Gateway.IsValid() && !isHost(b.Prefix, b.Gateway) {
-		s.refuse(s.errorf, b.field()+".gateway", "%s is not a host address of the subnet; correct it", b.Gateway)
-		b.Gateway = netip.Addr{}
-	}
-	if b.Section == Subnets && !b.Gateway.IsValid() && b.Hold == (Hold{}) {
-		b.Gateway = firstHost(b.Prefix)
-	}
-	if len(b.Leases) == 0 {
-		return
-	}
-	leases, free := b.Leases, spaceIn(b)
-	b.Leases = make([]*Lease, 0, len(leases))
-	for _, l := range leases {
-		if !free.isFree(l.Prefix) {
-			if fault := leaseFault(b, l); fault != "" {
-				s.refuse(s.errorf, entry{b, l}.field(), "%s; change it", fault)
-				dropped[entry{b, l}] = true
-				continue
-			}
-		}
-		free.take(l.Prefix)
-		b.Leases = append(b.Leases, l)
-	}
-}
-
-// leaseFault says why a block cannot take a lease, or returns "".
-func leaseFault(b *Block, l *Lease) string {
+// leaseFault says why a lease cannot be in its block beside the given other leases, or returns "".
+func leaseFault(l *Entry, others []*Entry) string {
+	b := l.Block
 	switch {
 	case !Covers(b.Prefix, l.Prefix):
 		return fmt.Sprintf("is outside its %s %s", b.Section.Noun(), b.Prefix)
 	case l.Reserved:
-	case l.Prefix.Contains(b.Gateway):
+	case l.Prefix.Contains(b.gateway()):
 		return "is the gateway of subnet " + b.Prefix.String()
 	case b.Section == Subnets && !isHost(b.Prefix, l.Prefix.Addr()):
 		return "is the first or last address of subnet " + b.Prefix.String() + ", which no host may have"
 	}
-	for _, other := range b.Leases {
-		if other != l && other.Prefix.Overlaps(l.Prefix) && (!other.Reserved || !l.Reserved) {
-			return fmt.Sprintf("overlaps %s, which is %s", Key(other.Prefix), other.Hold)
+	for _, other := range others {
+		if other.Prefix.Overlaps(l.Prefix) && conflicts(l, other) {
+			return fmt.Sprintf("overlaps %s, which is %s", other.Key(), other.Whose())
 		}
 	}
 	return ""
+}
+
+// check holds the plans against the networks and each other.
+func (s *settlement) check() {
+	if s.WithAddresses {
+		s.yieldToPins()
+	}
+	for _, site := range s.inOrder {
+		site.placeReservedNumbers()
+	}
+	for _, site := range s.movableLast() {
+		if s.WithAddresses {
+			site.checkReservations()
+			site.checkBlocks()
+		}
+		if s.WithVLANs {
+			site.checkVLANs()
+		}
+		site.checkNumbers()
+	}
+}
+
+// checkBlocks places the cluster's blocks. Those that cannot stay are errors, or are dropped if the cluster is movable.
+func (s *site) checkBlocks() {
+	s.listAggregates()
+	blocks, dropped := slices.Clone(s.Blocks), map[*Entry]bool{}
+	// In address order, a block comes after any that it lies in.
+	slices.SortStableFunc(blocks, func(a, b *Entry) int { return a.Prefix.Compare(b.Prefix) })
+	for _, b := range blocks {
+		if fault := s.misplaced(b); fault != "" {
+			s.refuse(s.errorf, b.field(), "%s", fault)
+			dropped[b] = true
+		} else if other := s.obstacle(b); other != nil {
+			s.refuse(s.errorf, b.field(), "overlaps %s; change one of the two", s.describe(other))
+			dropped[b] = true
+		} else {
+			s.place(b)
+			s.checkLeases(b, dropped)
+		}
+	}
+	if len(dropped) == 0 {
+		return
+	}
+	s.Blocks = slices.DeleteFunc(s.Blocks, func(b *Entry) bool { return dropped[b] })
+	s.listAggregates()
+	for _, r := range s.requests {
+		if r.answer != nil && (dropped[r.answer] || dropped[r.answer.Block]) {
+			r.answer = nil
+		}
+	}
+}
+
+func (s *site) checkLeases(b *Entry, dropped map[*Entry]bool) {
+	if b.Section == Subnets && b.Gateway.IsValid() && !isHost(b.Prefix, b.Gateway) {
+		s.refuse(s.errorf, b.field()+".gateway", "%s is not a host address of the subnet; correct it", b.Gateway)
+		b.Gateway = netip.Addr{}
+	}
+	b.Gateway = b.gateway()
+	if len(b.Leases) == 0 {
+		return
+	}
+	kept, free := make([]*Entry, 0, len(b.Leases)), spaceIn(b)
+	for _, l := range b.Leases {
+		if !free.isFree(l.Prefix) {
+			if fault := leaseFault(l, kept); fault != "" {
+				s.refuse(s.errorf, l.field(), "%s; change it", fault)
+				dropped[l] = true
+				continue
+			}
+		}
+		free.take(l.Prefix)
+		kept = append(kept, l)
+	}
+	b.Leases = kept
+}
+
+// filter returns a new slice of the items that keep accepts.
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// find returns the first item that matches, or nil.
+func find[T any](items []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		return items[i]
+	}
+	return nil
 }

@@ -1,99 +1,125 @@
 package ledger
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
+
+// match finds the entries that answer requests already, and retires the rest.
+func (s *settlement) match() {
+	s.checkGoneNetworks()
+	for _, site := range s.inOrder {
+		if s.WithAddresses {
+			site.matchAddresses()
+		}
+		if s.WithVLANs {
+			site.matchVLANs()
+		}
+		if s.WithNumbers {
+			site.matchNumbers()
+		}
+	}
+}
+
+// pick chooses among the entries that fit a request: the live one, or else a retired one, or nil.
+func (s *site) pick(fitting []*Entry) *Entry {
+	var found *Entry
+	for _, e := range fitting {
+		switch {
+		case found == nil || found.Retired && !e.Retired:
+			found = e
+		case !e.Retired:
+			noun := "value"
+			if !e.Prefix.IsValid() {
+				noun = e.Section.Noun()
+			}
+			s.refuse(s.errorf, e.field(), "is a second %s for %s, beside %s; delete the one that is not meant", noun, e.owner(), found.Key())
+		}
+	}
+	return found
+}
+
+func byHolder(entries []*Entry) map[string][]*Entry {
+	grouped := make(map[string][]*Entry, len(entries))
+	for _, e := range entries {
+		grouped[e.Holder] = append(grouped[e.Holder], e)
+	}
+	return grouped
+}
 
 func (s *site) matchAddresses() {
 	s.listAggregates()
-	entries := s.entries()
-	byHolder := make(map[string][]entry, len(entries))
-	for _, e := range entries {
-		byHolder[e.hold().Holder] = append(byHolder[e.hold().Holder], e)
-	}
+	entries := s.heldAddresses()
+	held := byHolder(entries)
 	// Blocks that are held come first, since selectors see their claims' labels.
 	for _, r := range s.requests {
-		for _, e := range byHolder[r.Holder] {
-			if e.lease == nil && r.isFor(e) && (!r.Static.IsValid() || r.key(r.Static) == e.prefix()) {
-				s.labels[e.block] = r.Labels
+		for _, e := range held[r.Holder] {
+			if e.Block == nil && r.isFor(e) && (!r.Static.IsValid() || r.key(r.Static) == e.Prefix) {
+				s.labels[e] = r.Labels
 			}
 		}
 	}
-	used := make(map[entry]bool, len(entries))
+	used := make(map[*Entry]bool, len(entries))
 	for _, r := range s.requests {
-		r.answer = s.entryFor(r, byHolder[r.Holder])
-		used[r.answer] = true
+		e := s.entryFor(r, filter(held[r.Holder], r.isFor))
+		r.answer, used[e] = e, true
 		// A pinned subnet may leave its network name out, but a slice finds it by that name.
-		if r.answer.lease != nil && !r.Static.IsValid() && r.answer.block.Holder == "" {
-			r.answer.block.NetworkName = cmp.Or(r.answer.block.NetworkName, r.askedName())
+		if e != nil && e.Block != nil && e.Block.Holder == "" && !r.Static.IsValid() {
+			e.Block.NetworkName = cmp.Or(e.Block.NetworkName, r.askedName())
 		}
 	}
 	unseen := map[string]bool{}
 	for _, name := range s.Unseen[s.Cluster] {
 		unseen[name] = true
 	}
-	var orphans []entry
+	var orphans []*Entry
 	for _, e := range entries {
-		if (used[e] || !unseen[e.hold().Package()]) && s.setRetired(e.hold(), !used[e]) {
+		if (used[e] || !unseen[e.Package()]) && s.setRetired(e, !used[e]) {
 			orphans = append(orphans, e)
 		}
 	}
 	s.warnOfOrphans(orphans)
-	supersede(orphans, byHolder)
+	s.supersede(orphans)
 	s.revive()
 }
 
-// entryFor picks among the entries of a request's holder: the live one that still fits, or else a retired one.
-func (s *site) entryFor(r *Request, entries []entry) entry {
-	var found, unfit entry
-	for _, e := range entries {
-		switch {
-		case !r.isFor(e):
-		case r.Static.IsValid() && r.key(r.Static) != e.prefix(), !r.Static.IsValid() && !s.suits(r, e):
-			if !e.hold().Retired {
-				unfit = e
-			}
-		case found.block == nil || found.hold().Retired && !e.hold().Retired:
-			found = e
-		case !e.hold().Retired:
-			s.refuse(s.errorf, e.field(), "is a second value for %s, beside %s; delete the one that is not meant", r.Holder, Key(found.prefix()))
-		}
+// entryFor picks among the entries of a request's slot.
+func (s *site) entryFor(r *Request, entries []*Entry) *Entry {
+	if r.Static.IsValid() {
+		return s.pick(filter(entries, func(e *Entry) bool { return r.key(r.Static) == e.Prefix }))
 	}
-	if unfit.block == nil || r.Static.IsValid() {
-		return found
-	}
+	fitting := filter(entries, func(e *Entry) bool { return s.suits(r, e) })
+	unfit := find(entries, func(e *Entry) bool { return !e.Retired && !slices.Contains(fitting, e) })
 	// Either the request has changed, and its old entry is retired, or someone has pinned a value that it cannot have.
 	switch current := r.Current.Prefix; {
-	case current.IsValid() && r.key(current) != unfit.prefix():
-		s.refuse(s.errorf, unfit.field(), "is not in a prefix that %s selects (%s); pin another value", r.From, r.Selector)
+	case unfit == nil:
 	case !current.IsValid():
-		s.warn(r.From.Errorf("", "no longer selects %s, which is retired; it gets another value", Key(unfit.prefix())))
+		s.warn(r.From.Errorf("", "no longer selects %s, which is retired; it gets another value", unfit.Key()))
+	case r.key(current) != unfit.Prefix:
+		s.refuse(s.errorf, unfit.field(), "is not in a prefix that %s selects (%s); pin another value", r.From, r.Selector)
 	default:
 		r.Hinted = true
 	}
-	return found
+	return s.pick(fitting)
 }
 
-// suits reports whether a dynamic request may keep an entry. One that lies in no prefix at all suits, to be reported
-// for that.
-func (s *site) suits(r *Request, e entry) bool {
-	if e.lease != nil && s.isChosenBlock(r, e.block) {
+// suits reports whether a dynamic request may keep an entry. An entry that lies in no prefix at all suits, so that the
+// check of the plans reports it.
+func (s *site) suits(r *Request, e *Entry) bool {
+	b := e.Home()
+	if e.Block != nil && s.isChosenBlock(r, b) {
 		return true
 	}
-	placed := false
-	for _, source := range s.sourcesAround(r.Network, e.block.Section, e.block.Prefix) {
-		if e.block.NetworkName != "" && e.block.NetworkName != source.Name() {
-			continue
-		}
-		if source.selectedBy(r) {
-			return true
-		}
-		placed = true
+	homes := s.sourcesAround(r.Network, b.Section, b.Prefix)
+	if b.NetworkName != "" {
+		homes = named(b.NetworkName, homes)
 	}
-	return !placed
+	return len(homes) == 0 || len(selected(r, homes)) > 0
 }
 
 // isChosenBlock reports whether a block is held by a claim whose labels the request selects. As in Nephio, such a block
 // has only the labels that its claim gives it.
-func (s *site) isChosenBlock(r *Request, b *Block) bool {
+func (s *site) isChosenBlock(r *Request, b *Entry) bool {
 	own := s.labels[b]
-	return len(own) > 0 && r.selects(seen{own: own, role: b.Section.Role(), ipv6: b.Prefix.Addr().Is6()})
+	return len(own) > 0 && r.selects(prefixLabels{own: own, role: b.Section.Role(), ipv6: b.Prefix.Addr().Is6()})
 }

@@ -20,7 +20,7 @@ type Network struct {
 	// Prefixes is sorted by address.
 	Prefixes []Prefix
 	// VLANs holds the ids that the network's VLAN is taken from, if it says so.
-	VLANs IDs
+	VLANs Range
 	// Subnet4 and Subnet6 are the lengths of its new subnets, if it says so.
 	Subnet4, Subnet6 int
 	// MatchLabels is the label keys on which a prefix must agree with a cluster to serve it.
@@ -50,8 +50,8 @@ func (n *Network) search(p netip.Prefix) (int, bool) {
 	return slices.BinarySearchFunc(n.Prefixes, p, func(own Prefix, p netip.Prefix) int { return own.Compare(p) })
 }
 
-// around returns the network's prefixes that cover p, the widest first.
-func (n *Network) around(p netip.Prefix) []Prefix {
+// Around returns the network's prefixes that cover p, the widest first.
+func (n *Network) Around(p netip.Prefix) []Prefix {
 	var found []Prefix
 	for bits := range p.Bits() + 1 {
 		outer := netip.PrefixFrom(p.Addr(), bits).Masked()
@@ -68,7 +68,7 @@ func (n *Network) around(p netip.Prefix) []Prefix {
 
 // innermost returns the longest of the network's prefixes that covers p.
 func (n *Network) innermost(p netip.Prefix) (Prefix, bool) {
-	around := n.around(p)
+	around := n.Around(p)
 	if len(around) == 0 {
 		return Prefix{}, false
 	}
@@ -87,6 +87,9 @@ func (n *Network) within(p netip.Prefix) []Prefix {
 	}
 	return n.Prefixes[first:end]
 }
+
+// Overlaps reports whether p has an address in common with one of the network's prefixes.
+func (n *Network) Overlaps(p netip.Prefix) bool { return len(n.Around(p))+len(n.within(p)) > 0 }
 
 // Lengths is the length of a new subnet and of a new pool block in each family.
 type Lengths struct{ Subnet4, Subnet6, Pool4, Pool6 int }

@@ -3,44 +3,12 @@ package ledger
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/specialize/specialize/internal/diag"
 )
-
-// LastNumber is the highest number that a pool can have. It is that of a four-byte AS number.
-const LastNumber = math.MaxUint32
-
-// Range is an inclusive run of numbers.
-type Range struct{ First, Last int64 }
-
-// ParseRange reads "7" or "1-1007".
-func ParseRange(text string) (Range, error) {
-	first, last, isRun := strings.Cut(text, "-")
-	if !isRun {
-		last = first
-	}
-	a, errFirst := strconv.ParseUint(strings.TrimSpace(first), 10, 32)
-	b, errLast := strconv.ParseUint(strings.TrimSpace(last), 10, 32)
-	if errFirst != nil || errLast != nil || a > b {
-		return Range{}, fmt.Errorf("%q is not a usable number; write one from 0 to %d, or a range such as 1-1007", text, int64(LastNumber))
-	}
-	return Range{int64(a), int64(b)}, nil
-}
-
-func (r Range) String() string {
-	if r.First == r.Last {
-		return strconv.FormatInt(r.First, 10)
-	}
-	return fmt.Sprintf("%d-%d", r.First, r.Last)
-}
-
-// Len returns how many numbers the range has.
-func (r Range) Len() int64 { return r.Last - r.First + 1 }
-
-// Overlaps reports whether both have a number in common.
-func (r Range) Overlaps(other Range) bool { return r.First <= other.Last && other.First <= r.Last }
 
 // Pool is a range that plain numbers are handed out of, such as cell ids.
 type Pool struct {
@@ -52,54 +20,171 @@ type Pool struct {
 	From         Origin
 }
 
-// Number is a plan's entry for one number, or for a reserved run of them. Its holder is <package>/<value>, or the
-// value's name alone if the whole site shares it.
-type Number struct {
-	Pool  string
-	Range Range
-	Hold
-	Description string
-}
-
-// OfSite reports whether the number belongs to the whole site, and to no one package.
-func (n *Number) OfSite() bool { return !strings.Contains(n.Holder, "/") }
-
-func (n *Number) field() string { return "spec.numbers." + n.Pool + "[" + n.Range.String() + "]" }
-
-func compareNumbers(a, b *Number) int {
-	return cmp.Or(strings.Compare(a.Pool, b.Pool), cmp.Compare(a.Range.First, b.Range.First))
-}
-
-// NumberRequest asks for one number. Requests of one cluster that have the same pool and holder share the answer.
-type NumberRequest struct {
-	Claimant
-	Pool, Holder string
-	// Current is what the package has now, if HasCurrent is true.
-	Current    int64
-	HasCurrent bool
-
-	answer *Number
-}
-
-// Answer returns what Settle found for the request.
-func (r *NumberRequest) Answer() (int64, bool) {
-	if r.answer == nil {
-		return 0, false
+// groupIn returns the cluster's scope in a pool.
+func (s *site) groupIn(name string) scope {
+	pool := s.Pools[name]
+	if pool != nil && pool.UniqueWithin == "" {
+		return scope{pool: name}
 	}
-	return r.answer.Range.First, true
+	if pool == nil {
+		return scope{pool: name, anyGroup: true}
+	}
+	group, has := s.label(pool.UniqueWithin)
+	return scope{pool: name, group: group, anyGroup: !has}
 }
 
-// CutNumbers returns the entries that answer the given requests, in the order of a plan.
-func CutNumbers(requests []*NumberRequest) []*Number {
-	var numbers []*Number
-	for _, r := range requests {
-		if r.answer != nil && !slices.Contains(numbers, r.answer) {
-			numbers = append(numbers, r.answer)
+func (p *Pool) describe(in scope) string {
+	if p.UniqueWithin == "" {
+		return "in the fleet"
+	}
+	return fmt.Sprintf("within %s: %s", p.UniqueWithin, in.group)
+}
+
+// gatherNumbers gives each site its requests.
+func (s *settlement) gatherNumbers() {
+	for _, r := range s.NumberRequests {
+		site := s.siteOf(r.Cluster)
+		site.numbers = append(site.numbers, r)
+	}
+	for _, cluster := range slices.Sorted(maps.Keys(s.sites)) {
+		site := s.sites[cluster]
+		slices.SortStableFunc(site.numbers, func(a, b *NumberRequest) int {
+			return cmp.Or(strings.Compare(a.Pool, b.Pool), strings.Compare(a.Holder, b.Holder))
+		})
+		for _, r := range site.numbers {
+			if pool := s.Pools[r.Pool]; pool == nil {
+				s.fail(r.From.Errorf("spec.numbers", "names the NumberPool %q, which the plan root does not have; correct the name, or add it", r.Pool))
+			} else if site.groupIn(r.Pool).anyGroup {
+				s.fail(pool.From.Errorf("spec.uniqueWithin", "is %s, and cluster %s, which needs a number, has no such label; "+
+					"add it to the WorkloadCluster", pool.UniqueWithin, cluster))
+			}
 		}
 	}
-	for i, n := range numbers {
-		numbers[i] = &Number{Pool: n.Pool, Range: n.Range, Hold: n.Hold}
+}
+
+// answerNumber gives every request of an entry's pool and holder the same answer, which may be nil.
+func (s *site) answerNumber(n, answer *Entry) {
+	for _, r := range s.numbers {
+		if r.isFor(n) {
+			r.answer = answer
+		}
 	}
-	slices.SortFunc(numbers, compareNumbers)
-	return numbers
+}
+
+func (s *site) matchNumbers() {
+	used := map[*Entry]bool{}
+	for _, r := range s.numbers {
+		if r.answer != nil {
+			continue
+		}
+		switch n, pool := s.pick(filter(s.Numbers, r.isFor)), s.Pools[r.Pool]; {
+		case n == nil:
+		case pool.Range.Covers(n.Range):
+			used[n] = true
+			s.answerNumber(n, n)
+		case !n.Retired:
+			s.refuse(s.errorf, n.field(), "is outside the range %s of %s; correct one of the two", pool.Range, pool.From)
+		}
+	}
+	for _, n := range s.Numbers {
+		if !n.Reserved && s.setRetired(n, !used[n]) {
+			s.warnOfOrphanNumber(n)
+		}
+	}
+}
+
+// placeReservedNumbers comes before any other number is placed, since a reservation never gives way.
+func (s *site) placeReservedNumbers() {
+	for _, n := range s.Numbers {
+		switch {
+		case !n.Reserved:
+		case s.Pools[n.Network] == nil:
+			s.warn(s.errorf(n.field(), "is a reservation in a NumberPool that the fleet does not have, so it guards nothing; correct the name, or delete it"))
+		default:
+			s.index.add(s.scopeOf(n), n)
+		}
+	}
+}
+
+// checkNumbers places the cluster's numbers. Those that are taken are errors, or are dropped if the cluster is movable.
+func (s *site) checkNumbers() {
+	s.Numbers = filter(s.Numbers, func(n *Entry) bool {
+		pool := s.Pools[n.Network]
+		if n.Reserved || pool == nil {
+			return true
+		}
+		other := s.obstacle(n)
+		if other == nil {
+			s.index.add(s.scopeOf(n), n)
+			return true
+		}
+		s.refuse(s.errorf, n.field(), "is %s, and in cluster %s it is %s, but %s makes it unique %s; change one of the two",
+			n.Whose(), other.Cluster, other.Whose(), pool.From, pool.describe(s.scopeOf(n)))
+		if !n.Retired {
+			s.answerNumber(n, nil)
+		}
+		return false
+	})
+}
+
+// takers returns the entries that keep a scope from handing out the numbers of e.
+func (s *settlement) takers(in scope, e *Entry) []*Entry {
+	return append(s.index.overlapping(in, e), s.index.overlapping(scope{pool: in.pool, anyGroup: true}, e)...)
+}
+
+// addNumber enters a number. It answers its holder's requests, unless it is retired.
+func (s *site) addNumber(n *Entry) {
+	s.index.add(s.scopeOf(n), s.Add(n))
+	if !n.Retired {
+		s.answerNumber(n, n)
+		s.Added++
+	}
+}
+
+// adoptNumbers enters the numbers that packages hold and no plan has. Where the plan has given the holder another
+// number, the old one is retired.
+func (s *site) adoptNumbers() {
+	for _, r := range s.numbers {
+		n := r.entry(r.Current)
+		if r.Current.Count == 0 || len(s.takers(s.scopeOf(n), n)) > 0 {
+			continue
+		}
+		s.setRetired(n, r.answer != nil || !s.Pools[r.Pool].Range.Covers(n.Range))
+		s.addNumber(n)
+	}
+}
+
+// allocateNumbers hands out the lowest free numbers. A full pool is one error, however many sites it fails.
+func (s *settlement) allocateNumbers() {
+	lacking := map[scope][]string{}
+	var full []scope
+	// next has the number at which the search in each scope goes on. All below it are taken.
+	next := map[scope]int{}
+	for _, site := range s.inOrder {
+		for _, r := range site.numbers {
+			in, from := site.groupIn(r.Pool), s.Pools[r.Pool].Range
+			next[in] = max(next[in], from.First)
+			for r.answer == nil && next[in] <= from.Last() {
+				n := r.entry(One(next[in]))
+				if takers := s.takers(in, n); len(takers) > 0 {
+					next[in] = takers[0].Range.Last() + 1
+				} else {
+					site.addNumber(n)
+				}
+			}
+			if r.answer != nil {
+				continue
+			}
+			if lacking[in] == nil {
+				full = append(full, in)
+			}
+			lacking[in] = append(lacking[in], site.Cluster)
+		}
+	}
+	for _, in := range full {
+		pool := s.Pools[in.pool]
+		retired := filter(s.takers(in, &Entry{Range: pool.Range}), func(n *Entry) bool { return n.Retired })
+		s.fail(pool.From.Errorf("spec.range", "%s is full %s, with no number for %s (%d retired); widen it, or free the retired ones with --reclaim",
+			pool.Range, pool.describe(in), diag.Some(slices.Compact(lacking[in]), ", "), len(retired)))
+	}
 }

@@ -116,10 +116,10 @@ func newPrefixIndexes(n *Network) *prefixIndexes {
 }
 
 func (s *site) indexOf(n *Network) *prefixIndex {
-	if s.indexes[n] == nil {
-		s.indexes[n] = newPrefixIndexes(n)
+	if s.prefixIndexes[n] == nil {
+		s.prefixIndexes[n] = newPrefixIndexes(n)
 	}
-	all := s.indexes[n]
+	all := s.prefixIndexes[n]
 	keys := slices.DeleteFunc(slices.Clone(all.keys), func(key string) bool { return !s.compares(n, key) })
 	name := strings.Join(keys, ",")
 	if all.byKeys[name] == nil {
@@ -162,7 +162,7 @@ func (s *site) describeLabels(keys []string) string {
 // breach is a block in use that its network's policy would not give the cluster.
 type breach struct {
 	site  *site
-	block *Block
+	block *Entry
 	text  string
 }
 
@@ -170,13 +170,13 @@ type breach struct {
 func (s *settlement) warnOfBreaches() {
 	for _, rule := range []func(*site, *Request) string{(*site).wrongPrefix, (*site).wrongLength} {
 		byNetwork := map[string][]breach{}
-		seen := map[*Block]bool{}
+		seen := map[*Entry]bool{}
 		for _, site := range s.inOrder {
 			for _, r := range site.requests {
-				b := r.answer.block
-				if b == nil || seen[b] || r.Static.IsValid() {
+				if r.answer == nil || seen[r.answer.Home()] || r.Static.IsValid() {
 					continue
 				}
+				b := r.answer.Home()
 				seen[b] = true
 				if text := rule(site, r); text != "" {
 					byNetwork[r.Network] = append(byNetwork[r.Network], breach{site, b, text})
@@ -205,7 +205,7 @@ func describeBreaches(breaches []breach) error {
 // prefix on purpose.
 func (s *site) wrongPrefix(r *Request) string {
 	n := s.Networks[r.Network]
-	home, ok := n.innermost(r.answer.block.Prefix)
+	home, ok := n.innermost(r.answer.Home().Prefix)
 	if !ok {
 		return ""
 	}
@@ -221,7 +221,7 @@ func (s *site) wrongPrefix(r *Request) string {
 
 // wrongLength says why a request's subnet has another length than its network asks for, or returns "".
 func (s *site) wrongLength(r *Request) string {
-	b := r.answer.block
+	b := r.answer.Home()
 	want := Lengths{}.In(s.Networks[r.Network]).Of(Subnets, r.IPv6)
 	if !r.wantsAddress() || b.Holder != "" || want == 0 || want == b.Prefix.Bits() {
 		return ""

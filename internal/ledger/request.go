@@ -2,12 +2,11 @@ package ledger
 
 import (
 	"net/netip"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
 )
 
-// Claimant is what the two kinds of request have in common.
+// Claimant is what all kinds of request have in common.
 type Claimant struct {
 	Cluster string
 	From    Origin
@@ -41,34 +40,28 @@ type Request struct {
 	// Current is what the package has now, if anything.
 	Current Value
 
-	answer entry
-}
-
-// Value is an answer. An address has its subnet's length.
-type Value struct {
-	Prefix  netip.Prefix
-	Gateway netip.Addr
-}
-
-func (v Value) String() string {
-	if v.Gateway.IsValid() {
-		return v.Prefix.String() + " via " + v.Gateway.String()
-	}
-	return v.Prefix.String()
+	answer *Entry
 }
 
 // Answer returns what Settle or Lookup found for the request.
 func (r *Request) Answer() (Value, bool) {
-	b := r.answer.block
 	switch {
-	case b == nil:
+	case r.answer == nil:
 		return Value{}, false
-	case b.Section != Subnets:
-		return Value{Prefix: r.answer.prefix()}, true
-	case r.Static.IsValid():
-		return Value{r.Static, b.Gateway}, true
+	case r.Section == Subnets && r.Static.IsValid():
+		return Value{r.Static, r.answer.Home().Gateway}, true
 	}
-	return Value{netip.PrefixFrom(r.answer.prefix().Addr(), b.Prefix.Bits()), b.Gateway}, true
+	return r.answer.Value(), true
+}
+
+// Entry returns the entry that says that the request's holder has a value.
+func (r *Request) Entry(value Value) *Entry {
+	e := &Entry{Section: r.Section, Network: r.Network, Prefix: value.Prefix.Masked()}
+	if r.wantsAddress() {
+		e = Address(r.Network, value)
+	}
+	e.Cluster, e.Holder, e.From = r.Cluster, r.Holder, r.From
+	return e
 }
 
 func (r *Request) wantsAddress() bool { return r.Section == Subnets && !r.Whole }
@@ -76,15 +69,14 @@ func (r *Request) wantsAddress() bool { return r.Section == Subnets && !r.Whole 
 // key returns what a value of the request is entered under.
 func (r *Request) key(value netip.Prefix) netip.Prefix {
 	if r.wantsAddress() {
-		return single(value.Addr())
+		return Single(value.Addr())
 	}
 	return value.Masked()
 }
 
-// isFor reports whether an entry is of the sort that the request asks for.
-func (r *Request) isFor(e entry) bool {
-	return e.block.Network == r.Network && e.block.Section == r.Section && e.block.Prefix.Addr().Is6() == r.IPv6 &&
-		(r.Section != Subnets || r.Whole == (e.lease == nil))
+// isFor reports whether one of its holder's entries is of the sort that the request asks for.
+func (r *Request) isFor(e *Entry) bool {
+	return e.Network == r.Network && e.Section == r.Section && e.Prefix.Addr().Is6() == r.IPv6 && e.IsAddress() == r.wantsAddress()
 }
 
 func (r *Request) selects(l labels.Labels) bool { return r.Selector == nil || r.Selector.Matches(l) }
@@ -108,14 +100,14 @@ func family(ipv6 bool) string {
 	return "ipv4"
 }
 
-// seen holds the labels that a selector sees on a prefix.
-type seen struct {
+// prefixLabels holds the labels that a selector sees on a prefix.
+type prefixLabels struct {
 	own           map[string]string
 	cluster, role string
 	ipv6          bool
 }
 
-func (s seen) Lookup(key string) (string, bool) {
+func (s prefixLabels) Lookup(key string) (string, bool) {
 	if value, ok := s.own[key]; ok {
 		return value, true
 	}
@@ -130,12 +122,12 @@ func (s seen) Lookup(key string) (string, bool) {
 	return "", false
 }
 
-func (s seen) Has(key string) bool {
+func (s prefixLabels) Has(key string) bool {
 	_, ok := s.Lookup(key)
 	return ok
 }
 
-func (s seen) Get(key string) string {
+func (s prefixLabels) Get(key string) string {
 	value, _ := s.Lookup(key)
 	return value
 }
@@ -146,109 +138,57 @@ type VLANRequest struct {
 	// One of Network and Holder is set.
 	Network, Holder string
 	// Static holds the ids that are asked for. Without it, any Size ids in a row will do.
-	Static  IDs
-	Size    int
-	Current IDs
+	Static Range
+	Size   int
+	// Current is what the package has now, if anything.
+	Current Range
 
-	answer *VLAN
+	answer *Entry
 }
 
 // Answer returns what Settle or Lookup found for the request.
-func (r *VLANRequest) Answer() (IDs, bool) {
+func (r *VLANRequest) Answer() (Range, bool) {
 	if r.answer == nil {
-		return IDs{}, false
+		return Range{}, false
 	}
-	return r.answer.IDs, true
+	return r.answer.Range, true
 }
 
-func (r *VLANRequest) isFor(v *VLAN) bool {
+// Entry returns the entry that says that the request's network or holder has some ids.
+func (r *VLANRequest) Entry(ids Range) *Entry {
+	return &Entry{Cluster: r.Cluster, Section: VLANs, Network: r.Network, Range: ids, Hold: Hold{Holder: r.Holder}}
+}
+
+func (r *VLANRequest) owner() string { return r.Entry(Range{}).owner() }
+
+func (r *VLANRequest) isFor(v *Entry) bool {
 	return !v.Reserved && v.Network == r.Network && (r.Network != "" || v.Holder == r.Holder)
 }
 
-func (r *VLANRequest) fits(v *VLAN) bool {
-	return r.isFor(v) && (v.IDs == r.Static || r.Static == IDs{} && v.IDs.Len() == r.Size)
+func (r *VLANRequest) fits(v *Entry) bool {
+	return r.isFor(v) && (v.Range == r.Static || r.Static.Count == 0 && v.Range.Count == r.Size)
 }
 
-// Cut returns the part of the plans that answers the given requests, which are of one cluster. It leaves the
-// descriptions out, so that editing one changes no package.
-func Cut(cluster string, requests []*Request, vlans []*VLANRequest) *Plan {
-	slice, blocks := &Plan{Cluster: cluster}, map[*Block]*Block{}
-	for _, r := range requests {
-		from := r.answer.block
-		if from == nil {
-			continue
-		}
-		b := blocks[from]
-		if b == nil {
-			b = &Block{Network: from.Network, Section: from.Section, Prefix: from.Prefix, NetworkName: from.NetworkName, Gateway: from.Gateway}
-			blocks[from], slice.Blocks = b, append(slice.Blocks, b)
-		}
-		if r.answer.lease != nil {
-			b.Leases = append(b.Leases, &Lease{Prefix: r.answer.lease.Prefix, Hold: r.answer.lease.Hold})
-		} else if from.Holder == r.Holder {
-			b.Hold = from.Hold
-		}
-	}
-	for _, r := range vlans {
-		if r.answer != nil && !slices.Contains(slice.VLANs, r.answer) {
-			slice.VLANs = append(slice.VLANs, r.answer)
-		}
-	}
-	for i, v := range slice.VLANs {
-		slice.VLANs[i] = &VLAN{IDs: v.IDs, Network: v.Network, Hold: v.Hold}
-	}
-	slice.Sort()
-	return slice
+// NumberRequest asks for one number. Requests of one cluster that have the same pool and holder share the answer.
+type NumberRequest struct {
+	Claimant
+	Pool, Holder string
+	// Current is what the package has now, if anything.
+	Current Range
+
+	answer *Entry
 }
 
-// Lookup answers those requests that a slice has an entry for, and changes nothing.
-func Lookup(slice *Plan, requests []*Request, vlans []*VLANRequest) {
-	byHolder := map[string][]entry{}
-	for _, e := range slice.entries() {
-		byHolder[e.hold().Holder] = append(byHolder[e.hold().Holder], e)
+// Answer returns what Settle found for the request.
+func (r *NumberRequest) Answer() (int64, bool) {
+	if r.answer == nil {
+		return 0, false
 	}
-	for _, r := range requests {
-		for _, e := range byHolder[r.Holder] {
-			fits := r.key(r.Static) == e.prefix()
-			if !r.Static.IsValid() {
-				name := r.askedName()
-				fits = (r.Bits == 0 || r.Bits == e.prefix().Bits()) && (name == "" || name == e.block.NetworkName)
-			}
-			if fits && r.isFor(e) {
-				r.answer = e
-			}
-		}
-		if r.IsGateway && !r.Whole {
-			r.answer.block = subnetWithGateway(slice, r)
-		}
-	}
-	for _, r := range vlans {
-		if i := slices.IndexFunc(slice.VLANs, r.fits); i >= 0 {
-			r.answer = slice.VLANs[i]
-		}
-	}
+	return int64(r.answer.Range.First), true
 }
 
-// Hint gives the requests, as their current values, what an earlier slice had for them.
-func Hint(slice *Plan, requests []*Request, vlans []*VLANRequest) {
-	Lookup(slice, requests, vlans)
-	for _, r := range requests {
-		if value, ok := r.Answer(); ok {
-			r.Current, r.Hinted, r.answer = value, true, entry{}
-		}
-	}
-	for _, r := range vlans {
-		if ids, ok := r.Answer(); ok {
-			r.Current, r.Hinted, r.answer = ids, true, nil
-		}
-	}
+func (r *NumberRequest) entry(number Range) *Entry {
+	return &Entry{Section: Numbers, Network: r.Pool, Range: number, Hold: Hold{Holder: r.Holder}}
 }
 
-func subnetWithGateway(p *Plan, r *Request) *Block {
-	for _, b := range p.Blocks {
-		if b.Network == r.Network && b.Prefix == r.Static.Masked() && b.Gateway == r.Static.Addr() {
-			return b
-		}
-	}
-	return nil
-}
+func (r *NumberRequest) isFor(n *Entry) bool { return n.Network == r.Pool && n.Holder == r.Holder }

@@ -3,117 +3,142 @@ package ledger
 import (
 	"cmp"
 	"net/netip"
-	"slices"
 )
 
-// A value that leaves use is retired, however it leaves. Where its entry is still in the plan, matching does that. This
-// file is for the values that a person or a repair has taken out of the plan while a site still runs on them.
+// A value that leaves use is retired, however it leaves. Where its entry is still in the plan, matching does that. Most
+// of this file is for the values that a person or a repair has taken out of the plan while a site still runs on them.
 
-// Former is a value that a package had in the last run's output.
-type Former struct {
-	Cluster, Holder, Network string
-	Section                  Section
-	// Value is an address with its subnet's length, or a block. It is zero for a VLAN.
-	Value
-	IsBlock bool
-	VLAN    int
-}
-
-// supersededSuffix ends the holder of a retired value that the holder has had a later one for. On its return the holder
-// gets the later one.
+// supersededSuffix ends the holder of a retired value if the holder has had a later one. On its return the holder gets
+// the later one.
 const supersededSuffix = "/former"
 
-// gatherFormer gives each site the values that its packages had: those that they show themselves, and those of the input.
+// setRetired marks or unmarks an entry. It counts and reports one that is newly retired.
+func (s *settlement) setRetired(e *Entry, retired bool) (newly bool) {
+	newly = retired && !e.Retired
+	if newly {
+		s.Retired++
+	}
+	e.Retired = retired
+	return newly
+}
+
+// supersede marks the retired entries that are older than the given ones, which have just been retired in the same slots.
+func (s *site) supersede(orphans []*Entry) {
+	if len(orphans) == 0 {
+		return
+	}
+	isOrphan, slots := map[*Entry]bool{}, map[slotKey]bool{}
+	for _, e := range orphans {
+		isOrphan[e], slots[e.slot()] = true, true
+	}
+	for e := range s.Entries() {
+		if e.Retired && !isOrphan[e] && slots[e.slot()] {
+			e.Holder = cmp.Or(e.Holder, e.Network) + supersededSuffix
+			if e.Section == VLANs {
+				e.Network = ""
+			}
+		}
+	}
+}
+
+// revive takes the mark off a retired subnet in which a holder has an address again.
+func (s *site) revive() {
+	for _, b := range s.Blocks {
+		if b.Retired && b.Holder == "" && !b.Idle() {
+			b.Retired = false
+		}
+	}
+}
+
+// gatherFormer gives each site the values that its packages had: those that the requests show, and those of the input.
 func (s *settlement) gatherFormer() {
+	add := func(cluster string, e *Entry) {
+		site := s.siteOf(cluster)
+		site.former = append(site.former, e)
+	}
 	for _, r := range s.Requests {
 		if r.Current.Prefix.IsValid() && !r.IsGateway {
-			site := s.sites[r.Cluster]
-			site.former = append(site.former, &Former{
-				Cluster: r.Cluster, Holder: r.Holder, Network: r.Network, Section: r.Section, Value: r.Current, IsBlock: !r.wantsAddress(),
-			})
+			add(r.Cluster, r.Entry(r.Current))
 		}
 	}
 	for _, r := range s.VLANRequests {
-		if r.Current.Len() == 1 {
-			site := s.sites[r.Cluster]
-			site.former = append(site.former, &Former{Cluster: r.Cluster, Holder: r.Holder, Network: r.Network, VLAN: r.Current.First})
+		if r.Current.Count == 1 {
+			add(r.Cluster, r.Entry(r.Current))
 		}
 	}
-	for _, f := range s.Former {
-		site := s.siteOf(&Plan{Cluster: f.Cluster})
-		site.former = append(site.former, f)
+	for _, e := range s.Former {
+		add(e.Cluster, e)
 	}
 }
 
 // retireFormer enters, as retired, whatever part of a former value no entry has.
 func (s *settlement) retireFormer() {
-	known := map[string]bool{}
+	type key struct {
+		network string
+		value   Value
+	}
+	planned := map[string]bool{}
 	for _, site := range s.inOrder {
 		for _, b := range site.Blocks {
-			known[b.Network] = true
+			planned[b.Network] = true
 		}
 	}
 	for _, site := range s.inOrder {
-		answered := make(map[Former]bool, len(site.requests))
+		answered := make(map[key]bool, len(site.requests))
 		for _, r := range site.requests {
-			value, _ := r.Answer()
-			answered[Former{Network: r.Network, Value: value}] = true
-		}
-		var freed []netip.Prefix
-		for _, f := range site.former {
-			switch {
-			case answered[Former{Network: f.Network, Value: f.Value}] && f.VLAN == 0:
-			case s.Reclaim.Covers(site.Cluster, Hold{Holder: f.Holder}.Package()):
-				if f.IsBlock {
-					freed = append(freed, f.Prefix)
-				} else if f.VLAN == 0 {
-					freed = append(freed, netip.PrefixFrom(f.Prefix.Addr(), f.Prefix.Addr().BitLen()))
-				}
-			case f.VLAN != 0:
-				site.retireVLAN(f)
-			case !s.WithAddresses || s.Networks[f.Network] == nil && !known[f.Network]: // an address that its author typed
-			case f.IsBlock:
-				site.retireBlock(f)
-			default:
-				site.retireAddress(f)
+			if value, ok := r.Answer(); ok {
+				answered[key{r.Network, value}] = true
 			}
 		}
-		s.noteFreed(site, freed)
+		var freed []*Entry
+		for _, f := range site.former {
+			switch {
+			case answered[key{f.Network, f.Value()}]:
+			case s.Reclaim.Covers(site.Cluster, f.Package()):
+				freed = append(freed, f)
+			case f.Section == VLANs:
+				site.retireVLAN(f)
+			case !s.WithAddresses || s.Networks[f.Network] == nil && !planned[f.Network]:
+				// The package's author has typed this address, in a network that is none of ours.
+			case f.IsAddress():
+				site.retireAddress(f)
+			default:
+				site.retireBlock(f)
+			}
+		}
+		site.noteFreed(freed)
 	}
 	s.blockStrays()
 }
 
-func (s *site) retireVLAN(f *Former) {
-	ids := IDs{f.VLAN, f.VLAN}
-	if !s.WithVLANs || f.VLAN < FirstVLAN || f.VLAN > LastVLAN || slices.ContainsFunc(s.VLANs, func(v *VLAN) bool { return v.IDs.Overlaps(ids) }) {
+func (s *site) retireVLAN(f *Entry) {
+	isUsable := Between(FirstVLAN, LastVLAN).Covers(f.Range) && (f.Network == "" || s.Networks[f.Network] != nil)
+	if !s.WithVLANs || !isUsable || len(s.overlapping(f)) > 0 {
 		return
 	}
-	v := &VLAN{IDs: ids, Network: f.Network}
+	v := s.Add(&Entry{Section: VLANs, Range: f.Range, Network: f.Network})
 	if f.Network == "" {
 		v.Holder = f.Holder
-	} else if s.Networks[f.Network] == nil {
-		return
 	}
-	s.setRetired(&v.Hold, true)
-	s.VLANs = append(s.VLANs, v)
+	s.setRetired(v, true)
 }
 
 // retireAddress retires what is left of the address's subnet, and then the address and its gateway within their subnets.
-func (s *site) retireAddress(f *Former) {
-	subnet := f.Prefix.Masked()
+func (s *site) retireAddress(f *Entry) {
+	subnet, gateway := f.Block.Prefix, f.Block.Gateway
 	for _, b := range s.retirePieces(f, subnet, "") {
-		if b.Prefix == subnet && isHost(subnet, f.Gateway) {
-			b.Gateway = f.Gateway
+		if b.Prefix == subnet && isHost(subnet, gateway) {
+			b.Gateway = gateway
 			delete(s.inside, b)
 		}
 	}
-	s.retireWithin(f, single(f.Prefix.Addr()), f.Holder)
-	if f.Gateway.IsValid() {
-		s.retireWithin(f, single(f.Gateway), Hold{Holder: f.Holder}.Package()+"/gateway"+supersededSuffix)
+	s.retireWithin(f, f.Prefix, f.Holder)
+	if gateway.IsValid() {
+		s.retireWithin(f, Single(gateway), f.Package()+"/gateway"+supersededSuffix)
 	}
 }
 
-func (s *site) retireBlock(f *Former) {
+func (s *site) retireBlock(f *Entry) {
 	if f.Section != Subnets && f.Section != Aggregates {
 		s.retireWithin(f, f.Prefix.Masked(), f.Holder)
 	}
@@ -121,15 +146,14 @@ func (s *site) retireBlock(f *Former) {
 }
 
 // retirePieces adds a retired block for each part of the prefix that no cluster has, and returns them.
-func (s *site) retirePieces(f *Former, prefix netip.Prefix, holder string) []*Block {
-	var added []*Block
-	for _, piece := range s.parentSpace(&Block{Network: f.Network, Prefix: prefix}).freeOf(prefix) {
+func (s *site) retirePieces(f *Entry, prefix netip.Prefix, holder string) []*Entry {
+	var added []*Entry
+	for _, piece := range s.parentSpace(&Entry{Network: f.Network, Prefix: prefix}).freeOf(prefix) {
 		if f.Section == Subnets && piece.IsSingleIP() {
-			continue // a plan cannot say that
+			continue // A plan cannot have a subnet of one address.
 		}
-		b := &Block{Network: f.Network, Section: f.Section, Prefix: piece, Hold: Hold{Holder: holder}}
-		s.setRetired(&b.Hold, true)
-		s.Blocks = append(s.Blocks, b)
+		b := s.Add(&Entry{Network: f.Network, Section: f.Section, Prefix: piece, Hold: Hold{Holder: holder}})
+		s.setRetired(b, true)
 		s.place(b)
 		added = append(added, b)
 	}
@@ -137,17 +161,15 @@ func (s *site) retirePieces(f *Former, prefix netip.Prefix, holder string) []*Bl
 }
 
 // retireWithin adds a retired lease for each part of the prefix that is free within one of the cluster's blocks.
-func (s *site) retireWithin(f *Former, prefix netip.Prefix, holder string) {
+func (s *site) retireWithin(f *Entry, prefix netip.Prefix, holder string) {
 	for _, b := range s.Blocks {
-		isWhole := b.Holder != "" && b.Prefix == prefix
-		if b.Network != f.Network || b.Section != f.Section || b.Reserved || isWhole || !b.Prefix.Overlaps(prefix) {
+		isHeldWhole := b.Holder != "" && b.Prefix == prefix
+		if b.Network != f.Network || b.Section != f.Section || b.Reserved || isHeldWhole || !b.Prefix.Overlaps(prefix) {
 			continue
 		}
 		for _, piece := range s.freeIn(b).freeOf(prefix) {
-			l := &Lease{Prefix: piece, Hold: Hold{Holder: holder}}
-			s.setRetired(&l.Hold, true)
 			s.freeIn(b).take(piece)
-			b.Leases = append(b.Leases, l)
+			s.setRetired(s.Add(b.NewLease(piece, Hold{Holder: holder})), true)
 		}
 	}
 }
@@ -169,44 +191,5 @@ func (s *settlement) blockStrays() {
 
 func (s *settlement) hasPrefixFor(network string, prefix netip.Prefix) bool {
 	n := s.Networks[network]
-	if n == nil {
-		return false
-	}
-	_, inside := n.innermost(prefix)
-	return inside
-}
-
-// supersede marks the values that were retired before the given entries of the same holder were.
-func supersede(orphans []entry, byHolder map[string][]entry) {
-	isOrphan := make(map[entry]bool, len(orphans))
-	for _, e := range orphans {
-		isOrphan[e] = true
-	}
-	for _, e := range orphans {
-		holder := e.hold().Holder
-		for _, older := range byHolder[holder] {
-			alike := older.block.Network == e.block.Network && older.block.Section == e.block.Section && older.prefix().Addr().Is6() == e.prefix().Addr().Is6()
-			if alike && !isOrphan[older] && older.hold().Retired {
-				older.hold().Holder = holder + supersededSuffix
-			}
-		}
-	}
-}
-
-// supersedeVLANs is supersede for a VLAN that has just been retired.
-func supersedeVLANs(orphan *VLAN, retiredBefore []*VLAN) {
-	for _, older := range retiredBefore {
-		if older.Retired && older.Network == orphan.Network && older.Holder == orphan.Holder {
-			older.Holder, older.Network = cmp.Or(older.Holder, older.Network)+supersededSuffix, ""
-		}
-	}
-}
-
-// revive takes the mark off a retired subnet in which a holder has an address again.
-func (s *site) revive() {
-	for _, b := range s.Blocks {
-		if b.Retired && b.Holder == "" && !b.Idle() {
-			b.Retired = false
-		}
-	}
+	return n != nil && len(n.Around(prefix)) > 0
 }

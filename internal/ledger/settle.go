@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/layout"
 )
 
 // Input is everything that one allocation works from.
@@ -30,8 +30,21 @@ type Input struct {
 	// Unseen lists, by cluster, the packages that are still there although their requests are not among these.
 	Unseen map[string][]string
 	// Former holds the values of the last output, beyond what the requests show as their current ones.
-	Former []*Former
+	Former []*Entry
 	Repairs
+}
+
+// Repairs holds the settings that change the plans once.
+type Repairs struct {
+	Reallocate    []string        `key:"reallocate" once:"true" help:"Give these clusters new values for their conflicting, invalid or missing entries, or move this pool, such as upf/internet/pool1, wherever it cannot grow"`
+	Rename        Renames         `key:"rename" once:"true" type:"list" help:"Carry a cluster's or a package's entries over to its new name: <old>:<new>, or <cluster>/<old>:<new>"`
+	RenameNetwork Renames         `key:"renameNetwork" once:"true" type:"list" help:"Carry a network's entries over to its new name: <old>:<new>"`
+	Reclaim       layout.Coverage `key:"reclaim" once:"true" type:"names" help:"Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>"`
+}
+
+// Any reports whether a repair is asked for.
+func (r Repairs) Any() bool {
+	return !r.Reclaim.IsEmpty() || len(r.Reallocate)+len(r.Rename)+len(r.RenameNetwork) > 0
 }
 
 // Outcome is what Settle has to say beside the answers.
@@ -49,9 +62,7 @@ type Outcome struct {
 // Settle answers the requests: from the plans where they have an entry, else with what the package holds already, else
 // with the lowest free value. It edits the plans, so after an error they must be dropped.
 func Settle(in Input) (Outcome, error) {
-	s := &settlement{Input: in, sites: map[string]*site{}, spaces: map[string]*networkSpace{}, shortages: map[shortageKey]*shortage{}}
-	s.indexes, s.taken = map[*Network]*prefixIndexes{}, map[scope]*takenNumbers{}
-	s.stuck = map[string][]stuckPool{}
+	s := newSettlement(in)
 	steps := []func(){s.gather, s.match, s.reclaim, s.check, s.adopt, s.retireFormer, s.allocate}
 	for _, step := range steps {
 		step()
@@ -76,12 +87,13 @@ func Settle(in Input) (Outcome, error) {
 type settlement struct {
 	Input
 	Outcome
-	sites     map[string]*site
-	inOrder   []*site
-	spaces    map[string]*networkSpace
-	shortages map[shortageKey]*shortage
-	indexes   map[*Network]*prefixIndexes
-	taken     map[scope]*takenNumbers
+	sites   map[string]*site
+	inOrder []*site
+	// spaces has what is still free in each network, and index has the entries that take the rest.
+	spaces        map[string]*space
+	index         index
+	shortages     map[shortageKey]*shortage
+	prefixIndexes map[*Network]*prefixIndexes
 	// stuck has the pools that cannot grow where they start, by holder.
 	stuck map[string][]stuckPool
 	errs  []error
@@ -94,15 +106,17 @@ type site struct {
 	requests []*Request
 	vlans    []*VLANRequest
 	numbers  []*NumberRequest
-	former   []*Former
-	// aggregates is those among the blocks.
-	aggregates []*Block
+	former   []*Entry
+	// aggregates lists the aggregates among the blocks.
+	aggregates []*Entry
 	// movable is true if the cluster is being reallocated: what would be an error is dropped, and allocated anew.
 	movable bool
-	emptied bool
-	adopted bool
-	labels  map[*Block]map[string]string // of the blocks that claims hold
-	inside  map[*Block]*space            // what is free within blocks
+	// emptied is true if a repair has taken entries away, and adopted if a package's own value has been entered.
+	emptied, adopted bool
+	// labels has the labels of the blocks that claims hold.
+	labels map[*Entry]map[string]string
+	// inside has what is free within blocks.
+	inside map[*Entry]*space
 }
 
 func (s *settlement) fail(err error) { s.errs = append(s.errs, err) }
@@ -111,36 +125,62 @@ func (s *settlement) warn(err error) { s.Warnings = append(s.Warnings, err) }
 // refuse reports a fault that reallocating the cluster would repair. If that is under way, it reports nothing.
 func (s *site) refuse(errorf func(field, format string, args ...any) error, field, format string, args ...any) {
 	if !s.movable {
-		s.fail(errorf(field, "%s, or run once with reallocate=%s", fmt.Sprintf(format, args...), s.Cluster))
+		s.fail(errorf(field, "%s, or run once with --reallocate=%s", fmt.Sprintf(format, args...), s.Cluster))
 	}
 }
 
-func (s *settlement) siteOf(p *Plan) *site {
-	if s.sites[p.Cluster] == nil {
-		s.sites[p.Cluster] = &site{Plan: p, settlement: s, labels: map[*Block]map[string]string{}, inside: map[*Block]*space{}}
+func newSettlement(in Input) *settlement {
+	return &settlement{
+		Input:         in,
+		Outcome:       Outcome{Freed: map[string][]netip.Prefix{}},
+		sites:         map[string]*site{},
+		spaces:        map[string]*space{},
+		index:         index{},
+		shortages:     map[shortageKey]*shortage{},
+		prefixIndexes: map[*Network]*prefixIndexes{},
+		stuck:         map[string][]stuckPool{},
 	}
+}
+
+func (s *settlement) addSite(p *Plan) *site {
+	s.sites[p.Cluster] = &site{Plan: p, settlement: s, labels: map[*Entry]map[string]string{}, inside: map[*Entry]*space{}}
 	return s.sites[p.Cluster]
+}
+
+// siteOf returns a cluster's site, and starts a plan for it if it has none.
+func (s *settlement) siteOf(cluster string) *site {
+	if site := s.sites[cluster]; site != nil {
+		return site
+	}
+	return s.addSite(&Plan{Cluster: cluster})
+}
+
+// movableLast returns the sites in order, but those that are being reallocated last, so that they give way.
+func (s *settlement) movableLast() []*site {
+	fixed := filter(s.inOrder, func(site *site) bool { return !site.movable })
+	return append(fixed, filter(s.inOrder, func(site *site) bool { return site.movable })...)
 }
 
 // gather sorts the input by cluster and name, so that its order plays no part.
 func (s *settlement) gather() {
 	for _, p := range s.Input.Plans {
 		p.Sort()
-		if first := s.siteOf(p); first.Plan != p {
+		if first := s.sites[p.Cluster]; first != nil {
 			s.fail(p.errorf("spec.cluster", "is %s, as in %s; merge the two plans into one", p.Cluster, first.From))
+		} else {
+			s.addSite(p)
 		}
 	}
 	s.rename()
-	s.renameNetworks()
 	for _, r := range s.Requests {
-		site := s.siteOf(&Plan{Cluster: r.Cluster})
+		site := s.siteOf(r.Cluster)
 		site.requests = append(site.requests, r)
 		if s.Networks[r.Network] == nil {
 			s.fail(s.unknownNetwork(r.From, r.Network))
 		}
 	}
 	for _, r := range s.VLANRequests {
-		site := s.siteOf(&Plan{Cluster: r.Cluster})
+		site := s.siteOf(r.Cluster)
 		site.vlans = append(site.vlans, r)
 		if r.Network != "" && s.Networks[r.Network] == nil {
 			s.fail(s.unknownNetwork(r.From, r.Network))
@@ -153,7 +193,7 @@ func (s *settlement) gather() {
 			continue // a pool, which resizePools moves in every cluster
 		}
 		if s.sites[cluster] == nil {
-			s.fail(fmt.Errorf("reallocate=%s names no cluster that has a plan or a claim, and no pool; correct the name", cluster))
+			s.fail(fmt.Errorf("--reallocate=%s names no cluster that has a plan or a claim, and no pool; correct the name", cluster))
 			continue
 		}
 		s.sites[cluster].movable = true
@@ -184,73 +224,6 @@ func (s *settlement) unknownNetwork(from Origin, name string) error {
 		"or add a Network with a routing table of that name", name, known[:min(len(known), 20)])
 }
 
-// match finds the entries that answer requests already, and retires the rest.
-func (s *settlement) match() {
-	s.checkGoneNetworks()
-	for _, site := range s.inOrder {
-		if s.WithAddresses {
-			site.matchAddresses()
-		}
-		if s.WithVLANs {
-			site.matchVLANs()
-		}
-		if s.WithNumbers {
-			site.matchNumbers()
-		}
-	}
-}
-
-// check holds the plans against the networks and each other. A cluster that is being reallocated comes last, and so is
-// the one that gives way.
-func (s *settlement) check() {
-	if s.WithAddresses {
-		s.yieldToPins()
-	}
-	for _, movable := range []bool{false, true} {
-		for _, site := range s.inOrder {
-			if site.movable != movable {
-				continue
-			}
-			if s.WithAddresses {
-				site.checkReservations()
-				site.checkBlocks()
-			}
-			if s.WithVLANs {
-				site.checkVLANs()
-			}
-		}
-	}
-	s.checkNumbers()
-}
-
-// adopt enters what is asked for by value, and then what packages hold, before anything is handed out.
-func (s *settlement) adopt() {
-	for _, site := range s.inOrder {
-		site.resizePools()
-		site.enterStatics()
-	}
-	s.reportStuckPools()
-	for _, movable := range []bool{false, true} {
-		for _, site := range s.inOrder {
-			if site.movable == movable {
-				site.adoptAddresses()
-				site.adoptVLANs()
-				site.adoptNumbers()
-			}
-		}
-	}
-	var adopters []string
-	for _, site := range s.inOrder {
-		if site.adopted {
-			adopters = append(adopters, site.Cluster)
-		}
-	}
-	if len(adopters) > 0 {
-		s.warn(fmt.Errorf("adopted values that packages already held into the plans of %s. If Nephio allocated them, its fabric "+
-			"also holds subnets and VLANs that no package shows; enter each in a plan with {reserved: true}", diag.Some(adopters, ", ")))
-	}
-}
-
 func (s *settlement) allocate() {
 	for _, site := range s.inOrder {
 		site.allocateAddresses()
@@ -258,16 +231,6 @@ func (s *settlement) allocate() {
 	}
 	s.reportShortages()
 	s.allocateNumbers()
-}
-
-// setRetired marks or unmarks an entry. It counts and reports one that is newly retired.
-func (s *settlement) setRetired(h *Hold, retired bool) (newly bool) {
-	newly = retired && !h.Retired
-	if newly {
-		s.Retired++
-	}
-	h.Retired = retired
-	return newly
 }
 
 // warnOfChanges makes sure that no package is renumbered silently.
@@ -279,7 +242,7 @@ func (s *site) warnOfChanges() {
 		}
 	}
 	for _, r := range s.vlans {
-		if now, ok := r.Answer(); ok && !r.Watched && r.Current != (IDs{}) && now != r.Current {
+		if now, ok := r.Answer(); ok && !r.Watched && r.Current.Count > 0 && now != r.Current {
 			s.warn(r.From.Errorf("", "changes from VLAN %s to VLAN %s, which the plan of cluster %s has for it", r.Current, now, s.Cluster))
 		}
 	}

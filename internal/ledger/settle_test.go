@@ -57,7 +57,7 @@ func networks(more ...string) map[string]*ledger.Network {
 
 type answer struct {
 	ledger.Value
-	vlan ledger.IDs
+	vlan ledger.Range
 }
 
 type outcome struct {
@@ -159,7 +159,7 @@ func TestPromiseSameAnywhere(t *testing.T) {
 		whole := settle(t, nil, all, nil)
 		for i, w := range all {
 			addresses, vlans := requests(all[i:i+1], nil)
-			ledger.Lookup(ledger.Cut(w.cluster, whole.input.Requests[i:i+1], whole.input.VLANRequests[i:i+1]), addresses, vlans)
+			ledger.Lookup(ledger.Cut(w.cluster, whole.input.Requests[i:i+1], whole.input.VLANRequests[i:i+1], nil), addresses, vlans)
 			assert.Equal(t, answersOf(t, all[i:i+1], addresses, vlans)[w], whole.answers[w])
 		}
 	})

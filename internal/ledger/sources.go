@@ -9,22 +9,17 @@ import (
 type source struct {
 	Prefix
 	role      string
-	aggregate *Block // set if it is one of the cluster's own
+	aggregate *Entry // set if it is one of the cluster's own
 }
 
 func (src source) selectedBy(r *Request) bool {
-	return src.Addr().Is6() == r.IPv6 && r.selects(seen{own: src.Labels, cluster: r.Cluster, role: src.role, ipv6: r.IPv6})
+	return src.Addr().Is6() == r.IPv6 && r.selects(prefixLabels{own: src.Labels, cluster: r.Cluster, role: src.role, ipv6: r.IPv6})
 }
 
 // listAggregates finds the cluster's aggregates among its blocks, of which there may be very many. Call it after
 // blocks have been removed.
 func (s *site) listAggregates() {
-	s.aggregates = nil
-	for _, b := range s.Blocks {
-		if b.Section == Aggregates {
-			s.aggregates = append(s.aggregates, b)
-		}
-	}
+	s.aggregates = filter(s.Blocks, func(b *Entry) bool { return b.Section == Aggregates })
 }
 
 // sources returns the cluster's aggregates that can serve a section, and then all the network's prefixes that can.
@@ -43,7 +38,7 @@ func (s *site) sourcesAround(network string, section Section, p netip.Prefix) []
 		return nil
 	}
 	own := slices.DeleteFunc(s.aggregateSources(n, section), func(src source) bool { return !Covers(src.Prefix.Prefix, p) })
-	return append(own, prefixSources(n.around(p), section)...)
+	return append(own, prefixSources(n.Around(p), section)...)
 }
 
 func (s *site) aggregateSources(n *Network, section Section) []source {
@@ -68,10 +63,10 @@ func (s *site) aggregateSources(n *Network, section Section) []source {
 	return sources
 }
 
-func prefixSources(prefixes []Prefix, section Section) []source {
+func prefixSources(prefixes []Prefix, sections ...Section) []source {
 	var sources []source
 	for _, p := range prefixes {
-		if p.Role() == section.Role() {
+		if slices.ContainsFunc(sections, func(s Section) bool { return s.Role() == p.Role() }) {
 			sources = append(sources, source{Prefix: p, role: p.Role()})
 		}
 	}
@@ -81,6 +76,10 @@ func prefixSources(prefixes []Prefix, section Section) []source {
 // selected returns the sources that a request selects.
 func selected(r *Request, sources []source) []source {
 	return slices.DeleteFunc(sources, func(src source) bool { return !src.selectedBy(r) })
+}
+
+func narrowest(sources []source) source {
+	return slices.MaxFunc(sources, func(a, b source) int { return a.Bits() - b.Bits() })
 }
 
 // named returns the sources that have a network name.

@@ -73,7 +73,8 @@ func (s *space) lowest(within netipx.IPRange, bits int) (netip.Prefix, bool) {
 	return netip.Prefix{}, false
 }
 
-func single(a netip.Addr) netip.Prefix { return netip.PrefixFrom(a, a.BitLen()) }
+// Single returns the prefix that holds just one address.
+func Single(a netip.Addr) netip.Prefix { return netip.PrefixFrom(a, a.BitLen()) }
 
 // Covers reports whether inner lies within outer.
 func Covers(outer, inner netip.Prefix) bool {
@@ -96,14 +97,14 @@ func firstHost(subnet netip.Prefix) netip.Addr {
 }
 
 // spaceIn returns what a block has for leases before any is made.
-func spaceIn(b *Block) *space {
+func spaceIn(b *Entry) *space {
 	s := newSpace(b.Prefix)
 	if b.Section == Subnets && hasEnds(b.Prefix) {
-		s.take(single(b.Prefix.Addr()))
-		s.take(single(netipx.PrefixLastIP(b.Prefix)))
+		s.take(Single(b.Prefix.Addr()))
+		s.take(Single(netipx.PrefixLastIP(b.Prefix)))
 	}
 	if b.Gateway.IsValid() {
-		s.take(single(b.Gateway))
+		s.take(Single(b.Gateway))
 	}
 	return s
 }
@@ -121,4 +122,52 @@ func (s *space) freeOf(p netip.Prefix) []netip.Prefix {
 		pieces = netipx.IPRangeFrom(from, to).AppendPrefixes(pieces)
 	}
 	return pieces
+}
+
+// spaceOf returns what no cluster has taken of a network.
+func (s *settlement) spaceOf(network string) *space {
+	if s.spaces[network] == nil {
+		s.spaces[network] = everywhere()
+	}
+	return s.spaces[network]
+}
+
+// parentSpace returns the space that a block is taken from: the cluster's innermost aggregate around it, or the network.
+func (s *site) parentSpace(b *Entry) *space {
+	var parent *Entry
+	for _, a := range s.aggregates {
+		isAround := a != b && a.Network == b.Network && s.inside[a] != nil && !a.Reserved && Covers(a.Prefix, b.Prefix)
+		if isAround && (parent == nil || a.Prefix.Bits() > parent.Prefix.Bits()) {
+			parent = a
+		}
+	}
+	if parent != nil {
+		return s.inside[parent]
+	}
+	return s.spaceOf(b.Network)
+}
+
+// place takes a block's addresses.
+func (s *site) place(b *Entry) {
+	s.parentSpace(b).take(b.Prefix)
+	if b.Section == Aggregates {
+		s.inside[b] = newSpace(b.Prefix)
+		for _, other := range s.overlapping(b) {
+			if other.Cluster == s.Cluster && Covers(b.Prefix, other.Prefix) {
+				s.inside[b].take(other.Prefix)
+			}
+		}
+	}
+	s.index.add(s.scopeOf(b), b)
+}
+
+// freeIn returns what a block has left for leases.
+func (s *site) freeIn(b *Entry) *space {
+	if s.inside[b] == nil {
+		s.inside[b] = spaceIn(b)
+		for _, l := range b.Leases {
+			s.inside[b].take(l.Prefix)
+		}
+	}
+	return s.inside[b]
 }

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,15 +8,8 @@ import (
 	"github.com/specialize/specialize/internal/diag"
 )
 
-func (r *VLANRequest) subject() string {
-	if r.Network != "" {
-		return "network " + r.Network
-	}
-	return r.Holder
-}
-
-// share answers a request from an entry, and with it every other request of the same network or holder.
-func (s *site) share(v *VLAN) {
+// share answers every open request that a VLAN fits.
+func (s *site) share(v *Entry) {
 	for _, r := range s.vlans {
 		if r.answer == nil && r.fits(v) {
 			r.answer = v
@@ -25,57 +17,7 @@ func (s *site) share(v *VLAN) {
 	}
 }
 
-func (s *site) matchVLANs() {
-	used := map[*VLAN]bool{}
-	for i, r := range s.vlans {
-		if i > 0 && r.answer != nil {
-			continue
-		}
-		var found *VLAN
-		for _, v := range s.VLANs {
-			switch {
-			case !r.fits(v):
-			case found == nil || found.Retired && !v.Retired:
-				found = v
-			case !v.Retired:
-				s.refuse(s.errorf, v.field(), "is a second VLAN for %s, beside %s; delete the one that is not meant", r.subject(), found.IDs)
-			}
-		}
-		if found != nil {
-			used[found] = true
-			s.share(found)
-		}
-	}
-	unseen := s.Unseen[s.Cluster]
-	retiredBefore := slices.DeleteFunc(slices.Clone(s.VLANs), func(v *VLAN) bool { return !v.Retired || used[v] })
-	for _, v := range s.VLANs {
-		// An unseen package may be on any network.
-		known := used[v] || len(unseen) == 0 || v.Network == "" && !slices.Contains(unseen, v.Package())
-		if !v.Reserved && known && s.setRetired(&v.Hold, !used[v]) {
-			s.warnOfOrphanVLAN(v)
-			supersedeVLANs(v, retiredBefore)
-		}
-	}
-}
-
-func (s *site) checkVLANs() {
-	var kept []*VLAN
-	for _, v := range s.VLANs {
-		i := slices.IndexFunc(kept, func(other *VLAN) bool { return other.IDs.Overlaps(v.IDs) && (!other.Reserved || !v.Reserved) })
-		if i < 0 {
-			kept = append(kept, v)
-			continue
-		}
-		s.refuse(s.errorf, v.field(), "is %s, but overlaps VLAN %s, which is %s; change one of the two", v, kept[i].IDs, kept[i])
-		if v.Reserved { // a reservation never gives way
-			kept[i], v = v, kept[i]
-		}
-		s.unshare(v)
-	}
-	s.VLANs = kept
-}
-
-func (s *site) unshare(v *VLAN) {
+func (s *site) unshare(v *Entry) {
 	for _, r := range s.vlans {
 		if r.answer == v {
 			r.answer = nil
@@ -83,40 +25,83 @@ func (s *site) unshare(v *VLAN) {
 	}
 }
 
-// enterVLAN gives a request particular ids, in place of retired entries if it may, or says why it cannot have them.
-func (s *site) enterVLAN(r *VLANRequest, ids IDs, displace bool) (fault string) {
-	for _, v := range s.VLANs {
-		if v.IDs.Overlaps(ids) && (!v.Retired || !displace) {
-			return "is taken: in cluster " + s.Cluster + " VLAN " + v.IDs.String() + " is " + v.String()
+func (s *site) matchVLANs() {
+	used := map[*Entry]bool{}
+	for _, r := range s.vlans {
+		if r.answer != nil {
+			continue
+		}
+		if v := s.pick(filter(s.VLANs, r.fits)); v != nil {
+			used[v] = true
+			s.share(v)
 		}
 	}
-	v := &VLAN{IDs: ids, Network: r.Network, Hold: Hold{Holder: r.Holder}}
-	s.VLANs = append(slices.DeleteFunc(s.VLANs, func(old *VLAN) bool { return old.IDs.Overlaps(ids) }), v)
+	unseen := s.Unseen[s.Cluster]
+	var orphans []*Entry
+	for _, v := range s.VLANs {
+		// An unseen package may be on any network.
+		known := used[v] || len(unseen) == 0 || v.Network == "" && !slices.Contains(unseen, v.Package())
+		if !v.Reserved && known && s.setRetired(v, !used[v]) {
+			s.warnOfOrphanVLAN(v)
+			orphans = append(orphans, v)
+		}
+	}
+	s.supersede(orphans)
+}
+
+// checkVLANs finds the VLANs that overlap. If the cluster is movable, it drops one of each pair, but never a reservation.
+func (s *site) checkVLANs() {
+	all := s.VLANs
+	s.VLANs = nil
+	for _, v := range all {
+		other := s.obstacle(v)
+		if other == nil {
+			s.Add(v)
+			continue
+		}
+		s.refuse(s.errorf, v.field(), "is %s, but overlaps %s, which is %s; change one of the two", v.Whose(), other, other.Whose())
+		if v.Reserved {
+			s.remove(other)
+			s.unshare(other)
+			s.Add(v)
+		}
+		s.unshare(v)
+	}
+}
+
+// enterVLAN gives a request particular ids, in place of retired entries if it may, or says why it cannot have them.
+func (s *site) enterVLAN(r *VLANRequest, ids Range, displace bool) (fault string) {
+	v := r.Entry(ids)
+	others := s.overlapping(v)
+	if other := find(others, func(other *Entry) bool { return !other.Retired || !displace }); other != nil {
+		return fmt.Sprintf("is taken: in cluster %s %s is %s", s.Cluster, other, other.Whose())
+	}
+	for _, retired := range others {
+		s.remove(retired)
+	}
+	s.share(s.Add(v))
 	s.Added++
-	s.share(v)
 	return ""
 }
 
-// liveEntry returns the entry that the request's network or holder has already, if it is in use.
-func (s *site) liveEntry(r *VLANRequest) *VLAN {
-	if i := slices.IndexFunc(s.VLANs, func(v *VLAN) bool { return r.isFor(v) && !v.Retired }); i >= 0 {
-		return s.VLANs[i]
-	}
-	return nil
+// liveVLAN returns the entry that the request's network or holder has in use, or nil.
+func (s *site) liveVLAN(r *VLANRequest) *Entry {
+	return find(s.VLANs, func(v *Entry) bool { return r.isFor(v) && !v.Retired })
 }
 
+// adoptVLANs enters the ids that are asked for by value, and then those that packages hold.
 func (s *site) adoptVLANs() {
 	for _, r := range s.vlans {
-		if r.answer != nil || r.Static == (IDs{}) || r.LookupOnly {
+		if r.answer != nil || r.Static.Count == 0 || r.LookupOnly {
 			continue
 		}
 		field := "spec.vlanID"
-		if r.Static.Len() > 1 {
+		if r.Static.Count > 1 {
 			field = "spec.range"
 		}
-		if v := s.liveEntry(r); v != nil {
-			s.refuse(r.From.Errorf, field, "is %s, but in cluster %s %s has VLAN %s; ask for that", r.Static, s.Cluster, r.subject(), v.IDs)
-			s.setRetired(&v.Hold, true)
+		if v := s.liveVLAN(r); v != nil {
+			s.refuse(r.From.Errorf, field, "is %s, but in cluster %s %s has %s; ask for that", r.Static, s.Cluster, r.owner(), v)
+			s.setRetired(v, true)
 			s.unshare(v)
 		}
 		if fault := s.enterVLAN(r, r.Static, true); fault != "" {
@@ -124,7 +109,7 @@ func (s *site) adoptVLANs() {
 		}
 	}
 	for _, r := range s.vlans {
-		if r.answer != nil || r.Static != (IDs{}) || r.Current.Len() != r.Size || r.LookupOnly {
+		if r.answer != nil || r.Static.Count > 0 || r.Current.Count != r.Size || r.LookupOnly {
 			continue
 		}
 		if fault := s.enterVLAN(r, r.Current, !r.Hinted); fault == "" {
@@ -135,54 +120,68 @@ func (s *site) adoptVLANs() {
 	}
 }
 
+// vlanSet is a set of VLAN ids.
+type vlanSet [LastVLAN + 1]bool
+
+func (set *vlanSet) add(ids Range) {
+	for id := ids.First; id <= ids.Last(); id++ {
+		set[id] = true
+	}
+}
+
+// keptVLANs returns the ids that only a request for just that id can get: those that a Network names as its own, and
+// the reservations of the plan [NoCluster]. A real cluster of that name keeps its plan to itself.
+func (s *settlement) keptVLANs() (kept vlanSet) {
+	for _, n := range s.Networks {
+		if n.VLANs.Count == 1 {
+			kept.add(n.VLANs)
+		}
+	}
+	if shared := s.sites[NoCluster]; shared != nil && len(shared.requests)+len(shared.vlans) == 0 {
+		for _, v := range shared.VLANs {
+			if v.Reserved {
+				kept.add(v.Range)
+			}
+		}
+	}
+	return kept
+}
+
 // allocateVLANs serves the networks with the narrowest choice first, so that nobody takes the one id that they can use.
 func (s *site) allocateVLANs() {
-	all := IDs{FirstVLAN, LastVLAN}
-	choice := func(r *VLANRequest) IDs {
-		if n := s.Networks[r.Network]; n != nil {
-			return cmp.Or(n.VLANs, all)
+	choice := func(r *VLANRequest) Range {
+		if n := s.Networks[r.Network]; n != nil && n.VLANs.Count > 0 {
+			return n.VLANs
 		}
-		return all
+		return Between(FirstVLAN, LastVLAN)
 	}
-	open := slices.DeleteFunc(slices.Clone(s.vlans), func(r *VLANRequest) bool { return r.answer != nil || r.LookupOnly })
+	open := filter(s.vlans, func(r *VLANRequest) bool { return r.answer == nil && !r.LookupOnly })
 	if len(open) == 0 {
 		return
 	}
-	slices.SortStableFunc(open, func(a, b *VLANRequest) int { return choice(a).Len() - choice(b).Len() })
-	var taken, spokenFor [LastVLAN + 1]bool
-	mark := func(ids IDs) {
-		for id := ids.First; id <= ids.Last; id++ {
-			taken[id] = true
-		}
-	}
+	slices.SortStableFunc(open, func(a, b *VLANRequest) int { return choice(a).Count - choice(b).Count })
+	taken, kept := vlanSet{}, s.keptVLANs()
 	for _, v := range s.VLANs {
-		mark(v.IDs)
-	}
-	for _, n := range s.Networks {
-		spokenFor[n.VLANs.First] = spokenFor[n.VLANs.First] || n.VLANs.Len() == 1
-	}
-	for _, ids := range s.vlansReservedEverywhere() {
-		for id := ids.First; id <= ids.Last; id++ {
-			spokenFor[id] = true
-		}
+		taken.add(v.Range)
 	}
 	for i, r := range open {
-		if r.answer != nil || i > 0 && open[i-1].answer == nil && open[i-1].subject() == r.subject() {
+		hasFailed := i > 0 && open[i-1].answer == nil && open[i-1].owner() == r.owner()
+		if r.answer != nil || hasFailed {
 			continue
 		}
-		if v := s.liveEntry(r); v != nil {
-			s.fail(r.From.Errorf("", "asks for %d VLANs, but in cluster %s %s has %s; ask for that many", r.Size, s.Cluster, r.subject(), v.IDs))
+		if v := s.liveVLAN(r); v != nil {
+			s.fail(r.From.Errorf("", "asks for %d VLANs, but in cluster %s %s has %s; ask for that many", r.Size, s.Cluster, r.owner(), v.Range))
 			continue
 		}
-		from, run := choice(r), 0
-		for id := from.First; id <= from.Last && r.answer == nil; id++ {
-			run++
-			if taken[id] || spokenFor[id] && from.Len() > 1 {
-				run = 0
-			} else if run == r.Size {
-				ids := IDs{id - run + 1, id}
+		from, free := choice(r), 0
+		for id := from.First; id <= from.Last() && r.answer == nil; id++ {
+			free++
+			if taken[id] || kept[id] && from.Count > 1 {
+				free = 0
+			} else if free == r.Size {
+				ids := Between(id-free+1, id)
 				s.enterVLAN(r, ids, false)
-				mark(ids)
+				taken.add(ids)
 			}
 		}
 		if r.answer == nil {
@@ -191,20 +190,18 @@ func (s *site) allocateVLANs() {
 	}
 }
 
-func (s *site) noVLAN(r *VLANRequest, from IDs) error {
+func (s *site) noVLAN(r *VLANRequest, from Range) error {
 	var inUse []string
 	retired := 0
-	for _, v := range s.VLANs {
-		if v.IDs.Overlaps(from) {
-			inUse = append(inUse, v.IDs.String()+" is "+v.String())
-			if v.Retired {
-				retired += v.IDs.Len()
-			}
+	for _, v := range s.overlapping(r.Entry(from)) {
+		inUse = append(inUse, v.Key()+" is "+v.Whose())
+		if v.Retired {
+			retired += v.Range.Count
 		}
 	}
 	return r.From.Errorf("", "needs %d free VLAN in %s for %s, but in cluster %s those are taken (%s; %d retired); "+
-		"change the Network's annotation specialize.krm/vlan or the plan, or free retired ids with reclaim=true",
-		r.Size, from, r.subject(), s.Cluster, diag.Some(inUse, ", "), retired)
+		"change the Network's annotation specialize.krm/vlan or the plan, or free retired ids with --reclaim",
+		r.Size, from, r.owner(), s.Cluster, diag.Some(inUse, ", "), retired)
 }
 
 // warnOfVLANsOutsideTheirRange tells of the VLANs that stay although their Network now asks for others.
@@ -213,8 +210,8 @@ func (s *settlement) warnOfVLANsOutsideTheirRange() {
 	for _, site := range s.inOrder {
 		for _, v := range site.VLANs {
 			n := s.Networks[v.Network]
-			if s.WithVLANs && n != nil && n.VLANs != (IDs{}) && !v.Retired && !v.Reserved && !n.VLANs.Overlaps(v.IDs) {
-				outside[v.Network] = append(outside[v.Network], site.Cluster+" keeps "+v.IDs.String())
+			if s.WithVLANs && n != nil && n.VLANs.Count > 0 && !v.Retired && !v.Reserved && !n.VLANs.Overlaps(v.Range) {
+				outside[v.Network] = append(outside[v.Network], site.Cluster+" keeps "+v.Key())
 			}
 		}
 	}

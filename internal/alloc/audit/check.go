@@ -12,39 +12,34 @@ import (
 	"github.com/specialize/specialize/internal/ledger"
 )
 
-// held is a use together with its package.
-type held struct {
-	*Use
-	pkg *Package
-}
-
-func (h held) where() string {
-	if h.pkg.Cluster == "" {
-		return h.Label
+// where names the interface, data network or claim that has a value.
+func where(e *ledger.Entry) string {
+	if e.Cluster == "" {
+		return e.Requirement()
 	}
-	return h.Label + " in cluster " + h.pkg.Cluster
+	return e.Requirement() + " in cluster " + e.Cluster
 }
 
-func (h held) clash(other held, format string, args ...any) error {
-	return h.From.Errorf("", "has %s on %s, and %s has %s on %s: %s; change one, or put both below one plan root and run once with reallocate=%s",
-		h.Use, h.where(), other.From, other.Use, other.where(), fmt.Sprintf(format, args...), cmp.Or(h.pkg.Cluster, "<cluster>"))
+func clash(e, other *ledger.Entry, format string, args ...any) error {
+	return e.From.Errorf("", "has %s on %s, and %s has %s on %s: %s; change one, or put both below one plan root and run once with --reallocate=%s",
+		e, where(e), other.From, other, where(other), fmt.Sprintf(format, args...), cmp.Or(e.Cluster, "<cluster>"))
 }
 
 // Check returns an error for each value that collides with another or disagrees with its cluster's plan.
 func Check(packages []*Package, plans []*ledger.Plan) error {
 	var errs []error
-	var prefixes, vlans []held
+	var prefixes, vlans []*ledger.Entry
 	attachments := map[string][]nodelinks.Use{}
 	for _, p := range packages {
 		errs = append(errs, p.Faults...)
 		if p.Cluster != "" {
 			attachments[p.Cluster] = append(attachments[p.Cluster], p.Attachments...)
 		}
-		for i := range p.Uses {
-			if h := (held{&p.Uses[i], p}); h.VLAN == 0 {
-				prefixes = append(prefixes, h)
+		for _, e := range p.Uses {
+			if e.Section != ledger.VLANs {
+				prefixes = append(prefixes, e)
 			} else if p.Cluster != "" {
-				vlans = append(vlans, h)
+				vlans = append(vlans, e)
 			}
 		}
 	}
@@ -53,107 +48,95 @@ func Check(packages []*Package, plans []*ledger.Plan) error {
 	return errors.Join(slices.Concat(errs, checkPrefixes(prefixes), checkVLANs(vlans), checkPlans(slices.Concat(prefixes, vlans), plans))...)
 }
 
-// checkPrefixes sweeps each network in address order, in which a prefix comes right before all that lie within it.
-func checkPrefixes(uses []held) (errs []error) {
-	slices.SortStableFunc(uses, func(a, b held) int {
-		if a.Network != b.Network {
-			return strings.Compare(a.Network, b.Network)
-		}
-		return cmp.Or(a.Prefix.Masked().Compare(b.Prefix.Masked()), a.Prefix.Addr().Compare(b.Prefix.Addr()))
+// checkPrefixes goes through each network in address order, in which a prefix comes right before all that lie within it.
+func checkPrefixes(uses []*ledger.Entry) (errs []error) {
+	// An address takes its whole subnet from other clusters.
+	span := func(e *ledger.Entry) netip.Prefix { return e.Value().Prefix.Masked() }
+	slices.SortStableFunc(uses, func(a, b *ledger.Entry) int {
+		return cmp.Or(strings.Compare(a.Network, b.Network), span(a).Compare(span(b)), a.Prefix.Addr().Compare(b.Prefix.Addr()))
 	})
-	var outer, previous held
-	for _, h := range uses {
+	var outer, previous *ledger.Entry
+	for _, e := range uses {
+		if outer == nil || outer.Network != e.Network || !span(outer).Overlaps(span(e)) {
+			outer = e
+		}
+		gateway, outerGateway := e.Value().Gateway, outer.Value().Gateway
+		inOtherCluster := e.Cluster != outer.Cluster && e.Cluster != "" && outer.Cluster != ""
 		switch {
-		case !h.Block && h.Prefix.Addr() == h.Gateway:
-			errs = append(errs, h.From.Errorf("", "has %s on %s, which is its own gateway; give it another address", h.Use, h.where()))
-		case outer.Use == nil || outer.Network != h.Network || !outer.Prefix.Overlaps(h.Prefix):
-		case !h.Block && !previous.Block && h.Prefix.Addr() == previous.Prefix.Addr():
-			errs = append(errs, h.clash(previous, "the address is a duplicate in network %s", h.Network))
-		case h.Block || outer.Block:
-			errs = append(errs, h.clash(outer, "a pool overlaps the other in network %s", h.Network))
-		case h.pkg.Cluster != outer.pkg.Cluster && h.pkg.Cluster != "" && outer.pkg.Cluster != "", h.Prefix.Bits() != outer.Prefix.Bits():
-			errs = append(errs, h.clash(outer, "the subnets overlap in network %s", h.Network))
-		case h.Gateway != outer.Gateway && h.Gateway.IsValid() && outer.Gateway.IsValid():
-			errs = append(errs, h.clash(outer, "one subnet has two gateways in network %s", h.Network))
+		case e.Prefix.Addr() == gateway:
+			errs = append(errs, e.From.Errorf("", "has %s on %s, which is its own gateway; give it another address", e, where(e)))
+		case e == outer:
+		case e.Section == ledger.Pools || outer.Section == ledger.Pools:
+			errs = append(errs, clash(e, outer, "a pool overlaps the other in network %s", e.Network))
+		case e.Prefix == previous.Prefix:
+			errs = append(errs, clash(e, previous, "the address is a duplicate in network %s", e.Network))
+		case inOtherCluster || span(e) != span(outer):
+			errs = append(errs, clash(e, outer, "the subnets overlap in network %s", e.Network))
+		case gateway != outerGateway && gateway.IsValid() && outerGateway.IsValid():
+			errs = append(errs, clash(e, outer, "one subnet has two gateways in network %s", e.Network))
 		}
-		previous = h
-		if outer.Use == nil || outer.Network != h.Network || !outer.Prefix.Overlaps(h.Prefix) {
-			outer = h
-		}
+		previous = e
 	}
 	return errs
 }
 
-func checkVLANs(uses []held) (errs []error) {
+func checkVLANs(uses []*ledger.Entry) (errs []error) {
 	type id struct {
 		cluster string
-		vlan    int
+		vlan    ledger.Range
 	}
-	byID, byNetwork := map[id]held{}, map[[2]string]held{}
-	for _, h := range uses {
-		idKey, networkKey := id{h.pkg.Cluster, h.VLAN}, [2]string{h.pkg.Cluster, h.Network}
-		if first, known := byID[idKey]; !known {
-			byID[idKey] = h
-		} else if first.Network != h.Network {
-			errs = append(errs, h.clash(first, "networks %s and %s share a duplicate VLAN", h.Network, first.Network))
+	byID, byNetwork := map[id]*ledger.Entry{}, map[[2]string]*ledger.Entry{}
+	for _, e := range uses {
+		idKey, networkKey := id{e.Cluster, e.Range}, [2]string{e.Cluster, e.Network}
+		if first := byID[idKey]; first == nil {
+			byID[idKey] = e
+		} else if first.Network != e.Network {
+			errs = append(errs, clash(e, first, "networks %s and %s share a duplicate VLAN", e.Network, first.Network))
 		}
-		if first, known := byNetwork[networkKey]; !known {
-			byNetwork[networkKey] = h
-		} else if first.VLAN != h.VLAN {
-			errs = append(errs, h.clash(first, "network %s has two VLANs in one cluster", h.Network))
+		if first := byNetwork[networkKey]; first == nil {
+			byNetwork[networkKey] = e
+		} else if first.Range != e.Range {
+			errs = append(errs, clash(e, first, "network %s has two VLANs in one cluster", e.Network))
 		}
 	}
 	return errs
 }
 
-// checkPlans looks each use up in its plan. A network that no plan has is the author's own affair.
-func checkPlans(uses []held, plans []*ledger.Plan) (errs []error) {
+// checkPlans looks each value up in its plan. A network that no plan has is the author's own affair.
+func checkPlans(uses []*ledger.Entry, plans []*ledger.Plan) (errs []error) {
 	type key struct {
 		cluster, network string
 		prefix           netip.Prefix
 	}
-	type entry struct {
-		*ledger.Block
-		hold ledger.Hold
-	}
-	byCluster, planned, entries := map[string]*ledger.Plan{}, map[string]bool{}, map[key]entry{}
+	byCluster, planned, entries := map[string]*ledger.Plan{}, map[string]bool{}, map[key]*ledger.Entry{}
 	for _, p := range plans {
 		byCluster[p.Cluster] = p
-		for _, b := range p.Blocks {
-			planned[b.Network], entries[key{p.Cluster, b.Network, b.Prefix}] = true, entry{b, b.Hold}
-			for _, l := range b.Leases {
-				entries[key{p.Cluster, b.Network, l.Prefix}] = entry{b, l.Hold}
+		for e := range p.Entries() {
+			if e.Prefix.IsValid() {
+				planned[e.Network] = true
+				entries[key{p.Cluster, e.Network, e.Prefix}] = e
 			}
 		}
 	}
-	for _, h := range uses {
-		plan := byCluster[h.pkg.Cluster]
-		if h.pkg.Cluster == "" || !planned[h.Network] {
+	for _, use := range uses {
+		plan := byCluster[use.Cluster]
+		if use.Cluster == "" || !planned[use.Network] {
 			continue
 		}
 		if plan == nil {
-			errs = append(errs, h.From.Errorf("", "has addresses in cluster %s, which has no plan; restore the plan from git, "+
-				"or run once with reallocate=%s", h.pkg.Cluster, h.pkg.Cluster))
+			errs = append(errs, use.From.Errorf("", "has addresses in cluster %s, which has no plan; restore the plan from git, "+
+				"or run once with --reallocate=%[1]s", use.Cluster))
 			continue
 		}
-		value, says := h.Prefix, ""
-		if !h.Block && h.VLAN == 0 {
-			value = netip.PrefixFrom(value.Addr(), value.Addr().BitLen())
-		}
-		switch e, known := entries[key{plan.Cluster, h.Network, value}]; {
-		case h.VLAN != 0:
-			says = vlanSays(plan, h)
-		case isReserved(plan, h.Network, value):
-		case !known || e.hold.Holder == "":
-			says = "has no such lease" + leasesOf(plan, h)
-		case e.hold.Retired || e.hold.Package() != h.pkg.Name || !h.Block && e.hold.Holder != h.pkg.Name+"/"+h.Label:
-			says = "has it " + e.hold.String() + leasesOf(plan, h)
-		case !h.Block && e.Section == ledger.Subnets && (e.Prefix.Bits() != h.Prefix.Bits() || e.Gateway.IsValid() && e.Gateway != h.Gateway):
-			says = fmt.Sprintf("has subnet %s with the gateway %s", e.Prefix, e.Gateway)
+		var says string
+		if use.Section == ledger.VLANs {
+			says = vlanSays(plan, use)
+		} else {
+			says = entrySays(plan, entries[key{plan.Cluster, use.Network, use.Prefix}], use)
 		}
 		if says != "" {
-			errs = append(errs, h.From.Errorf("", "has %s on %s, and %s %s; run fleet or render on the plan root, which makes them agree",
-				h.Use, h.where(), cmp.Or[fmt.Stringer](plan.From, newPlan(plan.Cluster)), says))
+			errs = append(errs, use.From.Errorf("", "has %s on %s, and %s %s; run fleet or render on the plan root, which makes them agree",
+				use, where(use), cmp.Or[fmt.Stringer](plan.From, newPlan(plan.Cluster)), says))
 		}
 	}
 	return errs
@@ -164,38 +147,57 @@ type newPlan string
 
 func (cluster newPlan) String() string { return "the plan of " + string(cluster) }
 
-func vlanSays(plan *ledger.Plan, h held) string {
-	says := "has no VLAN for network " + h.Network
+// entrySays tells how the plan's entry for a value, which may be nil, differs from its use. It returns "" if they agree.
+func entrySays(plan *ledger.Plan, e, use *ledger.Entry) string {
+	says := ""
+	switch {
+	case e == nil || e.Holder == "":
+		says = "has no such lease" + leasesOf(plan, use)
+	case e.Retired || e.Package() != use.Package() || use.Section != ledger.Pools && e.Holder != use.Holder:
+		says = "has it " + e.Whose() + leasesOf(plan, use)
+	case e.IsAddress() && (e.Block.Prefix != use.Home().Prefix || e.Block.Gateway.IsValid() && e.Block.Gateway != use.Home().Gateway):
+		says = fmt.Sprintf("has subnet %s with the gateway %s", e.Block.Prefix, e.Block.Gateway)
+	}
+	if says == "" || isReserved(plan, use) {
+		return ""
+	}
+	return says
+}
+
+func vlanSays(plan *ledger.Plan, use *ledger.Entry) string {
+	says := "has no VLAN for network " + use.Network
 	for _, v := range plan.VLANs {
-		if covers := v.IDs.Overlaps(ledger.IDs{First: h.VLAN, Last: h.VLAN}); covers && (v.Reserved || v.Network == h.Network && !v.Retired) {
+		isNetworks := v.Network == use.Network && !v.Retired
+		if v.Range.Overlaps(use.Range) && (v.Reserved || isNetworks) {
 			return ""
-		} else if v.Network == h.Network && !v.Retired {
-			says = fmt.Sprintf("has VLAN %s for network %s", v.IDs, h.Network)
+		}
+		if isNetworks {
+			says = fmt.Sprintf("has %s for network %s", v, use.Network)
 		}
 	}
 	return says
 }
 
-func isReserved(plan *ledger.Plan, network string, value netip.Prefix) bool {
-	return slices.ContainsFunc(plan.Blocks, func(b *ledger.Block) bool {
-		return b.Network == network && ledger.Covers(b.Prefix, value) &&
-			(b.Reserved || slices.ContainsFunc(b.Leases, func(l *ledger.Lease) bool { return l.Reserved && ledger.Covers(l.Prefix, value) }))
-	})
+func isReserved(plan *ledger.Plan, use *ledger.Entry) bool {
+	for e := range plan.Entries() {
+		if e.Reserved && e.Network == use.Network && ledger.Covers(e.Prefix, use.Prefix) {
+			return true
+		}
+	}
+	return false
 }
 
-// leasesOf says what the plan has for the use's holder instead.
-func leasesOf(plan *ledger.Plan, h held) string {
+// leasesOf says what the plan has for the value's holder instead.
+func leasesOf(plan *ledger.Plan, use *ledger.Entry) string {
 	var values []string
-	holder := h.pkg.Name + "/" + h.Label
-	for _, b := range plan.Blocks {
-		for _, l := range b.Leases {
-			if b.Network == h.Network && !l.Retired && (l.Holder == holder || strings.HasPrefix(l.Holder, holder+"/")) {
-				values = append(values, ledger.Key(l.Prefix))
-			}
+	for e := range plan.Entries() {
+		isOwn := e.Holder == use.Holder || strings.HasPrefix(e.Holder, use.Holder+"/")
+		if e.Block != nil && e.Network == use.Network && !e.Retired && isOwn {
+			values = append(values, e.Key())
 		}
 	}
 	if values == nil {
 		return ""
 	}
-	return fmt.Sprintf(", but %s for %s", strings.Join(values, " and "), holder)
+	return fmt.Sprintf(", but %s for %s", strings.Join(values, " and "), use.Holder)
 }

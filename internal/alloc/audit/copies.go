@@ -7,6 +7,7 @@ import (
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -28,10 +29,11 @@ func StaleCopies(list *krm.List) error {
 			continue
 		}
 		now := UsesOf(found[0])
-		for _, u := range usesOf(nf.ReadDeployment(copied)) {
-			if u.VLAN == 0 && !slices.ContainsFunc(now, func(n Use) bool { return n.Label == u.Label && n.Prefix == u.Prefix }) {
+		for _, u := range new(Package).usesOf(nf.ReadDeployment(copied)) {
+			isSame := func(e *ledger.Entry) bool { return e.Holder == u.Holder && e.Value().Prefix == u.Value().Prefix }
+			if u.Prefix.IsValid() && !slices.ContainsFunc(now, isSame) {
 				errs = append(errs, copied.Errorf("has %s on %s, and %s does not; run fleet or render on the plan root, which copies it again",
-					u.Prefix, u.Label, diag.OriginOf(found[0])))
+					u.Value().Prefix, u.Requirement(), diag.OriginOf(found[0])))
 			}
 		}
 	}

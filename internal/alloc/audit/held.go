@@ -15,7 +15,8 @@ import (
 
 // Held lists the values that a generated package shows.
 type Held struct {
-	Uses []Use
+	// Uses may have holders that name no package or cluster. See [ledger.Entry.HeldBy].
+	Uses []*ledger.Entry
 	// Granted is its slice, or the copy of that on its Kptfile, or nil. Without it the values come from Deployments.
 	Granted     *ledger.Plan
 	Deployments []nf.Deployment
@@ -31,9 +32,9 @@ func HeldBy(objects []*krm.Object) *Held {
 			return &Held{Uses: ofSlice(slice, granted).Uses, Granted: granted}
 		}
 		if nephio.NFDeployment.Is(o) {
-			nf := nf.ReadDeployment(o.Root())
-			held.Deployments = append(held.Deployments, nf)
-			held.Uses = append(held.Uses, usesOf(nf)...)
+			deployment := nf.ReadDeployment(o.Root())
+			held.Deployments = append(held.Deployments, deployment)
+			held.Uses = append(held.Uses, new(Package).usesOf(deployment)...)
 		}
 	}
 	return held
@@ -54,7 +55,7 @@ func sliceIn(o *krm.Object) *krm.Object {
 	return slice
 }
 
-// GrantedText returns a slice's values as the annotation [generated.GrantedKey] holds them.
+// GrantedText returns a slice's values as the annotation [layout.GrantedKey] holds them.
 func GrantedText(slice *krm.Object) string {
 	spec := slice.Clone().Get("spec")
 	spec.Delete("peers")
@@ -66,16 +67,4 @@ func GrantedText(slice *krm.Object) string {
 		}
 	}
 	return string(spec.JSON())
-}
-
-// AsFormer returns the use as a value that the package had.
-func (u Use) AsFormer(cluster, pkg string) *ledger.Former {
-	f := &ledger.Former{Cluster: cluster, Holder: pkg + "/" + u.Label, Network: u.Network, Section: ledger.Subnets, Value: u.Value, VLAN: u.VLAN}
-	switch {
-	case u.Block:
-		f.Section, f.IsBlock = ledger.Pools, true
-	case u.Prefix.IsSingleIP():
-		f.Section, f.IsBlock = ledger.Loopbacks, true
-	}
-	return f
 }

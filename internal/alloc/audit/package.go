@@ -4,8 +4,6 @@ package audit
 import (
 	"net/netip"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/specialize/specialize/internal/alloc/claims"
 	"github.com/specialize/specialize/internal/diag"
@@ -26,7 +24,8 @@ import (
 type Package struct {
 	// Cluster is empty if the package does not say.
 	Name, Cluster string
-	Uses          []Use
+	// Uses has its addresses, pools and VLANs. A holder ends in the name of the interface, the data network or the claim.
+	Uses []*ledger.Entry
 	// Attachments is what its NADs do with the nodes' network.
 	Attachments []nodelinks.Use
 	// Faults is where the package disagrees with itself.
@@ -38,25 +37,18 @@ type Package struct {
 	kptfile diag.Origin
 }
 
-// Use is one address, block or VLAN in a network.
-type Use struct {
-	From diag.Origin
-	// Label is the interface, the data network, or the claim's holder.
-	Label, Network string
-	// Value is an address with its subnet's length, or with Block set a pool or another whole block.
-	ledger.Value
-	Block bool
-	VLAN  int
+// use returns a value that an object shows as an entry of the package. The label is the interface, data network or claim.
+func (p *Package) use(from ledger.Origin, label string, e *ledger.Entry) *ledger.Entry {
+	e.Cluster, e.Holder, e.From = p.Cluster, p.Name+"/"+label, from
+	return e
 }
 
-func (u Use) String() string {
-	switch {
-	case u.VLAN != 0:
-		return "VLAN " + strconv.Itoa(u.VLAN)
-	case u.Block:
-		return u.Prefix.String()
-	}
-	return u.Value.String()
+func poolEntry(network string, prefix netip.Prefix) *ledger.Entry {
+	return &ledger.Entry{Section: ledger.Pools, Network: network, Prefix: prefix}
+}
+
+func vlanEntry(network string, id int) *ledger.Entry {
+	return &ledger.Entry{Section: ledger.VLANs, Network: network, Range: ledger.One(id)}
 }
 
 // Of reads a package's NFDeployments, NADs, rails and claims.
@@ -64,7 +56,7 @@ func Of(pkg *krm.Package) *Package {
 	all := cni.ReadAll(pkg)
 	p := &Package{Name: pkg.Name(), Cluster: workloadcluster.SiteOf(pkg), Attachments: nodelinks.UsesIn(pkg, all)}
 	for _, b := range networks.RailBlocks(pkg.Of(networks.RailPoolType())) {
-		p.Uses = append(p.Uses, Use{From: diag.OriginOf(b.Pool), Label: b.Pool.Name(), Network: b.Network, Value: ledger.Value{Prefix: b.Prefix}, Block: true})
+		p.Uses = append(p.Uses, p.use(diag.OriginOf(b.Pool), b.Pool.Name(), poolEntry(b.Network, b.Prefix)))
 	}
 	nads := map[string]*cni.NAD{}
 	for i, nad := range all {
@@ -78,7 +70,7 @@ func Of(pkg *krm.Package) *Package {
 			}
 		}
 		p.checkPools(deployment)
-		p.Uses, p.deployments = append(p.Uses, usesOf(deployment)...), append(p.deployments, deployment.From)
+		p.Uses, p.deployments = append(p.Uses, p.usesOf(deployment)...), append(p.deployments, deployment.From)
 	}
 	if layout.IsGenerated(pkg) {
 		p.numbers, p.kptfile = layout.NumbersOf(pkg.Kptfile), diag.OriginOf(pkg.Kptfile)
@@ -100,24 +92,24 @@ func (p *Package) checkPools(deployment nf.Deployment) {
 	}
 }
 
-// UsesOf reads the values of one NFDeployment.
-func UsesOf(o *krm.Object) []Use { return usesOf(nf.ReadDeployment(o.Root())) }
+// UsesOf reads the values of one NFDeployment. Their holders name no package.
+func UsesOf(o *krm.Object) []*ledger.Entry { return new(Package).usesOf(nf.ReadDeployment(o.Root())) }
 
-func usesOf(deployment nf.Deployment) []Use {
-	var uses []Use
+func (p *Package) usesOf(deployment nf.Deployment) []*ledger.Entry {
+	var uses []*ledger.Entry
 	for _, i := range deployment.Interfaces {
 		if i.Network == "" || i.Network == nephio.DefaultNetwork {
 			continue
 		}
 		for _, address := range i.Addresses {
-			uses = append(uses, Use{From: deployment.From, Label: i.Name, Network: i.Network, Value: address})
+			uses = append(uses, p.use(deployment.From, i.Name, ledger.Address(i.Network, address)))
 		}
 		if i.VLAN != 0 {
-			uses = append(uses, Use{From: deployment.From, Label: i.Name, Network: i.Network, VLAN: i.VLAN})
+			uses = append(uses, p.use(deployment.From, i.Name, vlanEntry(i.Network, i.VLAN)))
 		}
 	}
 	for _, pool := range deployment.Pools {
-		uses = append(uses, Use{From: deployment.From, Label: pool.DataNetwork, Network: pool.Network, Value: ledger.Value{Prefix: pool.Prefix}, Block: true})
+		uses = append(uses, p.use(deployment.From, pool.DataNetwork, poolEntry(pool.Network, pool.Prefix)))
 	}
 	return uses
 }
@@ -125,36 +117,39 @@ func usesOf(deployment nf.Deployment) []Use {
 // addClaims adds the values that only a claim has. In a ready package, a claim must agree with the NFDeployment.
 func (p *Package) addClaims(requests claims.Requests, ready bool) {
 	type key struct {
-		label, network string
-		ipv6, vlan     bool
+		holder, network string
+		ipv6, vlan      bool
 	}
-	deployed, blocks := map[key]Use{}, map[netip.Prefix]bool{}
+	keyOf := func(e *ledger.Entry) key {
+		return key{e.Holder, e.Network, e.Prefix.Addr().Is6(), e.Section == ledger.VLANs}
+	}
+	deployed, pools := map[key]*ledger.Entry{}, map[netip.Prefix]bool{}
 	for _, u := range p.Uses {
-		if u.Block {
-			blocks[u.Prefix] = true
+		if u.Section == ledger.Pools {
+			pools[u.Prefix] = true
 		} else {
-			deployed[key{u.Label, u.Network, u.Prefix.Addr().Is6(), u.VLAN != 0}] = u
+			deployed[keyOf(u)] = u
 		}
 	}
-	add := func(u Use, from ledger.Origin) {
-		u.From, _ = from.(diag.Origin)
-		switch twin, known := deployed[key{u.Label, u.Network, u.Prefix.Addr().Is6(), u.VLAN != 0}]; {
-		case u.Block && blocks[u.Prefix], known && twin.String() == u.String():
-		case known && ready:
-			p.Faults = append(p.Faults, twin.From.Errorf("", "has %s on %s, and the claim of %s has %s; render the package", twin, u.Label, u.From, u))
+	add := func(u *ledger.Entry) {
+		switch twin := deployed[keyOf(u)]; {
+		case u.Section == ledger.Pools && pools[u.Prefix], twin != nil && twin.String() == u.String():
+		case twin != nil && ready:
+			p.Faults = append(p.Faults, twin.From.Errorf("", "has %s on %s, and the claim of %s has %s; render the package", twin, u.Requirement(), u.From, u))
 		default:
 			p.Uses = append(p.Uses, u)
 		}
 	}
 	for _, r := range requests.Addresses {
 		// Other claims' blocks may have leases within them.
-		if r.Current.Prefix.IsValid() && !r.IsGateway && !r.Whole && r.Cluster == p.Cluster && (r.Section == ledger.Subnets || !r.Static.IsValid()) {
-			add(Use{Label: strings.TrimPrefix(r.Holder, p.Name+"/"), Network: r.Network, Value: r.Current, Block: r.Section == ledger.Pools}, r.From)
+		mayHaveLeases := r.Whole || r.Section != ledger.Subnets && r.Static.IsValid()
+		if r.Current.Prefix.IsValid() && !r.IsGateway && !mayHaveLeases && r.Cluster == p.Cluster {
+			add(r.Entry(r.Current))
 		}
 	}
 	for _, r := range requests.VLANs {
-		if origin, _ := r.From.(diag.Origin); r.Current.Len() == 1 && r.Network != "" && r.Cluster == p.Cluster {
-			add(Use{Label: origin.ID.Name, Network: r.Network, VLAN: r.Current.First}, r.From)
+		if origin, _ := r.From.(diag.Origin); r.Current.Count == 1 && r.Network != "" && r.Cluster == p.Cluster {
+			add(p.use(r.From, origin.ID.Name, r.Entry(r.Current)))
 		}
 	}
 }
@@ -198,18 +193,13 @@ func OfSlice(o *krm.Object) *Package { return ofSlice(o, siteplan.Read(o)) }
 func ofSlice(o *krm.Object, slice *ledger.Plan) *Package {
 	from := diag.OriginOf(o)
 	p := &Package{Name: o.Get("spec", "package").Text(), Cluster: slice.Cluster}
-	for _, b := range slice.Blocks {
-		for _, l := range b.Leases {
-			u := Use{From: from, Label: strings.TrimPrefix(l.Holder, p.Name+"/"), Network: b.Network, Value: ledger.Value{Prefix: l.Prefix}, Block: b.Section == ledger.Pools}
-			if b.Section == ledger.Subnets {
-				u.Value = ledger.Value{Prefix: netip.PrefixFrom(l.Prefix.Addr(), b.Prefix.Bits()), Gateway: b.Gateway}
-			}
-			p.Uses = append(p.Uses, u)
-		}
-	}
-	for _, v := range slice.VLANs {
-		if v.Network != "" {
-			p.Uses = append(p.Uses, Use{From: from, Label: v.Network, Network: v.Network, VLAN: v.IDs.First})
+	for e := range slice.Entries() {
+		switch {
+		case e.Block != nil:
+			e.From = from
+			p.Uses = append(p.Uses, e)
+		case e.Section == ledger.VLANs && e.Network != "":
+			p.Uses = append(p.Uses, p.use(from, e.Network, vlanEntry(e.Network, e.Range.First)))
 		}
 	}
 	return p

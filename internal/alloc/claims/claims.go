@@ -174,18 +174,18 @@ func (c *Claims) readVLAN(o *krm.Object, claimant ledger.Claimant) *ledger.VLANR
 		case spec.Get("vlanID").Exists():
 			field.Failf("is given together with vlanID; keep one")
 		case err != nil:
-			r.Static = parse.Field(field, ledger.ParseIDs)
+			r.Static = parse.Field(field, ledger.ParseVLANs)
 		case size < 1 || size > ledger.LastVLAN-ledger.FirstVLAN+1:
 			field.Failf("asks for %d ids; ask for 1 to %d, or write a range such as 100:199", size, ledger.LastVLAN-ledger.FirstVLAN+1)
 		default:
 			r.Size = size
 		}
 	}
-	r.Size = max(r.Size, r.Static.Len())
+	r.Size = max(r.Size, r.Static.Count)
 	r.Current = readID(status.Get("vlanID"))
-	if text := status.Get("vlanRange").Text(); text != "" && r.Current.Len() == 0 {
+	if text := status.Get("vlanRange").Text(); text != "" && r.Current.Count == 0 {
 		// Nephio answers a claim for a size with placeholder text, which is no value to keep.
-		r.Current, _ = ledger.ParseIDs(text)
+		r.Current, _ = ledger.ParseVLANs(text)
 	}
 
 	shared := o.Annotation(nephio.VLANClaimNameKey)
@@ -199,11 +199,11 @@ func (c *Claims) readVLAN(o *krm.Object, claimant ledger.Claimant) *ledger.VLANR
 	return r
 }
 
-func readID(field krm.Field) ledger.IDs {
+func readID(field krm.Field) ledger.Range {
 	if !field.Exists() {
-		return ledger.IDs{}
+		return ledger.Range{}
 	}
-	ids, err := ledger.ParseIDs(strconv.Itoa(parse.Decimal(field)))
+	ids, err := ledger.ParseVLANs(strconv.Itoa(parse.Decimal(field)))
 	if err != nil {
 		field.Failf("%v", err)
 	}
@@ -245,7 +245,7 @@ func (c *Claims) Answer(unanswered func(claim *krm.Object, subject string) strin
 		}
 		key, other, value := "vlanID", "vlanRange", krm.Int(ids.First)
 		if o.Get("spec", "range").Text() != "" {
-			key, other, value = other, key, krm.Str(strconv.Itoa(ids.First)+":"+strconv.Itoa(ids.Last))
+			key, other, value = other, key, krm.Str(strconv.Itoa(ids.First)+":"+strconv.Itoa(ids.Last()))
 		}
 		o.Get("status", key).Set(value)
 		o.Get("status").Delete(other)

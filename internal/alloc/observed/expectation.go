@@ -9,6 +9,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/kinds/operators"
 	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -19,7 +20,7 @@ type expectation struct {
 	nfs, others []*object
 	hasSecrets  bool
 	// Without a package, uses and peers are its slice's.
-	uses  []audit.Use
+	uses  []*ledger.Entry
 	peers []nf.Deployment
 	// found has the counterpart of each of nfs, or of a function that has no package. An entry is nil if there is none.
 	found []*object
@@ -113,7 +114,7 @@ func (d *dump) join(expected []*expectation) {
 			return slices.Contains([]string{e.ID, e.Name, e.Name + "-" + e.Cluster}, o.id().Name)
 		}),
 		whole(func(e *expectation, o *object) bool {
-			return slices.ContainsFunc(e.uses, func(u audit.Use) bool { return u.VLAN == 0 && has(o.uses, u) })
+			return slices.ContainsFunc(e.uses, func(u *ledger.Entry) bool { return u.Prefix.IsValid() && has(o.uses, u) })
 		}),
 		whole(func(e *expectation, o *object) bool {
 			return e.Type != "" && ofType[plain(e.Type)] == 1 && plain(e.Type) == plain(topology.TypeOf(o.nf.Provider))
@@ -134,8 +135,8 @@ func plain(nfType string) string {
 	return strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(nfType))
 }
 
-func has(uses []audit.Use, u audit.Use) bool {
-	return slices.ContainsFunc(uses, func(other audit.Use) bool {
-		return other.Network == u.Network && other.Value == u.Value && other.VLAN == u.VLAN
+func has(uses []*ledger.Entry, u *ledger.Entry) bool {
+	return slices.ContainsFunc(uses, func(other *ledger.Entry) bool {
+		return other.Network == u.Network && other.Value() == u.Value() && other.Range == u.Range
 	})
 }

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/internal/alloc/audit"
 	"github.com/specialize/specialize/internal/kinds/health"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/kinds/operators"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -140,14 +140,17 @@ func (j *judge) addIgnored(f *findings, deployment, written *object, differences
 
 // lackedValue names the first address, pool or VLAN of a slice that an NFDeployment should have and has not, or returns "".
 // A slice also holds the values of plain claims, so only those for a name or a network that the NFDeployment has count.
-func lackedValue(slice []audit.Use, deployment *object) string {
+func lackedValue(slice []*ledger.Entry, deployment *object) string {
 	for _, u := range slice {
-		requirement, _, _ := strings.Cut(u.Label, "/")
-		concerned := slices.ContainsFunc(deployment.uses, func(other audit.Use) bool {
-			return u.VLAN == 0 && other.Label == requirement || u.VLAN != 0 && other.VLAN != 0 && other.Network == u.Network
+		requirement, _, _ := strings.Cut(u.Requirement(), "/")
+		concerned := slices.ContainsFunc(deployment.uses, func(other *ledger.Entry) bool {
+			if u.Section == ledger.VLANs {
+				return other.Section == ledger.VLANs && other.Network == u.Network
+			}
+			return other.Requirement() == requirement
 		})
 		if (concerned || deployment.uses == nil) && !has(deployment.uses, u) {
-			return fmt.Sprintf("the plan gives %s %s, and the cluster does not have that", u.Label, u)
+			return fmt.Sprintf("the plan gives %s %s, and the cluster does not have that", u.Requirement(), u)
 		}
 	}
 	return ""

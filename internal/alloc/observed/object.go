@@ -15,6 +15,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/kinds/operators"
 	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -65,7 +66,7 @@ type object struct {
 	// These are an NFDeployment's.
 	siteID     string
 	conditions []health.Condition
-	uses       []audit.Use
+	uses       []*ledger.Entry
 	configs    []string
 
 	// These are a Deployment's. configVersion is also a ConfigMap's resourceVersion.

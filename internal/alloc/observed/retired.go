@@ -90,18 +90,14 @@ type retired struct {
 
 func retiredIn(plans []*krm.Object) retired {
 	r := retired{live: map[netip.Prefix]bool{}}
-	add := func(prefix netip.Prefix, hold ledger.Hold) {
-		if hold.Retired {
-			r.prefixes = append(r.prefixes, prefix)
-		} else if hold.Holder != "" {
-			r.live[prefix] = true
-		}
-	}
 	for _, o := range plans {
-		for _, block := range siteplan.Read(o).Blocks {
-			add(block.Prefix, block.Hold)
-			for _, lease := range block.Leases {
-				add(lease.Prefix, lease.Hold)
+		for e := range siteplan.Read(o).Entries() {
+			switch {
+			case !e.Prefix.IsValid():
+			case e.Retired:
+				r.prefixes = append(r.prefixes, e.Prefix)
+			case e.Holder != "":
+				r.live[e.Prefix] = true
 			}
 		}
 	}

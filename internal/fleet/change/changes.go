@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/internal/alloc/audit"
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
@@ -54,7 +53,7 @@ type Package struct {
 	From diag.Origin
 	// HasFiles is true for output=packages, and HasVariant for output=variants.
 	HasFiles, HasVariant bool
-	Uses                 []audit.Use
+	Uses                 []*ledger.Entry
 	Numbers              []layout.Number
 	// Definitions is its CustomResourceDefinitions.
 	Definitions []*krm.Object
@@ -133,26 +132,10 @@ func (l List) Of(sort Sort) List {
 	return slices.DeleteFunc(slices.Clone(l), func(c Change) bool { return c.Sort != sort })
 }
 
-// Renames is the pairs <old>:<new> of the settings rename and renameNetwork.
-type Renames struct{ Packages, Networks []string }
+// Renames holds the settings rename and renameNetwork.
+type Renames struct{ Packages, Networks ledger.Renames }
 
 func (r Renames) successor(name Name) Name {
-	for _, pair := range r.Packages {
-		switch from, to, _ := strings.Cut(pair, ":"); from {
-		case name.Cluster:
-			name.Cluster = to
-		case name.Package, name.String():
-			name.Package = to
-		}
-	}
-	return name
-}
-
-func (r Renames) network(name string) string {
-	for _, pair := range r.Networks {
-		if from, to, _ := strings.Cut(pair, ":"); from == name {
-			name = to
-		}
-	}
+	name.Cluster, name.Package = r.Packages.Successor(name.Cluster, name.Package)
 	return name
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specialize/specialize/internal/alloc/audit"
 	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -72,15 +72,15 @@ type holding struct {
 	ipv6  bool
 }
 
-func heldValues(uses []audit.Use, renames Renames) map[holding][]string {
+func heldValues(uses []*ledger.Entry, renames Renames) map[holding][]string {
 	values := make(map[holding][]string, len(uses))
 	for _, u := range uses {
-		h := holding{label: u.Label, ipv6: u.Prefix.Addr().Is6()}
-		switch {
-		case u.VLAN != 0:
-			h.label = "the VLAN of " + renames.network(u.Network)
-		case u.Block: // an NFDeployment does not say which of a data network's pools is which
-			name, _, _ := strings.Cut(u.Label, "/")
+		h := holding{label: u.Requirement(), ipv6: u.Prefix.Addr().Is6()}
+		switch u.Section {
+		case ledger.VLANs:
+			h.label = "the VLAN of " + renames.Networks.Of(u.Network)
+		case ledger.Pools: // an NFDeployment does not say which of a data network's pools is which
+			name, _, _ := strings.Cut(u.Requirement(), "/")
 			h.label = "the pool of " + name
 		}
 		if text := u.String(); !slices.Contains(values[h], text) {

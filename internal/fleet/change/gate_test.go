@@ -7,8 +7,8 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/specialize/specialize/internal/alloc/audit"
 	"github.com/specialize/specialize/internal/krmtest"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -43,8 +43,8 @@ func TestALongListOfMovesEndsWithTheirNumber(t *testing.T) {
 	old, now := NewSnapshot(), NewSnapshot()
 	for i := range 27 {
 		name := Name{fmt.Sprint("edge", i), "upf"}
-		old.Add(&Package{Name: name, Uses: []audit.Use{{Network: "ran", VLAN: 3}}})
-		now.Add(&Package{Name: name, Uses: []audit.Use{{Network: "ran", VLAN: 4}}})
+		old.Add(&Package{Name: name, Uses: []*ledger.Entry{{Section: ledger.VLANs, Network: "ran", Range: ledger.One(3)}}})
+		now.Add(&Package{Name: name, Uses: []*ledger.Entry{{Section: ledger.VLANs, Network: "ran", Range: ledger.One(4)}}})
 	}
 	results := Gate{Old: old, New: now}.Judge(Compare(old, now, Renames{}))
 	krmtest.Has(t, results, krm.Warning, "edge0/upf: the VLAN of ran changes from VLAN 3 to VLAN 4")

@@ -81,23 +81,15 @@ func checkIncluded(own, theirs *krm.Object) error {
 
 func entriesOf(p *ledger.Plan) map[string]bool {
 	entries := map[string]bool{}
-	add := func(value string, h ledger.Hold) {
-		if h.Reserved {
-			value = "the reserved " + value
+	for e := range p.Entries() {
+		text := e.String()
+		if e.Prefix.IsValid() {
+			text = e.Key() + " in network " + e.Network
 		}
-		entries[value] = true
-	}
-	for _, b := range p.Blocks {
-		add(ledger.Key(b.Prefix)+" in network "+b.Network, b.Hold)
-		for _, l := range b.Leases {
-			add(ledger.Key(l.Prefix)+" in network "+b.Network, l.Hold)
+		if e.Reserved {
+			text = "the reserved " + text
 		}
-	}
-	for _, v := range p.VLANs {
-		add("VLAN "+v.IDs.String(), v.Hold)
-	}
-	for _, n := range p.Numbers {
-		add(n.Pool+" "+n.Range.String(), n.Hold)
+		entries[text] = true
 	}
 	return entries
 }

@@ -28,7 +28,7 @@ func (f *Fleet) checkPools(c *function.Context) {
 func (f *Fleet) standInNumbers(p *Placement) {
 	for _, n := range p.Values.Numbers() {
 		if pool := f.pools[n.Pool]; pool != nil {
-			p.Values.SetNumber(n.Name, pool.Range.First)
+			p.Values.SetNumber(n.Name, int64(pool.Range.First))
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (f *Fleet) LookUpNumbers(c *function.Context, placements []*Placement) {
 	if len(f.pools) == 0 || c.Failed() {
 		return
 	}
-	planned := map[string][]*ledger.Number{}
+	planned := map[string][]*ledger.Entry{}
 	for _, o := range f.Root.Of(siteplan.Type()) {
 		if siteplan.IsPlan(o) {
 			plan := siteplan.Read(o)
@@ -70,12 +70,12 @@ func (f *Fleet) LookUpNumbers(c *function.Context, placements []*Placement) {
 	for _, p := range placements {
 		numbers := map[string]int64{}
 		for _, n := range p.Values.Numbers() {
-			i := slices.IndexFunc(planned[p.Site], func(e *ledger.Number) bool { return e.Pool == n.Pool && e.Holder == n.Holder && !e.Retired })
+			i := slices.IndexFunc(planned[p.Site], func(e *ledger.Entry) bool { return e.Network == n.Pool && e.Holder == n.Holder && !e.Retired })
 			if i < 0 {
 				errs.add(p, n.From.Errorf("spec.numbers", "has %s, for which the cluster's plan has no number; run `specialize fleet`, which hands them out", n.Name))
 				continue
 			}
-			numbers[n.Name] = planned[p.Site][i].Range.First
+			numbers[n.Name] = int64(planned[p.Site][i].Range.First)
 		}
 		errs.add(p, p.GiveNumbers(numbers))
 	}

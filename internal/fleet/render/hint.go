@@ -58,7 +58,7 @@ func hintFrom(deployment nf.Deployment, pkg *krm.Package, r claims.Requests) {
 	}
 	for _, request := range r.VLANs {
 		if id := vlans[request.Network]; id >= ledger.FirstVLAN && id <= ledger.LastVLAN && request.Network != "" {
-			request.Current, request.Hinted = ledger.IDs{First: id, Last: id}, true
+			request.Current, request.Hinted = ledger.One(id), true
 		}
 	}
 }

@@ -35,9 +35,17 @@ func (r Row) Cells() []Cell {
 
 func (r Row) String() string { return fmt.Sprintf("%s, row %d", r.table.File, r.Number) }
 
+// Errorf returns an error that names the file, the row and the column, if one is given.
+func (r Row) Errorf(column, format string, args ...any) error {
+	if column != "" {
+		return r.Get(column).Errorf(format, args...)
+	}
+	return fmt.Errorf("%s: %s", r, fmt.Sprintf(format, args...))
+}
+
 // Failf records a fault of the whole row. The text carries on from the row's number.
 func (r Row) Failf(format string, args ...any) {
-	r.table.faults = append(r.table.faults, fault{r.Number, -1, fmt.Errorf("%s: %s", r, fmt.Sprintf(format, args...))})
+	r.table.faults = append(r.table.faults, fault{r.Number, -1, r.Errorf("", format, args...)})
 }
 
 // Cell is one place in a table.

@@ -32,7 +32,7 @@ func annotationKeys() []string { return []string{VLANKey, RoutesKey, SubnetLengt
 // readAnnotations takes in what a Network says. What it leaves unsaid stays as an earlier Network gave it.
 func (d *definition) readAnnotations(network *krm.Object) {
 	annotations := network.Get("metadata", "annotations")
-	if vlans := parse.Field(annotations.Get(VLANKey), ledger.ParseIDs); vlans != (ledger.IDs{}) {
+	if vlans := parse.Field(annotations.Get(VLANKey), ledger.ParseVLANs); vlans.Count > 0 {
 		d.VLANs = vlans
 	}
 	if routes := parse.Field(annotations.Get(RoutesKey), parseRoutes); routes != nil {

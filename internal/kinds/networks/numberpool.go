@@ -34,7 +34,7 @@ func read(o *krm.Object) *ledger.Pool {
 	spec.Only("range", "uniqueWithin")
 	pool := &ledger.Pool{
 		Name: o.Name(), From: diag.OriginOf(o),
-		Range: parse.Field(spec.Get("range"), ledger.ParseRange), UniqueWithin: spec.Get("uniqueWithin").Text(),
+		Range: parse.Field(spec.Get("range"), ledger.ParseNumbers), UniqueWithin: spec.Get("uniqueWithin").Text(),
 	}
 	if !layout.IsName(pool.Name) {
 		o.Get("metadata", "name").Failf("%q %s", pool.Name, layout.NameRule)

@@ -100,7 +100,7 @@ func Since(earlier, needed []Link) []Link {
 // WithRetired adds, as absent, the VLANs that the plan has retired and no link has.
 func WithRetired(links []Link, master string, plan *ledger.Plan) []Link {
 	for _, v := range plan.VLANs {
-		id := v.IDs.First
+		id := v.Range.First
 		name := cni.VLANName(master, id)
 		listed := slices.ContainsFunc(links, func(l Link) bool { return l.VLAN == id || l.Name == name })
 		if v.Retired && v.Network != "" && !listed && master != "" {

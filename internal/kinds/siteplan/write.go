@@ -42,11 +42,7 @@ func Update(o *krm.Object, p *ledger.Plan) {
 	for _, numbers := range spec.Get("numbers").Entries() {
 		numbers.SortEntries(byNumber)
 	}
-	spec.Get("vlans").SortEntries(func(a, b string) int {
-		x, _ := ledger.ParseIDs(a)
-		y, _ := ledger.ParseIDs(b)
-		return x.First - y.First
-	})
+	spec.Get("vlans").SortEntries(byNumber)
 	spec.Get("networks").SortEntries(strings.Compare)
 	for _, sections := range spec.Get("networks").Entries() {
 		sections.SortEntries(inOrder("subnets", "pools", "loopbacks", "aggregates"))
@@ -71,8 +67,8 @@ func byAddress(a, b string) int {
 }
 
 func byNumber(a, b string) int {
-	x, _ := ledger.ParseRange(a)
-	y, _ := ledger.ParseRange(b)
+	x, _ := ledger.ParseNumbers(a)
+	y, _ := ledger.ParseNumbers(b)
 	return cmp.Compare(x.First, y.First)
 }
 
@@ -94,12 +90,12 @@ func tidyKeys(spec krm.Field) {
 		return ledger.Key(p)
 	}
 	respell(spec.Get("vlans"), func(key string) string {
-		ids, _ := ledger.ParseIDs(key)
+		ids, _ := ledger.ParseVLANs(key)
 		return ids.String()
 	})
 	for _, numbers := range spec.Get("numbers").Entries() {
 		respell(numbers, func(key string) string {
-			run, _ := ledger.ParseRange(key)
+			run, _ := ledger.ParseNumbers(key)
 			return run.String()
 		})
 	}
@@ -119,12 +115,12 @@ func specOf(p *ledger.Plan) krm.Value {
 }
 
 // Numbers returns spec.numbers for sorted entries.
-func Numbers(numbers []*ledger.Number) krm.Value {
+func Numbers(numbers []*ledger.Entry) krm.Value {
 	pools := krm.Map()
 	for len(numbers) > 0 {
-		pool, entries := numbers[0].Pool, krm.Map()
-		for ; len(numbers) > 0 && numbers[0].Pool == pool; numbers = numbers[1:] {
-			entries.With(numbers[0].Range.String(), withHold(krm.Map(), numbers[0].Hold, numbers[0].Description).Flow())
+		pool, entries := numbers[0].Network, krm.Map()
+		for ; len(numbers) > 0 && numbers[0].Network == pool; numbers = numbers[1:] {
+			entries.With(numbers[0].Key(), withHold(krm.Map(), numbers[0]).Flow())
 		}
 		pools.With(pool, entries)
 	}
@@ -135,7 +131,7 @@ func Numbers(numbers []*ledger.Number) krm.Value {
 func VLANs(p *ledger.Plan) krm.Value {
 	vlans := krm.Map()
 	for _, v := range p.VLANs {
-		vlans.With(v.IDs.String(), withHold(krm.Map().With("network", krm.OptStr(v.Network)), v.Hold, v.Description).Flow())
+		vlans.With(v.Key(), withHold(krm.Map().With("network", krm.OptStr(v.Network)), v).Flow())
 	}
 	return vlans.OrAbsent()
 }
@@ -148,7 +144,7 @@ func Networks(p *ledger.Plan, routes func(network string) networks.Routes) krm.V
 		for len(blocks) > 0 && blocks[0].Network == name {
 			section, entries := blocks[0].Section, krm.Map()
 			for ; len(blocks) > 0 && blocks[0].Network == name && blocks[0].Section == section; blocks = blocks[1:] {
-				entries.With(ledger.Key(blocks[0].Prefix), blockValue(blocks[0]))
+				entries.With(blocks[0].Key(), blockValue(blocks[0]))
 			}
 			sections.With(string(section), entries)
 		}
@@ -160,8 +156,8 @@ func Networks(p *ledger.Plan, routes func(network string) networks.Routes) krm.V
 	return all.OrAbsent()
 }
 
-func blockValue(b *ledger.Block) krm.Value {
-	v := withHold(krm.Map(), b.Hold, b.Description).With("networkName", krm.OptStr(b.NetworkName))
+func blockValue(b *ledger.Entry) krm.Value {
+	v := withHold(krm.Map(), b).With("networkName", krm.OptStr(b.NetworkName))
 	if b.Gateway.IsValid() {
 		v.With("gateway", krm.Str(b.Gateway.String()))
 	} else if len(b.Leases) == 0 {
@@ -169,18 +165,18 @@ func blockValue(b *ledger.Block) krm.Value {
 	}
 	leases := krm.Map()
 	for _, l := range b.Leases {
-		leases.With(ledger.Key(l.Prefix), withHold(krm.Map(), l.Hold, l.Description).Flow())
+		leases.With(l.Key(), withHold(krm.Map(), l).Flow())
 	}
 	return v.With("leases", leases.OrAbsent())
 }
 
-func withHold(v krm.Value, h ledger.Hold, description string) krm.Value {
-	v.With("holder", krm.OptStr(h.Holder))
-	if h.Reserved {
+func withHold(v krm.Value, e *ledger.Entry) krm.Value {
+	v.With("holder", krm.OptStr(e.Holder))
+	if e.Reserved {
 		v.With("reserved", krm.Bool(true))
 	}
-	if h.Retired {
+	if e.Retired {
 		v.With("retired", krm.Bool(true))
 	}
-	return v.With("description", krm.OptStr(description))
+	return v.With("description", krm.OptStr(e.Description))
 }

@@ -7,11 +7,13 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/specialize/specialize/internal/fleet/change"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -130,20 +132,21 @@ func inferRenames(old, now *change.Snapshot) change.Renames {
 			}
 		}
 	}
-	var clusters, packages []string
+	var clusters, packages ledger.Renames
 	for name, p := range old.Packages {
 		for _, use := range p.Uses {
 			heir, ok := heirs[use.Prefix]
 			switch {
 			case !ok || now.Packages[name] != nil:
 			case heir.Cluster == name.Cluster:
-				packages = append(packages, name.String()+":"+heir.Package)
+				packages = append(packages, ledger.Rename{Cluster: name.Cluster, From: name.Package, To: heir.Package})
 			case heir.Package == name.Package:
-				clusters = append(clusters, name.Cluster+":"+heir.Cluster)
+				clusters = append(clusters, ledger.Rename{From: name.Cluster, To: heir.Cluster})
 			}
 		}
 	}
-	slices.Sort(packages)
-	slices.Sort(clusters)
+	byText := func(a, b ledger.Rename) int { return strings.Compare(a.String(), b.String()) }
+	slices.SortFunc(packages, byText)
+	slices.SortFunc(clusters, byText)
 	return change.Renames{Packages: slices.Compact(slices.Concat(packages, clusters))}
 }

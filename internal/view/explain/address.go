@@ -49,17 +49,21 @@ func plansIn(list *krm.List) []plan {
 	return plans
 }
 
-// place returns the file and the line of a block, or of one of its leases.
-func (p plan) place(b *ledger.Block, lease *ledger.Lease) string {
-	field := entryAt(p.object.Get("spec", "networks", b.Network, string(b.Section)), b.Prefix)
-	if lease != nil {
-		field = entryAt(field.Get("leases"), lease.Prefix)
-	}
-	return p.at(field)
+// place returns the file and the line of an entry.
+func (p plan) place(e *ledger.Entry) string {
+	return fmt.Sprintf("%s:%d", p.object.Path, p.list.Line(p.field(e)))
 }
 
-func (p plan) at(field krm.Field) string {
-	return fmt.Sprintf("%s:%d", p.object.Path, p.list.Line(field))
+func (p plan) field(e *ledger.Entry) krm.Field {
+	switch {
+	case e.Block != nil:
+		return entryAt(p.field(e.Block).Get("leases"), e.Prefix)
+	case e.Section == ledger.VLANs:
+		return p.object.Get("spec", "vlans", e.Key())
+	case e.Section == ledger.Numbers:
+		return p.object.Get("spec", "numbers", e.Network, e.Key())
+	}
+	return entryAt(p.object.Get("spec", "networks", e.Network, string(e.Section)), e.Prefix)
 }
 
 func entryAt(entries krm.Field, want netip.Prefix) krm.Field {
@@ -115,7 +119,7 @@ func Address(list *krm.List, query netip.Prefix) ([]string, error) {
 	return lines, list.Err()
 }
 
-func (p plan) inBlock(b *ledger.Block, query netip.Prefix) []string {
+func (p plan) inBlock(b *ledger.Entry, query netip.Prefix) []string {
 	asked := ledger.Key(query)
 	block := fmt.Sprintf("%s %s in network %s", b.Section.Noun(), ledger.Key(b.Prefix), b.Network)
 	var lines []string
@@ -127,11 +131,11 @@ func (p plan) inBlock(b *ledger.Block, query netip.Prefix) []string {
 			if b.Section != ledger.Pools {
 				noun = "block"
 			}
-			return []string{fmt.Sprintf("%s is in the %s %s of network %s, which is %s (%s)", asked, noun, l.Prefix, b.Network, p.whose(l.Hold), p.place(b, l))}
+			return []string{fmt.Sprintf("%s is in the %s %s of network %s, which is %s (%s)", asked, noun, l.Prefix, b.Network, p.whose(l.Hold), p.place(l))}
 		case l.Prefix == query:
-			return []string{fmt.Sprintf("%s is %s, in the %s (%s)", asked, p.whose(l.Hold), block, p.place(b, l))}
+			return []string{fmt.Sprintf("%s is %s, in the %s (%s)", asked, p.whose(l.Hold), block, p.place(l))}
 		default:
-			lines = append(lines, fmt.Sprintf("  %s is %s (%s)", ledger.Key(l.Prefix), p.whose(l.Hold), p.place(b, l)))
+			lines = append(lines, fmt.Sprintf("  %s is %s (%s)", ledger.Key(l.Prefix), p.whose(l.Hold), p.place(l)))
 		}
 	}
 	relation := "is in"
@@ -151,5 +155,5 @@ func (p plan) inBlock(b *ledger.Block, query netip.Prefix) []string {
 	default:
 		first = fmt.Sprintf("%s %s %s's %s", asked, relation, p.Cluster, block)
 	}
-	return slices.Insert(lines, 0, first+" ("+p.place(b, nil)+")")
+	return slices.Insert(lines, 0, first+" ("+p.place(b)+")")
 }

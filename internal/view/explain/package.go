@@ -127,33 +127,23 @@ func leasesOf(list *krm.List, placed *place.Placement) []string {
 			continue
 		}
 		joined := map[string]bool{}
-		add := func(h ledger.Hold, value, within, place string) {
-			if h.Retired {
+		for e := range p.Entries() {
+			isOwn := e.Package() == placed.Package
+			isShared := e.OfSite() || e.Section == ledger.VLANs && joined[e.Network]
+			if !isOwn && (!isShared || e.Reserved) {
+				continue
+			}
+			if e.Block != nil {
+				joined[e.Network] = true
+			}
+			value := e.Key()
+			if e.Section == ledger.VLANs {
+				value = e.String()
+			}
+			if e.Retired {
 				value += " (retired)"
 			}
-			rows = append(rows, strings.Join([]string{h.Holder, value, within, place}, "\t"))
-		}
-		for _, b := range p.Blocks {
-			if b.Package() == placed.Package {
-				add(b.Hold, ledger.Key(b.Prefix), b.Network, p.place(b, nil))
-			}
-			for _, l := range b.Leases {
-				if l.Package() == placed.Package {
-					add(l.Hold, ledger.Key(l.Prefix), b.Network, p.place(b, l))
-					joined[b.Network] = true
-				}
-			}
-		}
-		for _, v := range p.VLANs {
-			if joined[v.Network] && !v.Reserved || v.Package() == placed.Package {
-				hold := ledger.Hold{Holder: cmp.Or(v.Holder, "the site"), Retired: v.Retired}
-				add(hold, "VLAN "+v.IDs.String(), v.Network, p.at(p.object.Get("spec", "vlans", v.IDs.String())))
-			}
-		}
-		for _, n := range p.Numbers {
-			if n.Package() == placed.Package || n.OfSite() && !n.Reserved {
-				add(n.Hold, n.Range.String(), n.Pool, p.at(p.object.Get("spec", "numbers", n.Pool, n.Range.String())))
-			}
+			rows = append(rows, strings.Join([]string{cmp.Or(e.Holder, "the site"), value, e.Network, p.place(e)}, "\t"))
 		}
 	}
 	return rows

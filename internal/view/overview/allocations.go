@@ -15,7 +15,7 @@ import (
 // allocations lists what one site has: its plan's entries, and whatever else its packages hold.
 func allocations(plans []*ledger.Plan, packages []*audit.Package) []Allocation {
 	rows := []Allocation{}
-	var vlans []*ledger.VLAN
+	var vlans []*ledger.Entry
 	for _, p := range plans {
 		for _, b := range p.Blocks {
 			rows = append(rows, ofBlock(b)...)
@@ -23,11 +23,11 @@ func allocations(plans []*ledger.Plan, packages []*audit.Package) []Allocation {
 		vlans = append(vlans, p.VLANs...)
 	}
 	for i, row := range rows {
-		j := slices.IndexFunc(vlans, func(v *ledger.VLAN) bool { return v.Network == row.Network && !v.Reserved })
+		j := slices.IndexFunc(vlans, func(v *ledger.Entry) bool { return v.Network == row.Network && !v.Reserved })
 		// A subnet that is listed only for its description leaves the VLAN to its addresses, which may be untagged.
 		onlyDescribed := row.Function == "" && i+1 < len(rows) && rows[i+1].Subnet == row.Subnet && rows[i+1].Network == row.Network
 		if j >= 0 && row.Use != Reserved && (row.Kind == AddressKind || row.Kind == SubnetKind && !onlyDescribed) {
-			rows[i].VLAN = vlans[j].IDs.First
+			rows[i].VLAN = vlans[j].Range.First
 		}
 	}
 	unplanned := Active
@@ -38,12 +38,12 @@ func allocations(plans []*ledger.Plan, packages []*audit.Package) []Allocation {
 		rows = withPackage(rows, p, unplanned)
 	}
 	for _, v := range vlans {
-		rows = withVLAN(rows, held(Allocation{Kind: VLANKind, Network: v.Network, Description: v.Description}, v.Hold), v.IDs)
+		rows = withVLAN(rows, held(Allocation{Kind: VLANKind, Network: v.Network, Description: v.Description}, v.Hold), v.Range)
 	}
 	for _, p := range packages {
 		for _, u := range p.Uses {
-			if u.VLAN != 0 {
-				rows = withVLAN(rows, Allocation{Kind: VLANKind, Network: u.Network, Function: p.Name, Use: unplanned}, ledger.IDs{First: u.VLAN, Last: u.VLAN})
+			if u.Section == ledger.VLANs {
+				rows = withVLAN(rows, Allocation{Kind: VLANKind, Network: u.Network, Function: p.Name, Use: unplanned}, u.Range)
 			}
 		}
 	}
@@ -74,7 +74,7 @@ func held(a Allocation, h ledger.Hold) Allocation {
 }
 
 // ofBlock gives a row for each lease, and one for the block itself if it has a holder, a description or no leases.
-func ofBlock(b *ledger.Block) []Allocation {
+func ofBlock(b *ledger.Entry) []Allocation {
 	block := Allocation{Kind: kindOf(b.Section), Network: b.Network, Subnet: b.Prefix, Gateway: b.Gateway, Description: b.Description}
 	var rows []Allocation
 	if b.Holder != "" || len(b.Leases) == 0 || b.Description != "" {
@@ -105,21 +105,17 @@ func ofBlock(b *ledger.Block) []Allocation {
 // withPackage adds the values that only the package has. It alone knows which of its interfaces are tagged.
 func withPackage(rows []Allocation, p *audit.Package, unplanned Use) []Allocation {
 	for _, u := range p.Uses {
-		if u.VLAN != 0 {
+		if u.Section == ledger.VLANs {
 			continue
 		}
 		i := slices.IndexFunc(rows, func(a Allocation) bool {
-			return a.Network == u.Network && a.Address == u.Prefix && a.Function == p.Name
+			return a.Network == u.Network && a.Address == u.Value().Prefix && a.Function == p.Name
 		})
 		if i < 0 {
-			row := Allocation{Kind: AddressKind, Network: u.Network, Gateway: u.Gateway, Address: u.Prefix, Function: p.Name, Interface: u.Label, Use: unplanned}
-			switch {
-			case u.Block:
-				row.Kind = PoolKind
-			case u.Prefix.IsSingleIP():
-				row.Kind = LoopbackKind
-			default:
-				row.Subnet = u.Prefix.Masked()
+			row := held(Allocation{Kind: kindOf(u.Section), Network: u.Network, Gateway: u.Value().Gateway, Address: u.Value().Prefix}, u.Hold)
+			row.Use = unplanned
+			if u.IsAddress() {
+				row.Kind, row.Subnet = AddressKind, u.Block.Prefix
 			}
 			i, rows = len(rows), append(rows, row)
 		}
@@ -127,8 +123,8 @@ func withPackage(rows []Allocation, p *audit.Package, unplanned Use) []Allocatio
 			rows[i].VLAN = 0
 			for _, tag := range p.Uses {
 				// A slice names a VLAN after its network.
-				if tag.VLAN != 0 && tag.Network == u.Network && (tag.Label == u.Label || tag.Label == u.Network) {
-					rows[i].VLAN = tag.VLAN
+				if tag.Section == ledger.VLANs && tag.Network == u.Network && (tag.Holder == u.Holder || tag.Requirement() == u.Network) {
+					rows[i].VLAN = tag.Range.First
 				}
 			}
 		}
@@ -137,10 +133,10 @@ func withPackage(rows []Allocation, p *audit.Package, unplanned Use) []Allocatio
 }
 
 // withVLAN adds a row for VLANs that no other row shows, or that have a description.
-func withVLAN(rows []Allocation, row Allocation, ids ledger.IDs) []Allocation {
+func withVLAN(rows []Allocation, row Allocation, ids ledger.Range) []Allocation {
 	row.VLAN = ids.First
-	if ids.Len() > 1 {
-		row.LastVLAN = ids.Last
+	if ids.Count > 1 {
+		row.LastVLAN = ids.Last()
 	}
 	if row.Description == "" && slices.ContainsFunc(rows, func(a Allocation) bool { return a.VLAN == row.VLAN && a.Network == row.Network }) {
 		return rows

@@ -41,8 +41,8 @@ func (s *surveyor) policies() map[string][]nodelinks.Link {
 func attachmentsOf(slice *krm.Object, values *audit.Package, master string) []nodelinks.Use {
 	var vlans []int
 	for _, u := range values.Uses {
-		if u.VLAN != 0 {
-			vlans = append(vlans, u.VLAN)
+		if u.Section == ledger.VLANs {
+			vlans = append(vlans, u.Range.First)
 		}
 	}
 	return nodelinks.Recorded(slice, vlans, master)

@@ -21,12 +21,12 @@ func numbersOf(plans []*ledger.Plan) []Number {
 	for _, p := range plans {
 		for _, n := range p.Numbers {
 			holder := held(Allocation{}, n.Hold)
-			number := Number{Pool: n.Pool, Value: n.Range.First, Function: holder.Function, Name: holder.Interface, Use: holder.Use, Description: n.Description}
+			number := Number{Pool: n.Network, Value: int64(n.Range.First), Function: holder.Function, Name: holder.Interface, Use: holder.Use, Description: n.Description}
 			if n.OfSite() {
 				number.Function, number.Name = "", n.Holder
 			}
-			if n.Range.Len() > 1 {
-				number.Last = n.Range.Last
+			if n.Range.Count > 1 {
+				number.Last = int64(n.Range.Last())
 			}
 			numbers = append(numbers, number)
 		}

@@ -21,7 +21,7 @@ func (s *surveyor) heldPeers() map[*topology.Function][]string {
 	owners := map[address]*topology.Function{}
 	for i, f := range s.Functions {
 		for _, use := range s.values[i].Uses {
-			owners[address{use.Network, use.Prefix}] = f
+			owners[address{use.Network, use.Value().Prefix}] = f
 		}
 	}
 	held := make([][]*topology.Function, len(s.Functions))

@@ -49,7 +49,7 @@ func (n *numbering) settle(repairs ledger.Repairs, wanted ...string) (map[string
 
 func TestNumbersAreUniqueStickyAndNeverFreedByAccident(t *testing.T) {
 	krmtest.Property(t, 200, func(t *rapid.T) {
-		fleet := &numbering{regions: map[string]string{"a": "west", "b": "west", "c": "east", "d": "east"}, pool: ledger.Range{First: 0, Last: 5}}
+		fleet := &numbering{regions: map[string]string{"a": "west", "b": "west", "c": "east", "d": "east"}, pool: ledger.Between(0, 5)}
 		request := rapid.Custom(func(t *rapid.T) string {
 			return rapid.SampledFrom([]string{"a", "b", "c", "d"}).Draw(t, "cluster") + ":" + rapid.SampledFrom([]string{"du/cell", "cu/cell", "asn"}).Draw(t, "holder")
 		})
@@ -71,7 +71,7 @@ func TestNumbersAreUniqueStickyAndNeverFreedByAccident(t *testing.T) {
 }
 
 func TestTheNumberOfAClusterThatIsGoneIsKeptInEveryRegion(t *testing.T) {
-	fleet := &numbering{regions: map[string]string{"a": "west"}, pool: ledger.Range{First: 1, Last: 1}}
+	fleet := &numbering{regions: map[string]string{"a": "west"}, pool: ledger.One(1)}
 	_, err := fleet.settle(ledger.Repairs{}, "a:asn")
 	assert.NilError(t, err)
 
@@ -84,10 +84,10 @@ func TestTheNumberOfAClusterThatIsGoneIsKeptInEveryRegion(t *testing.T) {
 }
 
 func TestALongReservedRunOfNumbersIsPassedInOneStep(t *testing.T) {
-	reserved := &ledger.Number{Pool: "cells", Range: ledger.Range{First: 0, Last: ledger.LastNumber - 1}, Hold: ledger.Hold{Reserved: true}}
+	reserved := &ledger.Entry{Section: ledger.Numbers, Network: "cells", Range: ledger.Between(0, int(ledger.LastNumber-1)), Hold: ledger.Hold{Reserved: true}}
 	fleet := &numbering{
-		plans:   []*ledger.Plan{{Cluster: "reserved", Numbers: []*ledger.Number{reserved}}},
-		regions: map[string]string{"a": "west"}, pool: ledger.Range{Last: ledger.LastNumber},
+		plans:   []*ledger.Plan{{Cluster: "reserved", Numbers: []*ledger.Entry{reserved}}},
+		regions: map[string]string{"a": "west"}, pool: ledger.Between(0, int(ledger.LastNumber)),
 	}
 	answers, err := fleet.settle(ledger.Repairs{}, "a:asn")
 	assert.NilError(t, err)
