@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -39,6 +40,7 @@ func (failure) Error() string { return "the run failed" }
 
 // Run runs one command line, and returns its exit code.
 func Run(functions []function.Function, args []string, streams Streams) int {
+	log.SetOutput(io.Discard) // Helm logs remarks on a chart's values, which can show a password
 	root := &cobra.Command{
 		Use:   "specialize",
 		Short: "Turn a blueprint package and the facts about a site into a package that is ready to deploy there",

@@ -21,9 +21,9 @@ type stepFlags struct {
 
 func (s *stepFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.BoolVar(&s.allowExec, "allow-exec", false, "run the pipelines' exec: steps and Helm, which can do all that you can")
+	flags.BoolVar(&s.allowExec, "allow-exec", false, "run the pipelines' exec: steps, which can do all that you can")
 	flags.BoolVar(&s.allowContainers, "allow-containers", false, "run images that are not built in with podman or docker, without a network")
-	flags.DurationVar(&s.timeout, "step-timeout", defaultStepTimeout, "end a script, a program or a container after this `DURATION`")
+	flags.DurationVar(&s.timeout, "step-timeout", defaultStepTimeout, "end a script, a chart, a program or a container after this `DURATION`")
 }
 
 func (s *stepFlags) check() error {

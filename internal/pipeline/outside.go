@@ -52,8 +52,6 @@ func (p *Plan) checkAllowed() (results krm.Results) {
 		switch {
 		case s.means == byExec && !d.AllowExec:
 			results.Add(krm.Error, p.errorf(s, "is not a built-in function; if you trust it with this machine, run with --allow-exec"))
-		case s.means == byHelm && !d.AllowExec:
-			results.Add(krm.Error, p.errorf(s, "runs the program helm; install that, and run with --allow-exec"))
 		case s.means == byContainer && !d.AllowContainers:
 			results.Add(krm.Error, p.errorf(s, "is not a built-in function, and needs its own image; run with --allow-containers, "+
 				"which uses podman or docker"))
@@ -64,18 +62,12 @@ func (p *Plan) checkAllowed() (results krm.Results) {
 
 // runOutside runs a step that is not built in. items holds the objects that the step selects.
 func (p *Plan) runOutside(s step, list *krm.List, items []*krm.Object, config *krm.Object) (results krm.Results) {
+	if s.means == byHelm {
+		return p.runChart(s, list, config)
+	}
 	pkg, d := list.Packages()[0], p.Host.Driver
 	files := p.filesOf(pkg)
 	id := external.Step{Dir: files.Dir, Name: p.placeOf(s) + " " + s.title()}
-	if s.means == byHelm && s.validator { // whose edits are thrown away
-		pkg = krm.NewList(list.Dir, Clones(list.Items())...).Packages()[0]
-	}
-	if s.means == byHelm {
-		setsNamespace := func(other step) bool { return other.Function == "set-namespace" }
-		isMoved := slices.ContainsFunc(slices.Concat(p.before, p.after), setsNamespace) || p.Kustomization() != ""
-		return helm.Step{Step: id, Driver: d, Files: files, Package: pkg, IsMovedLater: isMoved}.Run(config)
-	}
-
 	f := external.Function{Step: id, Memory: d.Memory, Start: func(input []byte) (driver.Output, error) {
 		if s.means == byContainer {
 			return d.Programs.Container(s.image(), input)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/pipeline/helm"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -47,6 +48,9 @@ type Plan struct {
 	Variant diag.Origin
 	// HasAll is true if some pipeline has `all`, or Nephio's steps. HasNephio is true for the second.
 	HasAll, HasNephio bool
+	// Charts is given to the steps that render a chart, and Installed is what they have rendered so far.
+	Charts    helm.Site
+	Installed []helm.Installed
 
 	list                *krm.List
 	before, alls, after []step
@@ -254,6 +258,9 @@ func (p *Plan) runStep(s step, list *krm.List, pkg *krm.Package) (results krm.Re
 		maps.Copy(in.Args, function.OverriddenValues(pkg))
 	}
 
+	if s.movesEverything(in) {
+		defer p.keepOtherNamespaces()()
+	}
 	if s.validator { // whose edits are thrown away
 		items = Clones(items)
 		results = f.Run(krm.NewList(list.Dir, items...), in)

@@ -8,11 +8,12 @@ import "github.com/specialize/specialize/lib/krm"
 type Driver struct {
 	// Folder is nil unless the run is on a folder.
 	Folder Folder
-	// Programs may run commands and Helm only if AllowExec is set, and images only if AllowContainers is.
+	// Programs may run commands only if AllowExec is set, and images only if AllowContainers is.
 	Programs                   Programs
 	AllowExec, AllowContainers bool
-	// Watch, if set, calls cancel when a script takes too much time or memory, and then every 20 ms until stop is called.
-	Watch func(cancel func(reason string)) (stop func())
+	// Watch, if set, calls cancel when a script or a chart takes too long or adds more memory than growth, and then every
+	// 20 ms until stop is called.
+	Watch func(growth uint64, cancel func(reason string)) (stop func())
 	// Memory lets the sites of a run share work.
 	Memory *Memory
 }

@@ -2,8 +2,6 @@ package driver
 
 import (
 	"errors"
-
-	"github.com/specialize/specialize/lib/krm"
 )
 
 // Programs runs the steps that are not built in. Many goroutines may call its methods.
@@ -12,8 +10,6 @@ type Programs interface {
 	Exec(words []string, dir string, input []byte) (Output, error)
 	// Container runs an image without a network.
 	Container(image string, input []byte) (Output, error)
-	// Helm runs helm in a folder that holds just the given files.
-	Helm(args []string, files []krm.File, input []byte) (Output, error)
 }
 
 // Output is what a program wrote, even if it failed. Of standard error, it has only the end.

@@ -59,7 +59,7 @@ func execute(d driver.Driver, source string, input *starlark.Dict, objects int) 
 		cancel(fmt.Sprintf("it is past the limit of %d million steps; look for an endless loop", baseSteps/1_000_000))
 	}
 	if d.Watch != nil {
-		defer d.Watch(cancel)()
+		defer d.Watch(maxGrowth, cancel)()
 	}
 	go func() {
 		ended <- parallel.Guard(func() error {
@@ -95,3 +95,6 @@ func explain(err error) string {
 	}
 	return "fails: " + err.Error()
 }
+
+// maxGrowth is how much memory may be added while one script runs.
+const maxGrowth = 1 << 30

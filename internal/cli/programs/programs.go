@@ -1,11 +1,10 @@
-// Package programs runs the pipeline steps that are not built in: commands, containers and Helm.
+// Package programs runs the pipeline steps that are not built in: commands and containers.
 package programs
 
 import (
 	"cmp"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"time"
 
 	"github.com/specialize/specialize/lib/driver"
-	"github.com/specialize/specialize/lib/krm"
 )
 
 // Runner is a [driver.Programs].
@@ -77,26 +75,4 @@ func containerEngine() (string, error) {
 		}
 	}
 	return "", errors.New("neither podman nor docker is on PATH; install one")
-}
-
-// Helm runs helm on a copy of the files, and with none of the user's Helm or Kubernetes settings, so that every machine
-// gets the same result.
-func (r *Runner) Helm(args []string, files []krm.File, input []byte) (out driver.Output, err error) {
-	temp, err := os.MkdirTemp("", "specialize-helm-")
-	if err != nil {
-		return out, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(temp)) }()
-	folder := filepath.Join(temp, "files")
-	for _, file := range files {
-		name := filepath.Join(folder, filepath.FromSlash(file.Path))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, file.Data, 0o600)); err != nil {
-			return out, fmt.Errorf("the chart cannot be copied: %w", err)
-		}
-	}
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "HELM_") })
-	for _, key := range []string{"HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "KUBECONFIG"} {
-		env = append(env, key+"="+filepath.Join(temp, key))
-	}
-	return r.run(process{words: append([]string{"helm"}, args...), dir: folder, env: env, input: input})
 }

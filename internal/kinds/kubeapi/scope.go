@@ -117,3 +117,15 @@ func readDefinition(spec krm.Field) Definition {
 	}
 	return d
 }
+
+// DefaultNamespace gives a namespace to each deployed object that names none, unless its kind is known to have none.
+func DefaultNamespace(objects []*krm.Object, namespace string, definitions []Definition) {
+	if namespace == "" {
+		return
+	}
+	for _, o := range objects {
+		if o.Namespace() == "" && !o.IsLocalConfig() && !o.Is(krm.Kptfile()) && ScopeOf(o.Type(), definitions...) != ClusterWide {
+			o.SetNamespace(namespace)
+		}
+	}
+}

@@ -9,9 +9,9 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// difference names the objects and fields in which two outputs differ, or returns "". It shows no value, since a value
+// Difference names the objects and fields in which two outputs differ, or returns "". It shows no value, since a value
 // that varies is often a password.
-func difference(before, after []*krm.Object) string {
+func Difference(before, after []*krm.Object) string {
 	pending := map[krm.ID][]*krm.Object{}
 	for _, o := range after {
 		pending[o.ID()] = append(pending[o.ID()], o)

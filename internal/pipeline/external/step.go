@@ -61,19 +61,11 @@ func (p Program) start() outcome {
 	return outcome{out, err}
 }
 
-// CheckOnce is Check for the first site that asks. The step's other sites get the same answer.
+// CheckOnce starts the program a second time, and returns an error if it gives other objects than Run did. The step's
+// other sites get the same answer.
 func (p Program) CheckOnce() error {
 	type key struct{ Step }
-	return driver.Remember(p.Memory, key{p.Step}, p.Check)
-}
-
-// Check starts the program a second time, and returns an error if it gives other objects than Run did.
-func (p Program) Check() error {
-	type key struct {
-		Step
-		input [sha256.Size]byte
-	}
-	return driver.Remember(p.Memory, key{p.Step, sha256.Sum256(p.Input)}, func() error {
+	return driver.Remember(p.Memory, key{p.Step}, func() error {
 		first, _ := p.Run() // which has succeeded
 		second := p.start()
 		if second.err != nil {
@@ -84,7 +76,7 @@ func (p Program) Check() error {
 		if err := errors.Join(errBefore, errAfter); err != nil {
 			return err
 		}
-		if where := difference(before, after); where != "" {
+		if where := Difference(before, after); where != "" {
 			return fmt.Errorf("two runs with the same input differ in %s, so every run would change the site; "+
 				"give it a fixed value, or refer to a Secret that is made elsewhere", where)
 		}

@@ -1,82 +1,172 @@
+// Package helm renders Helm charts with Helm's own loader and engine, for Apps and for the step render-helm-chart. It
+// reads no cluster, fetches nothing, and refuses a chart whose objects depend on the clock or on chance.
 package helm
 
 import (
+	"bytes"
+	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/ignore"
+
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/pipeline/source"
 	"github.com/specialize/specialize/lib/driver"
-	"github.com/specialize/specialize/lib/krm"
 )
 
-// locate returns the folder or the archive of a release's chart. A run never fetches one.
-func (r release) locate(files source.Package) (string, error) {
-	name, homes := r.chart.Text(), []string{"charts", "tmp/charts", "."}
-	if r.home.Exists() {
-		homes = []string{r.home.Text()}
-		if !source.IsWithin(homes[0]) {
-			return "", r.home.Errorf("is %q, which lies outside the package; put the chart into the package, and give a relative path", homes[0])
-		}
-	}
-	for _, home := range homes {
-		folder := path.Join(home, name)
-		if files.Has(path.Join(folder, "Chart.yaml")) {
-			return folder, nil
-		}
-		for _, archive := range []string{folder + "-" + r.version.Text() + ".tgz", folder + ".tgz"} {
-			if files.Has(archive) {
-				return archive, nil
-			}
-		}
-	}
-	if !r.home.Exists() && describe(files, ".").Get("name").Text() == name {
-		return ".", nil
-	}
-	return "", r.chart.Errorf("is %q, and the package has no chart in %s; nothing is fetched, so put it there with `helm pull --untar`",
-		name, path.Join(homes[0], name))
+// Chart is a loaded chart with its subcharts. Many goroutines may use it.
+type Chart struct {
+	// Path is the chart's folder or archive, from the top of the run's folder.
+	Path string
+
+	loaded *chart.Chart
+	// mayDefine is true if some file mentions a CustomResourceDefinition.
+	mayDefine bool
+	keys      func() *knownKeys
 }
 
-// describe returns a chart's Chart.yaml, which is empty if that cannot be read. Helm itself then says why.
-func describe(files source.Package, chart string) *krm.Object {
-	data, _ := files.Read(path.Join(chart, "Chart.yaml"))
-	description, err := krm.ParseData(data)
+// Load reads the chart in a folder or an archive of a package, once for a run.
+func Load(memory *driver.Memory, files source.Package, at string) (*Chart, error) {
+	type key struct{ path string }
+	c := &Chart{Path: path.Join(files.Dir, at)}
+	return driver.Remember(memory, key{c.Path}, func() func() (*Chart, error) {
+		return sync.OnceValues(func() (*Chart, error) { return c, c.load(files, at) })
+	})()
+}
+
+func (c *Chart) load(files source.Package, at string) error {
+	content, err := readFiles(files, at)
 	if err != nil {
-		return krm.NewFrom(krm.Map())
+		return fmt.Errorf("the chart %s cannot be read: %w", c.Path, err)
 	}
-	return description
+	for _, file := range content {
+		c.mayDefine = c.mayDefine || bytes.Contains(file.Data, []byte(definitionKind))
+	}
+	c.loaded, err = loader.LoadFiles(content)
+	if err != nil {
+		return fmt.Errorf("the chart %s cannot be loaded: %w; correct it until `helm lint` passes", c.Path, err)
+	}
+	if c.loaded.Metadata.Type == "library" {
+		return fmt.Errorf("the chart %s is a library, which has no objects of its own; name a chart that uses it", c.Path)
+	}
+	prepare(c.loaded)
+	c.keys = sync.OnceValue(func() *knownKeys { return keysOf(c.loaded) })
+	return c.checkDependencies()
 }
 
-// checkVersion catches a version that was raised in the config while the chart stayed as it was.
-func (r release) checkVersion(files source.Package, chart string) error {
-	want, have := r.version.Text(), describe(files, chart).Get("version").Text()
-	isRange := strings.ContainsAny(want, "^~<>=*xX| ")
-	if want == "" || have == "" || isRange || strings.TrimPrefix(want, "v") == strings.TrimPrefix(have, "v") {
+// MayDefineKinds reports whether the chart can have a CustomResourceDefinition among its objects.
+func (c *Chart) MayDefineKinds() bool { return c.mayDefine }
+
+// prepare makes the templates stoppable, and sorts the subcharts, which Helm loads in the order of a Go map.
+func prepare(c *chart.Chart) {
+	for _, file := range c.Templates {
+		file.Data = withStops(file.Data)
+	}
+	slices.SortFunc(c.Dependencies(), func(a, b *chart.Chart) int {
+		return slices.Compare([]string{a.Name(), a.Metadata.Version}, []string{b.Name(), b.Metadata.Version})
+	})
+	for _, sub := range c.Dependencies() {
+		prepare(sub)
+	}
+}
+
+func (c *Chart) checkDependencies() error {
+	var missing []string
+	for _, wanted := range c.loaded.Metadata.Dependencies {
+		if !slices.ContainsFunc(c.loaded.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == wanted.Name }) {
+			missing = append(missing, wanted.Name)
+		}
+	}
+	if missing == nil {
 		return nil
 	}
-	return r.version.Errorf("is %s, but %s is version %s, and is used as it is; pull the chart again, or correct the version", want, chart, have)
+	return fmt.Errorf("the chart %s depends on %s, which its folder charts/ lacks; nothing is fetched, so run `helm dependency build %[1]s`, and commit the result",
+		c.Path, diag.List(missing))
 }
 
-// read returns the files at a path, which is a folder or one file. All the sites of a run share them.
-func read(memory *driver.Memory, files source.Package, at string) ([]krm.File, error) {
-	type key struct{ dir, at string }
-	type content struct {
-		files []krm.File
-		err   error
+// readFiles returns a chart's files, with those of its archived subcharts unpacked.
+func readFiles(files source.Package, at string) ([]*archive.BufferedFile, error) {
+	u := unpacker{left: maxChart}
+	if files.Has(at) {
+		data, err := files.Read(at)
+		if err == nil {
+			err = u.unpack("", data)
+		}
+		return u.files, err
 	}
-	c := driver.Remember(memory, key{files.Dir, at}, func() (c content) {
-		names := files.Files(at)
-		if len(names) == 0 {
-			names = []string{at}
+	rules, err := ignoreRules(files, at)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files.Files(at) {
+		name := strings.TrimPrefix(file, path.Clean(at)+"/")
+		if isIgnored(rules, name, false) {
+			continue
 		}
-		for _, name := range names {
-			data, err := files.Read(name)
-			if err != nil {
-				return content{err: err}
-			}
-			c.files = append(c.files, krm.File{Path: name, Data: data})
+		data, err := files.Read(file)
+		if err == nil {
+			err = u.add(name, bytes.TrimPrefix(data, byteOrderMark))
 		}
-		return c
-	})
-	return slices.Clip(c.files), c.err
+		if err != nil {
+			return nil, err
+		}
+	}
+	return u.files, nil
+}
+
+var byteOrderMark = []byte("\uFEFF")
+
+func ignoreRules(files source.Package, at string) (*ignore.Rules, error) {
+	data, _ := files.Read(path.Join(at, ignore.HelmIgnore)) // most charts can do without one
+	rules, err := ignore.Parse(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
+	}
+	rules.AddDefaults()
+	return rules, nil
+}
+
+// isIgnored reports whether .helmignore lists a path, or a folder above it.
+func isIgnored(rules *ignore.Rules, name string, isDir bool) bool {
+	return name != "." && (isIgnored(rules, path.Dir(name), true) || rules.Ignore(name, fileKind{isDir: isDir}))
+}
+
+// fileKind tells Helm's rules the one thing that they ask about a file.
+type fileKind struct {
+	fs.FileInfo
+	isDir bool
+}
+
+func (k fileKind) IsDir() bool { return k.isDir }
+
+// copyOf returns a chart whose subcharts Helm may switch off and rename. It shares the files and the values.
+func copyOf(c *chart.Chart) *chart.Chart {
+	copied, metadata := *c, *c.Metadata
+	copied.Metadata = &metadata
+	metadata.Dependencies = nil
+	for _, wanted := range c.Metadata.Dependencies {
+		metadata.Dependencies = append(metadata.Dependencies, new(*wanted))
+	}
+	copied.SetDependencies()
+	for _, sub := range c.Dependencies() {
+		copied.AddDependency(copyOf(sub))
+	}
+	return &copied
+}
+
+// valuesFileOf returns the text of a chart's values.yaml.
+func valuesFileOf(c *chart.Chart) []byte {
+	for _, file := range c.Raw {
+		if file.Name == "values.yaml" {
+			return file.Data
+		}
+	}
+	return nil
 }

@@ -6,11 +6,11 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// release is one chart to render, with its settings. A field is kept where a message may have to name it.
-type release struct {
+// configured is a release as a step's config gives it. A field is kept where a message may have to name it.
+type configured struct {
 	home, chart, version, merge krm.Field
 	name, namespace             string
-	nameTemplate, description   string
+	nameTemplate krm.Field
 	kubeVersion                 string
 	apiVersions                 []string
 	withCRDs, withTests         bool
@@ -20,8 +20,8 @@ type release struct {
 
 // readConfig reads both forms of config that the catalog's function takes. Those of its fields that are for fetching a
 // chart are accepted and have no effect.
-func readConfig(config *krm.Object) ([]release, error) {
-	var releases []release
+func readConfig(config *krm.Object) ([]configured, error) {
+	var releases []configured
 	switch {
 	case config == nil:
 		return nil, errors.New("it has no config; give it a RenderHelmChart with configPath")
@@ -49,7 +49,7 @@ func readConfig(config *krm.Object) ([]release, error) {
 	return releases, config.Err()
 }
 
-func readItem(globals, item krm.Field) release {
+func readItem(globals, item krm.Field) configured {
 	item.Only("chartArgs", "templateOptions")
 	chart, options := item.Get("chartArgs"), item.Get("templateOptions")
 	chart.Only("name", "version", "repo", "registry", "auth")
@@ -71,15 +71,15 @@ func readItem(globals, item krm.Field) release {
 	return r
 }
 
-func readRelease(globals, chart, options krm.Field) release {
+func readRelease(globals, chart, options krm.Field) configured {
 	if chart.Get("name").Text() == "" {
 		chart.Get("name").Failf("is missing; name the chart's folder")
 	}
 	crds, skipTests := options.Get("includeCRDs"), options.Get("skipTests")
-	return release{
+	return configured{
 		home: globals.Get("chartHome"), chart: chart.Get("name"), version: chart.Get("version"),
 		name: options.Get("releaseName").Text(), namespace: options.Get("namespace").Text(),
-		nameTemplate: options.Get("nameTemplate").Text(), description: options.Get("description").Text(),
+		nameTemplate: options.Get("nameTemplate"),
 		kubeVersion: options.Get("kubeVersion").Text(),
 		withCRDs:    !crds.Exists() || crds.Bool(),
 		withTests:   skipTests.Exists() && !skipTests.Bool(),

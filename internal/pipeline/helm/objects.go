@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -9,78 +8,85 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/kinds/kubeapi"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-const hookKey = "helm.sh/hook"
+// folderOf returns where a release's objects go. The release owns all that is there.
+func folderOf(release string) string { return path.Join("rendered", krm.FileName(release)) }
 
-// folder returns where a release's objects go. The step owns all that is there.
-func (r release) folder() string {
-	return path.Join("rendered", krm.FileName(cmp.Or(r.name, r.chart.Text())))
+// IsRendered reports whether an object of a package has come from a chart.
+func IsRendered(pkg *krm.Package, o *krm.Object) bool {
+	return layout.Holds(path.Join(pkg.Dir, "rendered"), o.Path)
 }
 
-func removeEarlier(pkg *krm.Package, r release) {
+func removeEarlier(pkg *krm.Package, release string) {
 	for _, o := range pkg.Items() {
-		if layout.Holds(path.Join(pkg.Dir, r.folder()), o.Path) {
+		if layout.Holds(path.Join(pkg.Dir, folderOf(release)), o.Path) {
 			o.Remove()
 		}
 	}
 }
 
-// add puts a chart's objects into the package, and returns a warning about those that it leaves out.
-func add(pkg *krm.Package, r release, objects []*krm.Object) error {
-	identity := func(o *krm.Object) krm.ID {
-		id := o.ID()
-		id.APIVersion = id.Group()
-		return id
+// Place returns a manifest's objects as `helm install` would put them into a namespace. definitions holds the kinds
+// of the site's other packages.
+func (m *Manifest) Place(namespace string, definitions []kubeapi.Definition) ([]*krm.Object, error) {
+	objects, err := m.Objects()
+	if err != nil {
+		return nil, err
 	}
+	kubeapi.DefaultNamespace(objects, namespace, slices.Concat(m.Definitions(), definitions))
+	return withoutRepeats(objects)
+}
+
+// identity is what makes two objects the same one in a cluster.
+func identity(o *krm.Object) krm.ID {
+	id := o.ID()
+	id.APIVersion = id.Group()
+	return id
+}
+
+// withoutRepeats keeps one of the objects that a chart gives twice: subcharts may each bring the same CRD, and a hook may
+// make an object early that the chart also has for good.
+func withoutRepeats(objects []*krm.Object) ([]*krm.Object, error) {
+	var kept []*krm.Object
+	var errs []error
+	index := map[krm.ID]int{}
+	for _, o := range objects {
+		i, known := index[identity(o)]
+		switch {
+		case !known:
+			index[identity(o)] = len(kept)
+			kept = append(kept, o)
+		case o.Annotation(hookKey) != "" || kept[i].Root().Equal(o.Root().Copy()):
+		case kept[i].Annotation(hookKey) != "":
+			kept[i] = o
+		default:
+			errs = append(errs, fmt.Errorf("%s and %s both give %s, and the two differ; switch one off in the chart's values", kept[i].Path, o.Path, o))
+		}
+	}
+	return kept, errors.Join(errs...)
+}
+
+// Add puts a release's objects into a package. It returns a warning about those that the package has already.
+func Add(pkg *krm.Package, release string, objects []*krm.Object) error {
 	held := map[krm.ID]bool{}
 	for _, o := range pkg.Items() {
 		held[identity(o)] = true
 	}
-	var hooks, twins []string
+	var twins []string
 	for _, o := range objects {
-		switch {
-		case runsOnlyOnRemoval(o):
-			hooks = append(hooks, o.String())
-		case held[identity(o)]:
+		if held[identity(o)] {
 			twins = append(twins, o.String())
-		default:
-			o.Path = path.Join(r.folder(), krm.FileName(strings.ToLower(o.Type().Kind)+"_"+o.Name())+".yaml")
-			pkg.Add(o)
+			continue
 		}
+		o.Path = path.Join(folderOf(release), krm.FileName(strings.ToLower(o.Type().Kind)+"_"+o.Name())+".yaml")
+		pkg.Add(o)
 	}
-	var warnings []error
-	if hooks != nil {
-		warnings = append(warnings, fmt.Errorf("the chart %s has hooks for deleting or rolling back, which are left out since they would run at once: %s; "+
-			"switch them off in its values", r.chart.Text(), diag.Some(hooks, ", ")))
+	if twins == nil {
+		return nil
 	}
-	if twins != nil {
-		warnings = append(warnings, fmt.Errorf("the chart %s gives objects that the package already has, and the package's are kept: %s; "+
-			"remove those to get the chart's", r.chart.Text(), diag.Some(twins, ", ")))
-	}
-	return errors.Join(warnings...)
-}
-
-// runsOnlyOnRemoval reports whether an object is a hook that Helm would not create on an install or an upgrade.
-func runsOnlyOnRemoval(o *krm.Object) bool {
-	for hook := range strings.SplitSeq(o.Annotation(hookKey), ",") {
-		hook = strings.TrimSpace(hook)
-		if !strings.HasSuffix(hook, "-delete") && !strings.HasSuffix(hook, "-rollback") {
-			return false
-		}
-	}
-	return true
-}
-
-// checkNamespaces catches a chart that leaves the namespace to `helm install`, which a GitOps agent does not run.
-func checkNamespaces(r release, objects []*krm.Object) error {
-	kinds := []string{"ConfigMap", "DaemonSet", "Deployment", "Job", "Secret", "Service", "ServiceAccount", "StatefulSet"}
-	for _, o := range objects {
-		if r.namespace != "" && o.Namespace() == "" && slices.Contains(kinds, o.Type().Kind) {
-			return fmt.Errorf("the chart %s gives %s no namespace, so it will not be in %s; add a set-namespace step", r.chart.Text(), o, r.namespace)
-		}
-	}
-	return nil
+	return fmt.Errorf("the release %s gives objects that the package already has, and the package's are kept: %s; remove those to get the chart's",
+		release, diag.Some(twins, ", "))
 }

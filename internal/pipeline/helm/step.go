@@ -1,17 +1,18 @@
-// Package helm is the catalog's render-helm-chart step, for charts that lie in the package. Helm itself is a
-// program that the driver runs, because its libraries would slow every start.
 package helm
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"dario.cat/mergo"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"github.com/specialize/specialize/internal/kinds/kubeapi"
 	"github.com/specialize/specialize/internal/kinds/nephio"
-	"github.com/specialize/specialize/internal/pipeline/external"
 	"github.com/specialize/specialize/internal/pipeline/source"
 	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/function"
@@ -21,148 +22,196 @@ import (
 // Image is the last part of the name of the catalog's image.
 const Image = "render-helm-chart"
 
-// Step is one run of the step.
+// The site settings that a chart sees as its .Capabilities.
+const (
+	VersionKey     = "kube-version.target"
+	APIVersionsKey = "helm.apiVersions"
+)
+
+// Site is what a fleet gives the chart of one package on one cluster.
+type Site struct {
+	// Values lie over those of the step's config. They are nil if the fleet has none for the package.
+	Values Values
+	// Release and Namespace, unless they are empty, take the place of the config's.
+	Release, Namespace string
+	// WithCRDs is nil unless the fleet says whether the chart's folder crds/ is deployed.
+	WithCRDs *bool
+	// APIVersions is what the packages that come before this one define.
+	APIVersions []string
+	// Definitions holds the site's custom kinds that have no namespace.
+	Definitions []kubeapi.Definition
+}
+
+// ErrManyReleases says that a fleet has chart values for a package that has several charts.
+var ErrManyReleases = errors.New("the package has several Helm releases, so helmValues and releaseName cannot tell which one they are for; " +
+	"give each chart a blueprint of its own, or patch the RenderHelmChart")
+
+// IsForOneRelease reports whether the site has something that makes sense for only one release.
+func (s Site) IsForOneRelease() bool { return s.Values != nil || s.Release != "" }
+
+// ReleaseOn returns a release with what the fleet and a package's site settings say about it.
+func (s Site) ReleaseOn(pkg *krm.Package, r Release) Release {
+	setting := func(key string) string {
+		name, key, _ := strings.Cut(key, ".")
+		return strings.TrimSpace(function.SiteSettingsOf(pkg, name)[key].Text())
+	}
+	given := strings.FieldsFunc(setting(APIVersionsKey), func(r rune) bool { return r == ',' || r == ' ' })
+	r.Name, r.Namespace = cmp.Or(s.Release, r.Name), cmp.Or(s.Namespace, r.Namespace)
+	r.Values = loader.MergeMaps(r.Values, s.Values)
+	r.KubeVersion = cmp.Or(setting(VersionKey), r.KubeVersion)
+	r.APIVersions = slices.Concat(r.APIVersions, s.APIVersions, given)
+	r.WithCRDs = *cmp.Or(s.WithCRDs, &r.WithCRDs)
+	return r
+}
+
+// ReadValues reads a file of values as `helm --values` does.
+func ReadValues(data []byte) (Values, error) {
+	return loader.LoadValues(bytes.NewReader(krm.Text(data)))
+}
+
+// Step is one run of the step render-helm-chart.
 type Step struct {
-	external.Step
 	Driver  driver.Driver
 	Files   source.Package
 	Package *krm.Package
-	// IsMovedLater is true if something else gives the package's objects their namespace.
-	IsMovedLater bool
+	Site    Site
+}
+
+// Installed is a release that a step has put into its package.
+type Installed struct {
+	Namespace string
+	Objects   []*krm.Object
 }
 
 // Run renders each chart, and puts its objects into the package.
-func (s Step) Run(config *krm.Object) (results krm.Results) {
+func (s Step) Run(config *krm.Object) (installed []Installed, results krm.Results) {
 	releases, err := readConfig(config)
 	if err == nil && s.Files.Disk == nil {
 		err = errors.New("a chart's files do not come through a pipe; run on the folder")
 	}
 	if err != nil {
 		results.Add(krm.Error, err)
-		return results
+		return nil, results
 	}
-	rendered := make([][]*krm.Object, len(releases))
+	installed = make([]Installed, len(releases))
+	if len(releases) > 1 && s.Site.IsForOneRelease() {
+		results.Add(krm.Error, ErrManyReleases)
+		return nil, results
+	}
 	for i, r := range releases {
-		rendered[i], err = s.render(r, &results)
+		results.Add(krm.Error, s.checkNoReferences(r.values))
+		installed[i], err = s.render(r, &results)
 		results.Add(krm.Error, err)
 	}
 	if results.Failed() {
-		return results
+		return nil, results
 	}
 	for _, r := range releases {
-		removeEarlier(s.Package, r)
+		removeEarlier(s.Package, s.nameOf(r))
 	}
 	for i, r := range releases {
-		results.Add(krm.Warning, add(s.Package, r, rendered[i]))
-		if !s.IsMovedLater {
-			results.Add(krm.Warning, checkNamespaces(r, rendered[i]))
-		}
+		results.Add(krm.Warning, Add(s.Package, s.nameOf(r), installed[i].Objects))
 	}
-	return results
+	return installed, results
 }
 
-func (s Step) render(r release, results *krm.Results) ([]*krm.Object, error) {
-	chart, err := r.locate(s.Files)
+func (s Step) nameOf(r configured) string { return cmp.Or(s.Site.Release, r.name, r.chart.Text()) }
+
+func (s Step) render(r configured, results *krm.Results) (Installed, error) {
+	at, err := r.locate(s.Files)
 	if err != nil {
-		return nil, err
+		return Installed{}, err
 	}
-	results.Add(krm.Warning, r.checkVersion(s.Files, chart))
-	files, err := read(s.Driver.Memory, s.Files, chart)
+	results.Add(krm.Warning, r.checkVersion(s.Files, at))
+	chart, err := Load(s.Driver.Memory, s.Files, at)
 	if err != nil {
-		return nil, err
+		return Installed{}, err
 	}
-	var valuesFiles []string
+	release := Release{
+		Name: cmp.Or(r.name, "release-name"), Namespace: r.namespace, KubeVersion: r.kubeVersion, APIVersions: r.apiVersions,
+		WithCRDs: r.withCRDs, WithTests: r.withTests,
+	}
+	if r.name == "" && r.nameTemplate.Text() != "" {
+		if release.Name, err = releaseName(s.Driver, r.nameTemplate); err != nil {
+			return Installed{}, err
+		}
+	}
+	if release.Values, err = s.valuesOf(r, chart); err != nil {
+		return Installed{}, err
+	}
+	release = s.Site.ReleaseOn(s.Package, release)
+	manifest, err := chart.Render(s.Driver, release)
+	if err != nil {
+		return Installed{}, err
+	}
+	objects, err := manifest.Place(release.Namespace, slices.Concat(s.Site.Definitions, kubeapi.Definitions(s.Package.Items())))
+	return Installed{cmp.Or(release.Namespace, "default"), objects}, err
+}
+
+// checkNoReferences refuses inline values that name one of the package's Interfaces, since they would be deployed as they are.
+func (s Step) checkNoReferences(inline krm.Field) error {
+	if !inline.Exists() {
+		return nil
+	}
+	text := string(inline.JSON())
+	for _, o := range nephio.Interface.In(s.Package) {
+		for _, start := range []string{"${" + o.Name() + ".", "${interfaces." + o.Name() + "."} {
+			if _, rest, found := strings.Cut(text, start); found {
+				field, _, _ := strings.Cut(rest, "}")
+				return inline.Errorf("has %s%s}, and references in a blueprint are not replaced; "+
+					"give the value in the helmValues of an App or an Override, as in ${interfaces.%s.address}", start, field, o.Name())
+			}
+		}
+	}
+	return nil
+}
+
+// valuesOf joins a config's files and its inline values, as its valuesMerge says.
+func (s Step) valuesOf(r configured, chart *Chart) (Values, error) {
+	var inline Values
+	if r.values.Exists() {
+		inline, _ = ReadValues(r.values.JSON()) // it is a map
+	}
+	var files []Values
 	for _, field := range r.valuesFiles {
-		if !s.Files.Has(field.Text()) {
+		data, err := s.Files.Read(path.Clean(field.Text()))
+		if err != nil {
 			return nil, field.Errorf("is %q, which is no file of the package; put the file there, and give a relative path", field.Text())
 		}
-		file, err := read(s.Driver.Memory, s.Files, path.Clean(field.Text()))
+		values, err := ReadValues(data)
+		if err != nil {
+			return nil, field.Errorf("is %s, which cannot be read: %v; correct it", field.Text(), err)
+		}
+		files = append(files, values)
+	}
+	switch r.merge.Text() {
+	case "replace":
+		return inline, nil
+	case "merge":
+		return fillEmpty(files, inline, chart)
+	}
+	var merged Values
+	for _, values := range append(files, inline) {
+		merged = loader.MergeMaps(merged, values)
+	}
+	return merged, nil
+}
+
+// fillEmpty is the catalog's valuesMerge: merge. A file's value wins over an inline one unless it is empty, as false, 0
+// and "" are. Without files, the chart's values.yaml counts as one.
+func fillEmpty(files []Values, inline Values, chart *Chart) (Values, error) {
+	if files == nil {
+		defaults, err := ReadValues(valuesFileOf(chart.loaded))
 		if err != nil {
 			return nil, err
 		}
-		files, valuesFiles = append(files, file...), append(valuesFiles, file[0].Path)
+		files = []Values{defaults}
 	}
-	if own := path.Join(chart, "values.yaml"); valuesFiles == nil && r.merge.Text() == "merge" && s.Files.Has(own) {
-		valuesFiles = []string{own}
-	}
-	r.kubeVersion = cmp.Or(siteVersion(s.Package), r.kubeVersion)
-	args, values := r.arguments(chart, valuesFiles), r.values.JSON()
-
-	step := external.Step{Dir: s.Dir, Name: s.Name + " " + r.chart.Path()}
-	program := external.Program{
-		Step: step, Memory: s.Driver.Memory, Input: fmt.Appendf(nil, "%q %s", args, values),
-		Start:   func() (driver.Output, error) { return s.Driver.Programs.Helm(args, files, values) },
-		Objects: func(output []byte) ([]*krm.Object, error) { return krm.Parse("the output of "+chart, output) },
-	}
-	out, err := program.Run()
-	if err != nil {
-		return nil, fmt.Errorf("helm template %s: %w", chart, err)
-	}
-	objects, err := program.Objects(out.Stdout)
-	if err != nil {
-		return nil, err
-	}
-	// Whether a chart makes up a password depends on its values, so each site that gets a Secret is checked.
-	if slices.ContainsFunc(objects, func(o *krm.Object) bool { return o.Type().Kind == "Secret" }) {
-		return objects, program.Check()
-	}
-	return objects, program.CheckOnce()
-}
-
-// arguments returns Helm's command line. The inline values come on standard input, and later values win.
-func (r release) arguments(chart string, valuesFiles []string) []string {
-	args := []string{"template", "--namespace=" + cmp.Or(r.namespace, "default")}
-	option := func(flag, value string) {
-		if value != "" {
-			args = append(args, flag+"="+value)
+	for _, values := range files {
+		if err := mergo.Merge(&values, inline); err != nil {
+			return nil, err
 		}
+		inline = values
 	}
-	option("--name-template", r.nameTemplate)
-	option("--description", r.description)
-	option("--kube-version", r.kubeVersion)
-	for _, version := range r.apiVersions {
-		option("--api-versions", version)
-	}
-	if r.withCRDs {
-		args = append(args, "--include-crds")
-	}
-	if !r.withTests {
-		args = append(args, "--skip-tests")
-	}
-
-	var values, inline []string
-	for _, file := range valuesFiles {
-		values = append(values, "--values=./"+file)
-	}
-	if r.values.Exists() {
-		inline = []string{"--values=-"}
-	}
-	switch r.merge.Text() {
-	case "merge":
-		args = slices.Concat(args, inline, values)
-	case "replace":
-		args = slices.Concat(args, inline)
-	default:
-		args = slices.Concat(args, values, inline)
-	}
-	args = append(args, "--")
-	if r.name != "" {
-		args = append(args, r.name)
-	}
-	return append(args, "./"+chart)
-}
-
-// siteVersion returns the site setting that tells kube-version the cluster's Kubernetes version, or "".
-func siteVersion(pkg *krm.Package) string {
-	const key = "kube-version.target"
-	version := ""
-	for ; pkg != nil && version == ""; pkg = pkg.Parent {
-		if context := pkg.Context(); context != nil {
-			version = context.Get("data", key).Text()
-		}
-		if clusters := nephio.WorkloadCluster.In(pkg); version == "" && len(clusters) == 1 {
-			version = function.SiteSettings(clusters[0])[key].Text()
-		}
-	}
-	return strings.TrimSpace(version)
+	return inline, nil
 }

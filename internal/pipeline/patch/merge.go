@@ -3,6 +3,7 @@ package patch
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/openapi"
@@ -27,6 +28,11 @@ func merge(o *krm.Object, document krm.Field) (kept bool, err error) {
 		return false, fmt.Errorf("its %s %s", problem.Field, problem.Detail)
 	}
 	result := o.Clone()
+	if id.Kind == "RenderHelmChart" {
+		if err := mergeReleases(result.Get("helmCharts"), patch); err != nil {
+			return false, err
+		}
+	}
 	schema := openapi.SchemaForResourceType(yaml.TypeMeta{APIVersion: id.APIVersion, Kind: id.Kind})
 	if schema != nil {
 		spellProtocolsBelow(result.Root(), schema, nil)
@@ -69,4 +75,24 @@ func eachScalar(n *yaml.Node, visit func(*yaml.Node)) {
 	for _, child := range n.Content {
 		eachScalar(child, visit)
 	}
+}
+
+// mergeReleases merges the items of a patch's helmCharts into the releases that they name, and takes them out of the
+// patch. Otherwise the list would be replaced, and a release would lose its name and its other values.
+func mergeReleases(releases krm.Field, patch *krm.Object) error {
+	for _, item := range patch.Get("helmCharts").Items() {
+		chart, name := item.Get("chartArgs", "name").Text(), item.Get("templateOptions", "releaseName").Text()
+		named := slices.DeleteFunc(releases.Items(), func(release krm.Field) bool {
+			return chart != "" && release.Get("chartArgs", "name").Text() != chart
+		})
+		if len(named) > 1 {
+			named = slices.DeleteFunc(named, func(release krm.Field) bool { return release.Get("templateOptions", "releaseName").Text() != name })
+		}
+		if len(named) != 1 {
+			return fmt.Errorf("its %s names %d of the releases in helmCharts, by chartArgs.name and releaseName, and it must name one", item.Path(), len(named))
+		}
+		named[0].Merge(item.Copy())
+	}
+	patch.Root().Delete("helmCharts")
+	return nil
 }
