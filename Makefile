@@ -4,8 +4,6 @@ export CGO_ENABLED = 0
 # Tools are pinned here, and fetched into .tools/ on first use.
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
-APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
-APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/helm-4.2.0 $(TOOLS)/kpt-1.0.0-beta.56
 E2E_TOOLS += $(TOOLS)/flux-1.9.0
 E2E_TOOLS += $(TOOLS)/lab-cni-1.9.1
@@ -38,18 +36,9 @@ race:
 	CGO_ENABLED=1 go test -race ./lib/... ./cmd/...
 	CGO_ENABLED=1 go test -race ./functions -run 'Golden/(fleet|all|kube-version|node-template)|Rank|Strategic|Variants|Template|RenderedOnce'
 
-# Fails if a program that was written against a released Go API would no longer compile.
-# apidiff cannot follow the aliases of functions/host into snapshot, so functions/host/released_test.go checks those.
-ALIASES := ^- \./functions/host\.([A-Za-z]+: changed from [A-Za-z]+ to [^ ]*/snapshot\.[A-Za-z]+$$|(States|Survey): changed from )
-api: $(APIDIFF)
-	@set -e; for released in testdata/released/*/api.export; do \
-		breaks=$$(GOWORK=off $(APIDIFF) -m -incompatible $$released $$(GOWORK=off go list -m) 2>&1) || { echo "$$breaks"; exit 1; }; \
-		if echo "$$breaks" | grep -Ev -e '^Ignoring internal package' -e '^$$' -e '$(ALIASES)'; then echo "the Go API breaks $$released" >&2; exit 1; fi; \
-	done
-
-$(APIDIFF):
-	GOBIN=$(TOOLS) GOWORK=off go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
-	mv $(TOOLS)/apidiff $@
+# Fails if a program that uses the Go names of a release's manual would no longer compile.
+api:
+	go vet $(wildcard ./testdata/released/*/api)
 
 # The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
 # PORCH and FREE5GC are folders of prebuilt programs, and UPSTREAM one of checkouts, as docs/contributing/testing.md describes. Their tests are skipped without them.

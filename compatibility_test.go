@@ -2,6 +2,7 @@ package specialize_test
 
 import (
 	"bytes"
+	"os"
 	"path"
 	"strings"
 	"testing"
@@ -19,10 +20,13 @@ func TestWhatAReleaseStoredOpensWithEveryValueKept(t *testing.T) {
 		"cc47ba5/fleet":    {"fleet"},
 		"cc47ba5/variants": {"fleet", "--", "output=variants"},
 		"cc47ba5/package":  {"render"},
+		"06f4396/fleet":    {"fleet"},
+		"06f4396/gpu":      {"fleet"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			stored, dir := krmtest.Load(t, path.Join("testdata/released", name)), t.TempDir()
-			stored.Save(t, dir)
+			dir := t.TempDir()
+			assert.NilError(t, os.CopyFS(dir, os.DirFS(path.Join("testdata/released", name))))
+			stored := krmtest.Load(t, dir)
 			run := func(command string, rest ...string) string {
 				var out, log bytes.Buffer
 				code := cli.Run(functions.List(functions.Extras{}), append([]string{command, dir}, rest...), cli.Streams{Out: &out, Err: &log})

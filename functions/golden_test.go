@@ -14,13 +14,14 @@ import (
 	"gotest.tools/v3/golden"
 
 	"github.com/specialize/specialize/functions"
+	"github.com/specialize/specialize/internal/cli"
 	"github.com/specialize/specialize/internal/cli/tree"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// TestGolden runs each folder testdata/<function>/<case>/ as directory mode would. Files that start with an underscore
+// TestGolden runs each folder testdata/<function>/<case>/ through the command line. Files that start with an underscore
 // are not input: _args has one key=value a line (key=@_file takes that file's text), _config.yaml is the
 // functionConfig, and _expected.txt is the results and the diff, which -update rewrites.
 func TestGolden(t *testing.T) {
@@ -38,13 +39,16 @@ func TestGolden(t *testing.T) {
 
 func testCase(t *testing.T, f function.Function, dir string) {
 	before := krmtest.Load(t, dir)
+	said, after := runCommand(t, f, dir, before)
+	golden.Assert(t, said+diff(before, after), filepath.Join(dir, "_expected.txt"))
+
+	// The function alone, as a host with no folder runs it, gives the same files.
 	list := before.List(t)
 	results := f.Run(list, caseInput(t, f, dir, true))
-	after := before
+	assert.Equal(t, results.String(), said)
 	if !results.Failed() {
-		after = krmtest.FilesOf(t, list)
+		assert.Equal(t, diff(after, krmtest.FilesOf(t, list)), "")
 	}
-	golden.Assert(t, results.String()+diff(before, after), filepath.Join(dir, "_expected.txt"))
 
 	// A large input's objects are held packed or as text until they are needed.
 	for how, free := range map[string]func(*krm.Object){
@@ -78,6 +82,25 @@ func testCase(t *testing.T, f function.Function, dir string) {
 		assert.Assert(t, !got.Failed(), "the second run failed:\n%s", got)
 		assert.Equal(t, diff(after, krmtest.FilesOf(t, again)), "", "the second run changed something")
 	}
+}
+
+// runCommand runs the command line on a copy of a case. It returns the results and the files that the run leaves.
+func runCommand(t *testing.T, f function.Function, dir string, before krmtest.Files) (string, krmtest.Files) {
+	folder := t.TempDir()
+	before.Save(t, folder)
+	args := []string{f.Name, folder}
+	if _, err := os.Stat(filepath.Join(dir, "_config.yaml")); err == nil {
+		args = append(args, "--fn-config", filepath.Join(dir, "_config.yaml"))
+	}
+	args = append(args, "--")
+	for key, value := range caseInput(t, f, dir, true).Args {
+		args = append(args, key+"="+value)
+	}
+	var out, log strings.Builder
+	cli.Run(functions.List(functions.Extras{}), args, cli.Streams{Out: &out, Err: &log})
+	assert.Equal(t, out.String(), "")
+	said := slices.DeleteFunc(slices.Collect(strings.Lines(log.String())), func(line string) bool { return strings.HasPrefix(line, "files: ") })
+	return strings.Join(said, ""), krmtest.Load(t, folder)
 }
 
 func caseInput(t krmtest.T, f function.Function, dir string, withRepairs bool) function.Input {

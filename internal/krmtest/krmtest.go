@@ -88,7 +88,7 @@ func Load(t T, dir string) Files {
 	t.Helper()
 	files, tree := Files{}, os.DirFS(dir)
 	assert.NilError(t, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || entry.Name()[0] == '_' {
+		if err != nil || entry.IsDir() || isAboutCase(entry.Name()) {
 			return err
 		}
 		if entry.Name() == "Kptfile" || slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)) {
@@ -100,6 +100,9 @@ func Load(t T, dir string) Files {
 	}))
 	return files
 }
+
+// isAboutCase reports whether a file describes a golden case. The files that gen-configmap writes start with _ too.
+func isAboutCase(name string) bool { return name[0] == '_' && !strings.HasPrefix(name, "_gen_") }
 
 // Save writes the files below dir.
 func (files Files) Save(t T, dir string) {

@@ -2,15 +2,14 @@ package krm
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
@@ -181,7 +180,7 @@ func appendJSONScalar(out []byte, n *yaml.Node) []byte {
 		if i, ok := parseInt(n); ok {
 			return strconv.AppendInt(out, i, 10)
 		}
-		if json.Valid([]byte(n.Value)) {
+		if jsontext.Value(n.Value).IsValid() {
 			return append(out, n.Value...)
 		}
 		if f, err := strconv.ParseFloat(n.Value, 64); err == nil {
@@ -201,29 +200,27 @@ func (f Field) JSON() []byte {
 }
 
 // Decode reads a field into a T by its json tags, as an API server would. Unknown fields are ignored.
-func Decode[T any](f Field) (T, error) {
-	var value T
-	err := strictjson.UnmarshalCaseSensitivePreserveInts(f.JSON(), &value)
-	return value, decodeError(f, err)
-}
+func Decode[T any](f Field) (T, error) { return decode[T](f) }
 
 // DecodeStrict is Decode, except that an unknown field is an error.
-func DecodeStrict[T any](f Field) (T, error) {
-	var value T
-	unknown, err := strictjson.UnmarshalStrict(f.JSON(), &value, strictjson.DisallowUnknownFields)
-	if err == nil && len(unknown) > 0 {
-		return value, f.Errorf("has an %v; correct or remove it", unknown[0])
-	}
-	return value, decodeError(f, err)
-}
+func DecodeStrict[T any](f Field) (T, error) { return decode[T](f, json.RejectUnknownMembers(true)) }
 
-func decodeError(f Field, err error) error {
-	if err == nil {
-		return nil
+func decode[T any](f Field, options ...json.Options) (value T, err error) {
+	err = json.Unmarshal(f.JSON(), &value, options...)
+	fault, ok := errors.AsType[*json.SemanticError](err)
+	switch {
+	case err == nil:
+		return value, nil
+	case !ok:
+		return value, f.Errorf("cannot be read: %v; correct it", err)
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		at := strings.Trim(f.Path()+"."+mismatch.Field, ".")
-		return f.object.problem(at, "holds a JSON %s, but must be of type %s", []any{mismatch.Value, mismatch.Type})
+	at := f.Path()
+	for key := range fault.JSONPointer.Tokens() {
+		at += pathStep(key)
 	}
-	return f.Errorf("cannot be read: %v; correct it", err)
+	at = strings.TrimPrefix(at, ".")
+	if errors.Is(err, json.ErrUnknownName) {
+		return value, f.object.problem(at, "is an unknown field; correct or remove it", nil)
+	}
+	return value, f.object.problem(at, "must be of type %s; correct it", []any{fault.GoType})
 }

@@ -124,7 +124,11 @@ func (f *file) objects() []*Object {
 func (r *reader) file(in File) (*file, error) {
 	data := Text(in.Data)
 	f := &file{File: in, crlf: bytes.Contains(in.Data, []byte("\r\n"))}
-	var notJSON error
+	isJSONFile := path.Ext(in.Path) == ".json"
+	if isJSONFile && !r.strict && !bytes.Contains(data, []byte("apiVersion")) && !bytes.Contains(data, []byte("metadata")) {
+		return f, nil // some tool's settings, which may be in a dialect of JSON
+	}
+	var notJSON error // it stands for the error of the YAML parser, which also reads text that starts with a brace
 	if start := bytes.TrimLeft(data, " \t\n"); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		values, err := splitJSON(data)
 		if err != nil {
@@ -150,9 +154,6 @@ func (r *reader) file(in File) (*file, error) {
 		}
 		return err
 	})
-	if err != nil && notJSON != nil && !r.strict && path.Ext(in.Path) == ".json" && !bytes.Contains(data, []byte(`"apiVersion"`)) {
-		f.segments, err = nil, nil // some tool's settings, in a dialect of JSON
-	}
 	return f, err
 }
 

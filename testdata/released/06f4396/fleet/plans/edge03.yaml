@@ -1,0 +1,38 @@
+# Who has which VLAN, subnet and address in this cluster. Always commit this file.
+# To pin a value, type it here; to keep one from being handed out, give it {reserved: true}.
+apiVersion: specialize.krm/v1alpha1
+kind: SitePlan
+metadata:
+  name: edge03
+  annotations:
+    config.kubernetes.io/local-config: "true"
+spec:
+  cluster: edge03
+  vlans:
+    "2": {network: control}
+    "3": {network: ran}
+    "600": {network: internet}
+  networks:
+    control:
+      subnets:
+        10.4.2.0/24:
+          gateway: 10.4.2.1
+          leases:
+            10.4.2.2: {holder: upf/n4}
+    internet:
+      subnets:
+        10.6.2.0/24:
+          gateway: 10.6.2.1
+          leases:
+            10.6.2.2: {holder: upf/n6}
+      pools:
+        100.66.0.0/16:
+          leases:
+            100.66.0.0/20: {holder: upf/internet/subscribers}
+    ran:
+      subnets:
+        10.3.2.0/24:
+          networkName: n3
+          gateway: 10.3.2.1
+          leases:
+            10.3.2.2: {holder: upf/n3}

@@ -1,0 +1,40 @@
+apiVersion: workload.nephio.org/v1alpha1
+kind: NFDeployment
+metadata:
+  name: upf-edge01
+  namespace: user-plane
+spec:
+  provider: upf.free5gc.io
+  capacity:
+    maxDownlinkThroughput: 10G
+    maxUplinkThroughput: 2G
+  interfaces:
+  - name: n3
+    ipv4:
+      address: 10.3.0.2/24
+      gateway: 10.3.0.1
+    vlanID: 3
+  - name: n4
+    ipv4:
+      address: 10.4.0.2/24
+      gateway: 10.4.0.1
+    vlanID: 2
+  - name: n6
+    ipv4:
+      address: 10.6.0.2/24
+      gateway: 10.6.0.1
+    vlanID: 600
+  networkInstances:
+  - name: control
+    interfaces:
+    - n4
+  - name: internet
+    interfaces:
+    - n6
+    dataNetworks:
+    - name: internet
+      pool:
+      - prefix: 100.64.0.0/20
+  - name: ran
+    interfaces:
+    - n3

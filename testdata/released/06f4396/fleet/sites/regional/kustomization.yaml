@@ -1,0 +1,12 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+metadata:
+  name: regional
+  annotations:
+    config.kubernetes.io/local-config: "true"
+    specialize.krm/generated: "true"
+resources:
+- namespaces.yaml
+- amf
+- log-agent
+- smf

@@ -1,0 +1,44 @@
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata:
+  name: serve
+  namespace: ml
+  labels:
+    kueue.x-k8s.io/queue-name: gpus
+  annotations:
+    specialize.krm/mnnvl: auto
+    specialize.krm/rails: auto
+    specialize.krm/keep-within: leaf
+spec:
+  replicas: 1
+  leaderWorkerTemplate:
+    size: 2
+    workerTemplate:
+      metadata:
+        annotations:
+          kueue.x-k8s.io/podset-required-topology: topology.k8s.aws/network-node-layer-3
+          specialize.krm/pod-placed: kueue.x-k8s.io/podset-required-topology
+      spec:
+        tolerations:
+        - {key: nvidia.com/gpu, operator: Exists}
+        containers:
+        - name: server
+          image: registry.example/ml/serve:1.0
+          securityContext:
+            capabilities:
+              add: [IPC_LOCK]
+          resources:
+            limits:
+              nvidia.com/gpu: 8 # kpt-set: ${gpus}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: model
+  namespace: ml
+spec:
+  selector:
+    leaderworkerset.sigs.k8s.io/name: serve
+    leaderworkerset.sigs.k8s.io/worker-index: "0"
+  ports:
+  - {name: http, port: 80, targetPort: 8000}

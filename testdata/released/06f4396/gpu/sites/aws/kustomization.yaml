@@ -1,0 +1,14 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+metadata:
+  name: aws
+  annotations:
+    config.kubernetes.io/local-config: "true"
+    specialize.krm/generated: "true"
+resources:
+- namespaces.yaml
+- fabric
+- inference
+- node-groups
+- queues
+- training

@@ -1,0 +1,8 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+metadata:
+  name: node-groups
+  annotations:
+    config.kubernetes.io/local-config: "true"
+    specialize.krm/generated: "true"
+resources: []

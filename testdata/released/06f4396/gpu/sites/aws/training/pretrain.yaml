@@ -1,0 +1,37 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: pretrain
+  namespace: ml
+  labels:
+    kueue.x-k8s.io/queue-name: gpus
+  annotations:
+    specialize.krm/mnnvl: auto
+    specialize.krm/rails: auto
+    specialize.krm/keep-within: spine
+spec:
+  replicatedJobs:
+  - name: worker
+    template:
+      spec:
+        parallelism: 4
+        completions: 4
+        backoffLimit: 0
+        template:
+          metadata:
+            annotations:
+              kueue.x-k8s.io/podset-required-topology: topology.k8s.aws/network-node-layer-2
+              specialize.krm/pod-placed: kueue.x-k8s.io/podset-required-topology
+          spec:
+            restartPolicy: Never
+            tolerations:
+            - {key: nvidia.com/gpu, operator: Exists}
+            containers:
+            - name: trainer
+              image: registry.example/ml/pretrain:1.0
+              securityContext:
+                capabilities:
+                  add: [IPC_LOCK]
+              resources:
+                limits:
+                  nvidia.com/gpu: 8 # kpt-set: ${gpus}

@@ -1,0 +1,11 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+metadata:
+  name: training
+  annotations:
+    config.kubernetes.io/local-config: "true"
+    specialize.krm/generated: "true"
+resources:
+- ml/computedomain_pretrain.yaml
+- ml/podgroup_pretrain-jobset.yaml
+- pretrain.yaml
