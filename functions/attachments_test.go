@@ -55,7 +55,7 @@ func TestEachCNIGetsTheFieldsThatItsPluginReads(t *testing.T) {
 		"sriov, resourceName: example.org/nic" + tagged: `"vlan":3,` + ipam + tuned,
 		"ib-sriov, resourceName: example.org/nic":       ipam,
 	} {
-		out := settle(t, attached(t, "cniType: "+spec), "all")
+		out := settle(t, attached(t, "cniType: "+spec).Without("dnn.yaml"), "all")
 		plugin, _, _ := strings.Cut(spec, ",")
 		assert.Equal(t, nadConfig(t, out), `{"cniVersion":"0.3.1","plugins":[{"type":"`+plugin+`","capabilities":{"ips":true},`+want+`}]}`)
 		assert.Equal(t, out.Object(t, nadN6).Annotation(cni.ResourceKey) == "example.org/nic", strings.Contains(spec, "resourceName"))
@@ -72,11 +72,6 @@ func TestAnUnknownCNIIsSaidToBeAGuess(t *testing.T) {
 	warned(t, attached(t, "cniType: ovs"), "all", "Interface n6", `"ovs"`, "is a guess")
 }
 
-func TestAPoolBehindIPVlanIsSaidToBeOutOfReach(t *testing.T) {
-	warned(t, attached(t, "cniType: ipvlan"), "all", "Interface n6", "nothing reaches the pool")
-	assert.Assert(t, !strings.Contains(resultsOf(t, lab().Replace(t, "n4.yaml", "macvlan", "ipvlan"), "all").String(), "pool"))
-}
-
 func TestSRIOVWithoutAResourceIsNotReady(t *testing.T) {
 	out := settle(t, attached(t, "cniType: sriov, attachmentType: vlan"), "all")
 	gate := gateOf(t, out, "Kptfile")
@@ -89,7 +84,7 @@ func TestSRIOVWithoutAResourceIsNotReady(t *testing.T) {
 }
 
 func TestASitesSettingForANetworkWinsOverItsInterfaces(t *testing.T) {
-	in := attached(t, "cniType: sriov, attachmentType: vlan, resourceName: example.org/nic")
+	in := attached(t, "cniType: sriov, attachmentType: vlan, resourceName: example.org/nic").Without("dnn.yaml")
 	out := settle(t, withSiteSetting(t, in, "networks.specialize.krm/web.cni", "ipvlan"), "all")
 	assert.Assert(t, is.Contains(nadConfig(t, out), `"type":"ipvlan"`))
 	assert.Equal(t, out.Object(t, nadN6).Annotation(cni.ResourceKey), "")
@@ -219,11 +214,11 @@ func TestRoutesDoNotGrowWithTheNetworksPrefixes(t *testing.T) {
 	assert.Assert(t, !strings.Contains(resultsOf(t, scattered, "all").String(), "routes"))
 }
 
-func TestOneRouteOnTwoNetworksOfAPodIsReported(t *testing.T) {
+func TestOneRouteOnTwoNetworksOfAPodIsRefused(t *testing.T) {
 	in := lab().Without("dnn.yaml")
 	in["networks.yaml"] = docs(annotated(network("core", "prefix: 10.1.0.0/16"), "routes", "10.0.0.0/8"),
 		annotated(network("web", "prefix: 10.6.0.0/16"), "routes", "10.0.0.0/8"))
-	warned(t, in, "all", "Interface n6", "10.0.0.0/8", "Interface n4")
+	refused(t, in, "all", "Interface n6", "10.0.0.0/8", "Interface n4")
 }
 
 func TestWhatTheFree5GCOperatorCannotRunIsNotReady(t *testing.T) {

@@ -126,7 +126,7 @@ func TestTheSameInputGivesTheSameBytes(t *testing.T) {
 
 func TestEveryCNITypeIsSupportedFully(t *testing.T) {
 	for _, cni := range []string{"vlan", "bridge", "ipvlan", "sriov"} {
-		out := settle(t, lab().Replace(t, "n6.yaml", "macvlan", cni), "all")
+		out := settle(t, lab().Without("dnn.yaml").Replace(t, "n6.yaml", "macvlan", cni), "all")
 		assert.Assert(t, is.Contains(nadConfig(t, out), `"type":"`+cni+`"`))
 		assert.Equal(t, values(t, out, "upf.yaml")["n6"], "10.6.0.2/24 vlan 3")
 	}

@@ -286,7 +286,7 @@ func TestAuditFindsAPackageThatDisagrees(t *testing.T) {
 	refused(t, first.Replace(t, "sites/edge02/upf/upf.yaml", "100.65.0.0/20", "100.64.8.0/24"), "audit", "a pool overlaps", "upf-edge01", "upf-edge02")
 	refused(t, first.Replace(t, "sites/edge01/upf/user-plane/networkattachmentdefinition_upf-edge01-n4.yaml", `"gateway":"10.4.0.1"`, `"gateway":"10.4.0.9"`),
 		"audit", "gateway 10.4.0.9", "10.4.0.1 on n4")
-	warned(t, first.Replace(t, "sites/regional/smf/control-plane/config_smf-regional-upf-edge01.yaml", "10.4.0.2/", "10.4.0.3/"),
+	refused(t, first.Replace(t, "sites/regional/smf/control-plane/config_smf-regional-upf-edge01.yaml", "10.4.0.2/", "10.4.0.3/"),
 		"audit", "smf-regional-upf-edge01", "10.4.0.3/24 on n4", "sites/edge01/upf/upf.yaml")
 	refused(t, first.Without("plans/edge01"), "audit", "cluster edge01", "no plan")
 }

@@ -45,7 +45,7 @@ func TestNumbersReachPackagesAndAddingASiteChangesNone(t *testing.T) {
 	first := settle(t, numbered(t), "fleet")
 	want := map[string]string{"edge01": "7", "edge02": "8", "edge03": "9"}
 	assert.DeepEqual(t, cells(t, first), want)
-	assert.Assert(t, is.Contains(first["plans/edge02.yaml"], "  numbers:\n    asns:\n      \"4200000001\": {holder: asn}\n    cell-ids:\n      \"8\": {holder: upf/cell}\n"))
+	assert.Assert(t, is.Contains(first["plans/edge02.yaml"], "  numbers:\n    asns:\n      \"4200000001\": {holder: asn}\n    cell-ids:\n      \"8\": {holder: upf/cell, within: [west]}\n"))
 	for _, file := range []string{"sites/regional/amf/amf.yaml", "sites/regional/smf/smf.yaml"} {
 		assert.Assert(t, is.Contains(first[file], "asn: 4200000003\n"))
 	}
@@ -66,7 +66,7 @@ func TestANumberThatLeavesUseIsRetired(t *testing.T) {
 	first := settle(t, numbered(t), "fleet")
 	newcomer := files{"more.yaml": inRegion("airport", "west")}
 	t.Run("by a pin", func(t *testing.T) {
-		pinned := first.Replace(t, "plans/edge01.yaml", `"7": {holder: upf/cell}`, "10: {holder: upf/cell}")
+		pinned := first.Replace(t, "plans/edge01.yaml", `"7": {holder: upf/cell, within: [west]}`, "10: {holder: upf/cell}")
 		warned(t, pinned, "fleet", "7", "10", "cell")
 		out := settle(t, pinned, "fleet")
 		assert.Equal(t, cells(t, out)["edge01"], "10")
@@ -82,7 +82,7 @@ func TestANumberThatLeavesUseIsRetired(t *testing.T) {
 		shrunk := first.Replace(t, "numbers.yaml", "7-10", "8-10")
 		refused(t, shrunk, "fleet", "outside the range 8-10", "reallocate=edge01")
 		out := settle(t, shrunk, "fleet", "reallocate=edge01")
-		assert.Assert(t, is.Contains(out["plans/edge01.yaml"], "\"7\": {holder: upf/cell, retired: true}\n      \"10\": {holder: upf/cell}\n"))
+		assert.Assert(t, is.Contains(out["plans/edge01.yaml"], "\"7\": {holder: upf/cell, within: [west], retired: true}\n      \"10\": {holder: upf/cell, within: [west]}\n"))
 	})
 }
 
@@ -101,12 +101,12 @@ func TestNumbersGetTheLedgersRepairs(t *testing.T) {
 	t.Run("a renamed package", func(t *testing.T) {
 		renamed := first.Replace(t, "topology.yaml", "- name: upf", "- name: gw").Replace(t, "numbers.yaml", "[upf]", "[gw]").
 			Replace(t, "blueprints/smf/requirements.yaml", "packageName: upf", "packageName: gw")
-		assert.Assert(t, is.Contains(settle(t, renamed, "fleet", "rename=upf:gw")["plans/edge02.yaml"], "\"8\": {holder: gw/cell}\n"))
+		assert.Assert(t, is.Contains(settle(t, renamed, "fleet", "rename=upf:gw")["plans/edge02.yaml"], "\"8\": {holder: gw/cell, within: [west]}\n"))
 	})
 	t.Run("an entry that was deleted", func(t *testing.T) {
 		out := first
 		for site, number := range map[string]string{"edge01": "7", "edge03": "9"} {
-			out = out.Replace(t, "plans/"+site+".yaml", "    cell-ids:\n      \""+number+"\": {holder: upf/cell}\n", "")
+			out = out.Replace(t, "plans/"+site+".yaml", "    cell-ids:\n      \""+number+"\": {holder: upf/cell, within: [west]}\n", "")
 		}
 		assert.DeepEqual(t, cells(t, settle(t, out.With("", files{"a.yaml": inRegion("airport", "west")}), "fleet"))["edge03"], "9")
 	})

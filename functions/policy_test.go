@@ -51,26 +51,30 @@ func TestARegionsPrefixInsideAGeneralOneIsKeptForThatRegion(t *testing.T) {
 	assert.Equal(t, addressOn(t, out, "b"), "10.0.0.2/24")
 }
 
-func TestAnotherRegionsPrefixIsTheLastResort(t *testing.T) {
+func TestASiteNeverGetsAnotherRegionsPrefix(t *testing.T) {
 	core := network("core", labelled("10.1.0.0/16", "region: west"), labelled("10.2.0.0/24", "region: east"))
-	sites := []string{"a region: east", "b region: east"}
-	warned(t, regions(core, sites...), "all", "10.1.0.0/24", "labelled region: west", "cluster b has region: east")
-
-	strict := annotated(core, "match-labels", "region")
-	refused(t, regions(strict, sites...), "all", `"core" is full`, "[10.2.0.0/24]", "for clusters with region: east")
-	refused(t, regions(strict, "a region: north"), "all", "cluster a, which has region: north", "match-labels")
-	refused(t, regions(strict, "a tier: edge"), "all", "cluster a, which has no label region")
+	refused(t, regions(core, "a region: east", "b region: east"), "all", `"core" is full`, "[10.2.0.0/24]", "for clusters with region: east")
+	refused(t, regions(core, "a region: north"), "all", "cluster a, which has region: north")
+	refused(t, regions(core, "a tier: edge", "b region: west"), "all", "cluster a, which has no label region")
+	refused(t, regions(annotated(core, "match-labels", "region"), "a tier: edge"), "all", "cluster a, which has no label region")
 }
 
-func TestAnEntryThatBreaksAPolicyStaysWithAWarning(t *testing.T) {
+func TestASubnetInAnotherRegionsPrefixIsKeptOrMovedOnlyWhenAsked(t *testing.T) {
 	before := settle(t, regions(network("core", "prefix: 10.1.0.0/16"), "a region: east", "b region: west"), "all")
-	byRegion := annotated(network("core", labelled("10.1.0.0/16", "region: west"), labelled("10.2.0.0/16", "region: east")), "match-labels", "region")
-	shorter := annotated(network("core", "prefix: 10.1.0.0/16"), "subnet-length", "29")
-	for core, warning := range map[string]string{byRegion: "cluster a has region: east", shorter: "stays a /24"} {
-		edited := before.With("", files{"networks.yaml": core})
-		warned(t, edited, "all", "10.1.0.0/24", warning)
-		assert.Equal(t, settle(t, edited, "all")["plans/a.yaml"], before["plans/a.yaml"])
-	}
+	byRegion := []string{labelled("10.1.0.0/16", "region: west"), labelled("10.2.0.0/16", "region: east")}
+	edited := before.With("", files{"networks.yaml": network("core", byRegion...)})
+	refused(t, edited, "all", "10.1.0.0/24", "cluster a has region: east", "--reallocate=a")
+	assert.Equal(t, addressOn(t, settle(t, edited, "all", "reallocate=a"), "a"), "10.2.0.2/24")
+
+	exempt := network("core", append(byRegion, labelled("10.1.0.0/24", "nephio.org/cluster-name: a"))...)
+	assert.Equal(t, settle(t, before.With("", files{"networks.yaml": exempt}), "all")["plans/a.yaml"], before["plans/a.yaml"])
+}
+
+func TestASubnetOfAnotherLengthStaysWithAWarning(t *testing.T) {
+	before := settle(t, regions(network("core", "prefix: 10.1.0.0/16"), "a", "b"), "all")
+	edited := before.With("", files{"networks.yaml": annotated(network("core", "prefix: 10.1.0.0/16"), "subnet-length", "29")})
+	warned(t, edited, "all", "10.1.0.0/24", "stays a /24", "1 more subnet")
+	assert.Equal(t, settle(t, edited, "all")["plans/a.yaml"], before["plans/a.yaml"])
 }
 
 func TestANetworkSizesItsOwnSubnets(t *testing.T) {

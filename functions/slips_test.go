@@ -35,15 +35,16 @@ func TestASlipInAPlanIsReported(t *testing.T) {
 		return first.Replace(t, plan, "  networks:\n", "  networks:\n    "+network+": {subnets: {10.6.9.0/24: {reserved: true}}}\n")
 	}
 	refused(t, reserve("intenret"), "fleet", plan, "spec.networks.intenret", "write internet")
-	warned(t, reserve("elsewhere"), "fleet", plan, "spec.networks.elsewhere", "guards nothing")
-	warned(t, first.Replace(t, plan, "10.4.0.2: {holder: upf/n4}", "10.4.0.50: {holder: ufp/n4}"), "fleet", "10.4.0.50", "ufp/n4", "upf/n4 gets a new entry")
+	refused(t, reserve("elsewhere"), "fleet", plan, "spec.networks.elsewhere", "guards nothing")
+	refused(t, first.Replace(t, plan, "10.4.0.2: {holder: upf/n4}", "10.4.0.50: {holder: ufp/n4}"), "fleet", "10.4.0.50", "ufp/n4", "upf/n4 gets a new entry")
 	warned(t, first.Replace(t, plan, "    ran:", "    rna:"), "fleet", "spec.networks.rna", "upf/n3 is in network ran")
 	warned(t, first.Replace(t, plan, "{network: ran}", "{network: rna}"), "fleet", "spec.vlans", "no network rna", "network ran")
 	refused(t, settle(t, lab(), "all").Replace(t, "plans/lab.yaml", "cluster: lab", "cluster: lob"), "all", "spec.cluster", "leaves cluster lab without a plan")
 }
 
 func TestARootNetworkThatMissesItsCopyIsReported(t *testing.T) {
-	warned(t, stockFleet(t).With("", files{"ran.yaml": network("vpc-rna", "prefix: 10.3.0.0/16")}), "fleet", "ran.yaml", "unused: vpc-rna", "network vpc-ran")
+	refused(t, stockFleet(t).With("", files{"ran.yaml": network("vpc-rna", "prefix: 10.3.0.0/16")}), "fleet", "ran.yaml", "vpc-rna", "ask for vpc-ran")
+	warned(t, stockFleet(t).With("", files{"ran.yaml": network("radio", "prefix: 10.3.0.0/16")}), "fleet", "ran.yaml", "unused: radio", "network vpc-ran")
 }
 
 func TestAFleetSaysWhatItLeavesOut(t *testing.T) {

@@ -43,7 +43,6 @@ func run(c *function.Call[struct{}]) error {
 			surveyed = append(surveyed, audit.OfSlice(o))
 		}
 	}
-	c.Warn(audit.StaleCopies(c.List))
 	disagreements := audit.Check(surveyed, book.Plans()) // first, since checking the plans drops their conflicting entries
-	return errors.Join(book.Check(), disagreements)
+	return errors.Join(book.Check(), disagreements, audit.StaleCopies(c.List))
 }

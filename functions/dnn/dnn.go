@@ -92,7 +92,7 @@ func readPools(o *krm.Object) []pool {
 	var pools []pool
 	seen := map[string]bool{}
 	for _, item := range spec.Get("pools").Items() {
-		item.Only("name", "prefixLength", "ipFamily")
+		item.Only("name", "prefixLength", "ipFamily", "nat")
 		p := pool{item.Get("name").Text(), cmp.Or(item.Get("ipFamily").Text(), "ipv4"), parse.Decimal(item.Get("prefixLength"))}
 		longest := map[string]int{"ipv4": 32, "ipv6": 128}[p.family]
 		switch {

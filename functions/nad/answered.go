@@ -61,25 +61,32 @@ func (i *answered) readAddress(status krm.Field) {
 }
 
 // warning says where the NAD may not do what the Interface asks for.
-func (i *answered) warning(pkg *krm.Package) error {
+func (i *answered) warning() error {
 	switch {
 	case !slices.Contains(cni.Plugins(), i.CNI):
 		return i.Errorf("has the CNI %q, whose configuration is not known, so its NAD is a guess in the form of macvlan's; "+
 			"check it against the plugin's documentation, and patch it if need be. The known ones are %v", i.CNI, cni.Plugins())
 	case i.CNI == cni.IBSRIOV && i.Tagged:
 		return i.Get("spec", "attachmentType").Errorf("is vlan, and InfiniBand has no VLANs, so the NAD has none; set it to none")
-	case i.CNI == cni.IPVlan && slices.ContainsFunc(nephio.DataNetwork.In(pkg), i.leadsTo):
-		return i.Errorf("is ipvlan on network %s, where its function has a pool, and ipvlan gives a pod only the packets for its own address, "+
-			"so nothing reaches the pool; use macvlan, unless the function hides the pool behind NAT", i.Network)
 	}
 	return nil
+}
+
+// checkPools refuses an attachment that cannot carry the pools which are routed to it.
+func (i *answered) checkPools(pkg *krm.Package) error {
+	if i.CNI != cni.IPVlan || !slices.ContainsFunc(nephio.DataNetwork.In(pkg), i.leadsTo) {
+		return nil
+	}
+	return i.Errorf("is ipvlan on network %s, where its function has a pool, and ipvlan gives a pod only the packets for its own address, "+
+		"so nothing reaches the pool; use macvlan, or if the function does NAT, give the pool nat: true or set the site setting nad.nat", i.Network)
 }
 
 // leadsTo reports whether a DataNetwork has pools that are routed to the Interface's function on its network.
 func (i *answered) leadsTo(dataNetwork *krm.Object) bool {
 	spec := dataNetwork.Get("spec")
+	isRouted := func(pool krm.Field) bool { return !pool.Get("nat").Bool() }
 	return nephio.OwnerOf(dataNetwork) == nephio.OwnerOf(i.Object) &&
-		spec.Get("networkInstance", "name").Text() == i.Network && spec.Get("pools").Len() > 0
+		spec.Get("networkInstance", "name").Text() == i.Network && slices.ContainsFunc(spec.Get("pools").Items(), isRouted)
 }
 
 // checkName refuses a link whose name Linux cannot have, unless node-network makes a shorter one.

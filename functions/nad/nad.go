@@ -20,15 +20,23 @@ import (
 //go:embed doc.md
 var doc string
 
+type settings struct {
+	NAT bool `key:"nat" site:"true" help:"The functions hide their pools behind NAT, so ipvlan can carry them"`
+}
+
 // Function returns nad.
 func Function() function.Function {
 	info := function.Info{Name: "nad", Summary: "Write a NetworkAttachmentDefinition for each Interface", Doc: doc}
-	return function.New(info, func(c *function.Call[struct{}]) error {
+	return function.New(info, func(c *function.Call[settings]) error {
 		routesFor := alloc.Routes(c.List)
 		usesOf := map[string][]nodelinks.Use{}
 		err := nephio.ForEach(c.List, []nephio.Kind{nephio.Interface}, func(pkg *krm.Package, conditions nephio.Conditions) error {
+			chosen, err := c.SettingsFor(pkg)
+			if err != nil {
+				return err
+			}
 			w := newWriter(c.Context, pkg, conditions)
-			err := w.write(routesFor(pkg))
+			err = w.write(routesFor(pkg), chosen)
 			if w.unusable == nil {
 				usesOf[w.cluster.Name] = append(usesOf[w.cluster.Name], nodelinks.UsesIn(pkg, cni.ReadAll(pkg))...)
 			}
@@ -72,7 +80,7 @@ func newWriter(c *function.Context, pkg *krm.Package, conditions nephio.Conditio
 	return w
 }
 
-func (w *writer) write(routesOf func(network string) networks.Routes) error {
+func (w *writer) write(routesOf func(network string) networks.Routes, chosen settings) error {
 	var interfaces []*answered
 	for _, a := range nf.Attachments(w.pkg) {
 		if i := w.answer(a); i != nil {
@@ -80,11 +88,14 @@ func (w *writer) write(routesOf func(network string) networks.Routes) error {
 		}
 	}
 	divideRoutes(interfaces, routesOf)
-	w.Warn(sharedRoutes(interfaces))
+	w.Fail(sharedRoutes(interfaces))
 
 	nodeNetwork := nodelinks.IsOn(w.pkg)
 	for _, i := range interfaces {
-		w.Warn(i.warning(w.pkg))
+		w.Warn(i.warning())
+		if !chosen.NAT {
+			w.Fail(i.checkPools(w.pkg))
+		}
 		w.Fail(i.checkName(w.cluster.Name, nodeNetwork))
 		nad := nf.NewDeployable(nephio.NAD, i.NAD().Name(), i.Object)
 		nad.Get("spec", "config").Set(krm.Str(i.link.Config(i.addresses, i.routes)))

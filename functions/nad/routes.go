@@ -73,7 +73,7 @@ func (h hop) networkName(routes networks.Routes) string {
 	return cmp.Or(h.iface.Annotation(nephio.NetworkNameKey), found)
 }
 
-// sharedRoutes returns a warning for each Interface that routes a prefix which its pod also routes on another network.
+// sharedRoutes returns an error for each Interface that routes a prefix which its pod also routes on another network.
 func sharedRoutes(interfaces []*answered) error {
 	type key struct {
 		pod    nephio.Ref

@@ -92,7 +92,7 @@ func gate(cause string, unusable error) krm.Condition {
 	return krm.Condition{Type: nephio.ReadinessGate, True: true, Reason: "Ready"}
 }
 
-// checkRequirements gives each requirement a condition. It returns a cause if their NFDeployment is missing altogether.
+// checkRequirements gives each requirement a condition. It returns a cause if one has no owner.
 func (f finisher) checkRequirements(nfs []*krm.Object) (cause string) {
 	present := nf.Refs(nfs)
 	for _, kind := range nf.SourceKinds() {
@@ -107,8 +107,10 @@ func (f finisher) checkRequirements(nfs []*krm.Object) (cause string) {
 				continue
 			}
 			field := o.Get("metadata", "annotations", nephio.OwnerKey)
-			if len(nfs) > 0 {
-				f.Warn(field.Errorf("names no NFDeployment of the package, so none takes it; set it to %s", present[0]))
+			isOwner := func(other *krm.Object) bool { return nephio.RefOf(other) == owner }
+			if len(nfs) > 0 && !slices.ContainsFunc(f.pkg.Items(), isOwner) {
+				cause = cmp.Or(cause, nephio.CauseOf(field.Errorf("names no NFDeployment of the package, so none takes it; "+
+					"set it to %s, or to the workload that it is for", present[0])))
 			} else if owner.Is(nephio.NFDeployment) {
 				cause = cmp.Or(cause, nephio.CauseOf(field.Errorf("names the NFDeployment %s, and the package has none; add it", owner.Name())))
 			}

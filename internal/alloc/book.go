@@ -98,7 +98,7 @@ func (b *Book) Add(r claims.Requests) {
 
 // SetNumbers takes in all the numbers that the fleet asks for. Without it, the plans' numbers stay as they are.
 func (b *Book) SetNumbers(requests []*ledger.NumberRequest) {
-	b.input.WithNumbers, b.input.NumberRequests = true, requests
+	b.input.OfFleet, b.input.NumberRequests = true, requests
 }
 
 // AddFormer takes in a value that a package had in the last output, so that it is retired if no plan has it any more.
@@ -110,7 +110,7 @@ func (b *Book) Settle(c *function.Context, repairs ledger.Repairs) (ledger.Outco
 	for _, r := range b.input.Requests {
 		used[r.Network] = true
 	}
-	if err := errors.Join(errors.Join(b.errs...), b.Networks.Disputes(used), b.checkNames(repairs), c.List.Err()); err != nil {
+	if err := errors.Join(errors.Join(b.errs...), b.Networks.Disputes(used), b.Networks.Typos(used), b.checkNames(repairs), c.List.Err()); err != nil {
 		return ledger.Outcome{}, err
 	}
 	b.input.Networks, b.input.Lengths, b.input.Repairs = b.Networks.All(), b.Networks.Lengths(), repairs
@@ -124,7 +124,7 @@ func (b *Book) Settle(c *function.Context, repairs ledger.Repairs) (ledger.Outco
 	b.input.Plans, b.input.Requests, b.input.VLANRequests, b.input.Former = outcome.Plans, nil, nil, nil
 	c.Warn(errors.Join(b.Networks.Fallbacks(used), b.Networks.LongRoutes(used), errors.Join(outcome.Warnings...)))
 	c.Note(errors.Join(outcome.Notes...))
-	if len(outcome.Plans) == 1 {
+	if len(outcome.Plans) == 1 && !b.input.OfFleet {
 		c.Warn(b.root.Kptfile.Errorf("this plan root has the one site %s, and other sites are unknown to it; "+
 			"keep sites that share a network below one root, so that they never get the same subnet", outcome.Plans[0].Cluster))
 	}

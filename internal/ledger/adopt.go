@@ -164,6 +164,8 @@ func (s *site) adoptAddresses() {
 			fault = fmt.Sprintf("is not a /%d block", r.Bits)
 		case !slices.ContainsFunc(s.Blocks, isChosen) && len(selected(r, s.sourcesAround(r.Network, r.Section, current))) == 0:
 			fault = fmt.Sprintf("is outside the prefixes of network %s that it selects", r.Network)
+		case s.wrongPrefix(r, current.Masked()) != "":
+			fault = s.wrongPrefix(r, current.Masked())
 		default:
 			fault = s.enter(r, r.Current)
 		}

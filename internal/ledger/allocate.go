@@ -30,10 +30,11 @@ func (s *site) allocateOne(r *Request) {
 	}
 	n := s.Networks[r.Network]
 	sources := selected(r, append(s.aggregateSources(n, r.Section), prefixSources(s.preferred(n), r.Section)...))
-	others := func() []source { return selected(r, prefixSources(s.lastResort(n), r.Section)) }
+	others := func() []source { return selected(r, prefixSources(s.borrowed(n, r), r.Section)) }
 	name := s.chooseName(r, sources, others)
 	isShared := func(b *Entry) bool {
-		return b.Holder == "" && b.NetworkName == name && len(named(name, selected(r, s.sourcesAround(b.Network, b.Section, b.Prefix)))) > 0
+		homes := named(name, selected(r, s.sourcesAround(b.Network, b.Section, b.Prefix)))
+		return b.Holder == "" && b.NetworkName == name && len(homes) > 0 && s.wrongPrefix(r, b.Prefix) == ""
 	}
 	if s.leaseLowest(r, bits, isShared) {
 		return
@@ -46,13 +47,13 @@ func (s *site) allocateOne(r *Request) {
 	}
 	short := s.shortageOf(r, name, length)
 	sources = named(name, sources)
-	if !s.cut(b, sources, length, s.isForeign) {
+	if !s.cut(b, sources, length, nil) {
 		sources = append(sources, named(name, others())...)
 		if len(sources) == 0 {
 			s.fail(s.noSource(r))
 			return
 		}
-		if !s.cut(b, sources, length, s.isForbidden) {
+		if !s.cut(b, sources, length, r) {
 			short.want(s, r, bits-length, sources)
 			return
 		}
@@ -114,9 +115,9 @@ func (s *site) chooseName(r *Request, sources []source, others func() []source) 
 
 func (s *site) noSource(r *Request) error {
 	if len(selected(r, s.sources(r.Network, r.Section))) > 0 {
-		return r.From.Errorf("spec.networkInstance.name", "%q has no %s prefix of role %s for cluster %s, which has %s, and the Network's "+
-			"specialize.krm/match-labels forbids the others; add a prefix with the cluster's labels, or correct them",
-			r.Network, family(r.IPv6), r.Section.Role(), s.Cluster, s.describeLabels(s.Networks[r.Network].MatchLabels))
+		return r.From.Errorf("spec.networkInstance.name", "%q has no %s prefix of role %s for cluster %s, which has %s; "+
+			"add a prefix with the cluster's labels or with none, or correct the labels",
+			r.Network, family(r.IPv6), r.Section.Role(), s.Cluster, s.describeLabels(s.indexOf(s.Networks[r.Network]).keys))
 	}
 	example := "192.0.2.0/24"
 	if r.IPv6 {
@@ -137,8 +138,8 @@ func (s *site) noSource(r *Request) error {
 }
 
 // cut finds a block its place: the lowest free one in the sources, outside any longer prefix that has another
-// purpose or is to be avoided.
-func (s *site) cut(b *Entry, sources []source, bits int, avoid func(*Network, Prefix) bool) bool {
+// purpose or is for other clusters. If a request is given, it may select such a prefix.
+func (s *site) cut(b *Entry, sources []source, bits int, r *Request) bool {
 	n := s.Networks[b.Network]
 	for _, src := range sources {
 		free := s.spaceOf(b.Network)
@@ -150,7 +151,7 @@ func (s *site) cut(b *Entry, sources []source, bits int, avoid func(*Network, Pr
 		}
 		own := newSpace(src.Prefix.Prefix)
 		for _, p := range n.within(src.Prefix.Prefix) {
-			if p.Role() != src.role || p.Name() != src.Name() || src.aggregate == nil && avoid(n, p) {
+			if p.Role() != src.role || p.Name() != src.Name() || src.aggregate == nil && s.isForeign(n, p, r) {
 				own.take(p.Prefix)
 			}
 		}
@@ -186,7 +187,7 @@ type shortage struct {
 }
 
 func (s *site) shortageOf(r *Request, name string, bits int) *shortage {
-	key := shortageKey{r.Network, name, r.Section, r.IPv6, bits, s.describeLabels(s.Networks[r.Network].MatchLabels)}
+	key := shortageKey{r.Network, name, r.Section, r.IPv6, bits, s.policyLabels(s.Networks[r.Network])}
 	if s.shortages[key] == nil {
 		s.shortages[key] = &shortage{}
 	}

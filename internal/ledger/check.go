@@ -146,9 +146,13 @@ func (s *settlement) check() {
 			site.checkBlocks()
 		}
 		if s.WithVLANs {
+			site.checkOwner()
 			site.checkVLANs()
 		}
 		site.checkNumbers()
+	}
+	for _, site := range s.inOrder {
+		site.keepNumbersInFormerGroups()
 	}
 }
 
@@ -163,7 +167,7 @@ func (s *site) checkBlocks() {
 			s.refuse(s.errorf, b.field(), "%s", fault)
 			dropped[b] = true
 		} else if other := s.obstacle(b); other != nil {
-			s.refuse(s.errorf, b.field(), "overlaps %s; change one of the two", s.describe(other))
+			s.refuseOverlap(b, other, "overlaps "+s.describe(other))
 			dropped[b] = true
 		} else {
 			s.place(b)

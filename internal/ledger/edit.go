@@ -135,7 +135,7 @@ func (ed *Editor) enter(s *site, want *Entry, retired bool) (have *Entry, effect
 	old := ed.Live(want)
 	displaces := old != nil && old != have && want.owner() != "" && !want.Retired
 	if displaces {
-		if err := ed.mayReplace(old, fmt.Sprintf("%s would take the place of", want.Key())); err != nil {
+		if err := ed.mayReplace(old, fmt.Sprintf("%s would take the place of", nameOf(want))); err != nil {
 			return nil, Unchanged, err
 		}
 		old.Retired = true
@@ -150,6 +150,13 @@ func (ed *Editor) enter(s *site, want *Entry, retired bool) (have *Entry, effect
 		return have, Changed, nil
 	}
 	return have, effect, nil
+}
+
+func nameOf(e *Entry) string {
+	if e.Prefix.IsValid() {
+		return e.Key()
+	}
+	return e.String()
 }
 
 // isSameEntry reports whether a plan's entry is the one that is wanted. A block may get a holder, or keep its own.
@@ -172,9 +179,9 @@ func (ed *Editor) makeRoom(s *site, want *Entry, others []*Entry, retired bool) 
 			continue
 		}
 		if !other.Reserved || !isSameValue(other, want) || other.Cluster != want.Cluster && other.Cluster != NoCluster {
-			return ed.clash(want.Key(), other)
+			return ed.clash(nameOf(want), other)
 		}
-		if err := ed.mayReplace(other, "needs"); err != nil {
+		if err := ed.mayReplace(other, "the row needs"); err != nil {
 			return err
 		}
 		owner := ed.settlement.siteOf(other.Cluster)

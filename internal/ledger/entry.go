@@ -43,6 +43,8 @@ type Entry struct {
 	Leases      []*Entry
 	Gateway     netip.Addr
 	NetworkName string
+	// Within belongs to a number that is unique within a label. It has the label's values under which the number has been used.
+	Within []string
 }
 
 // Hold says whose an entry is.

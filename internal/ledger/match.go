@@ -15,7 +15,7 @@ func (s *settlement) match() {
 		if s.WithVLANs {
 			site.matchVLANs()
 		}
-		if s.WithNumbers {
+		if s.OfFleet {
 			site.matchNumbers()
 		}
 	}
@@ -78,7 +78,7 @@ func (s *site) matchAddresses() {
 			orphans = append(orphans, e)
 		}
 	}
-	s.warnOfOrphans(orphans)
+	s.reportOrphans(orphans)
 	s.supersede(orphans)
 	s.revive()
 }
@@ -88,6 +88,15 @@ func (s *site) entryFor(r *Request, entries []*Entry) *Entry {
 	if r.Static.IsValid() {
 		return s.pick(filter(entries, func(e *Entry) bool { return r.key(r.Static) == e.Prefix }))
 	}
+	entries = filter(entries, func(e *Entry) bool {
+		fault := s.wrongPrefix(r, e.Home().Prefix)
+		if fault != "" && !e.Retired {
+			s.refuse(s.errorf, e.Home().field(), "%s; correct the label, keep the value by giving the Network the prefix %s with the label %s: %s",
+				fault, e.Home().Prefix, clusterLabel, s.Cluster)
+			r.Hinted = true
+		}
+		return fault == ""
+	})
 	fitting := filter(entries, func(e *Entry) bool { return s.suits(r, e) })
 	unfit := find(entries, func(e *Entry) bool { return !e.Retired && !slices.Contains(fitting, e) })
 	// Either the request has changed, and its old entry is retired, or someone has pinned a value that it cannot have.

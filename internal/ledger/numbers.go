@@ -88,7 +88,7 @@ func (s *site) matchNumbers() {
 	}
 	for _, n := range s.Numbers {
 		if !n.Reserved && s.setRetired(n, !used[n]) {
-			s.warnOfOrphanNumber(n)
+			s.reportOrphanNumber(n)
 		}
 	}
 }
@@ -99,7 +99,9 @@ func (s *site) placeReservedNumbers() {
 		switch {
 		case !n.Reserved:
 		case s.Pools[n.Network] == nil:
-			s.warn(s.errorf(n.field(), "is a reservation in a NumberPool that the fleet does not have, so it guards nothing; correct the name, or delete it"))
+			if s.OfFleet {
+				s.fail(s.errorf(n.field(), "is a reservation in a NumberPool that the fleet does not have, so it guards nothing; correct the name, or delete it"))
+			}
 		default:
 			s.index.add(s.scopeOf(n), n)
 		}
@@ -113,18 +115,53 @@ func (s *site) checkNumbers() {
 		if n.Reserved || pool == nil {
 			return true
 		}
+		here := s.scopeOf(n)
+		if n.Retired && here.isGroup(pool) && len(n.Within) > 0 && !slices.Contains(n.Within, here.group) {
+			return true // It is retired only where the cluster was before.
+		}
 		other := s.obstacle(n)
 		if other == nil {
-			s.index.add(s.scopeOf(n), n)
+			s.placeNumber(n)
 			return true
 		}
-		s.refuse(s.errorf, n.field(), "is %s, and in cluster %s it is %s, but %s makes it unique %s; change one of the two",
-			n.Whose(), other.Cluster, other.Whose(), pool.From, pool.describe(s.scopeOf(n)))
+		s.refuseOverlap(n, other, fmt.Sprintf("is %s, and in cluster %s it is %s, but %s makes it unique %s",
+			n.Whose(), other.Cluster, other.Whose(), pool.From, pool.describe(here)))
 		if !n.Retired {
 			s.answerNumber(n, nil)
 		}
-		return false
+		n.Within = filter(n.Within, func(group string) bool { return group != here.group })
+		if len(n.Within) > 0 {
+			s.setRetired(n, true)
+		}
+		return len(n.Within) > 0
 	})
+}
+
+func (in scope) isGroup(pool *Pool) bool { return pool.UniqueWithin != "" && !in.anyGroup }
+
+// placeNumber takes a number in the cluster's group, and records that group in the entry.
+func (s *site) placeNumber(n *Entry) {
+	here := s.scopeOf(n)
+	s.index.add(here, n)
+	if s.OfFleet && here.isGroup(s.Pools[n.Network]) && !slices.Contains(n.Within, here.group) {
+		n.Within = append(n.Within, here.group)
+	}
+}
+
+// keepNumbersInFormerGroups keeps a relabelled cluster's numbers from being handed out in the groups that it has left.
+func (s *site) keepNumbersInFormerGroups() {
+	for _, n := range s.Numbers {
+		for _, group := range n.Within {
+			if former := (scope{pool: n.Network, group: group}); former != s.scopeOf(n) {
+				s.index.add(former, n)
+			}
+		}
+	}
+}
+
+// hasNumber reports whether the plan has an entry under the number, which may be retired in another group.
+func (s *site) hasNumber(n *Entry) bool {
+	return slices.ContainsFunc(s.Numbers, func(own *Entry) bool { return own.Network == n.Network && own.Range == n.Range })
 }
 
 // takers returns the entries that keep a scope from handing out the numbers of e.
@@ -134,7 +171,7 @@ func (s *settlement) takers(in scope, e *Entry) []*Entry {
 
 // addNumber enters a number. It answers its holder's requests, unless it is retired.
 func (s *site) addNumber(n *Entry) {
-	s.index.add(s.scopeOf(n), s.Add(n))
+	s.placeNumber(s.Add(n))
 	if !n.Retired {
 		s.answerNumber(n, n)
 		s.Added++
@@ -146,7 +183,7 @@ func (s *site) addNumber(n *Entry) {
 func (s *site) adoptNumbers() {
 	for _, r := range s.numbers {
 		n := r.entry(r.Current)
-		if r.Current.Count == 0 || len(s.takers(s.scopeOf(n), n)) > 0 {
+		if r.Current.Count == 0 || len(s.takers(s.scopeOf(n), n)) > 0 || s.hasNumber(n) {
 			continue
 		}
 		s.setRetired(n, r.answer != nil || !s.Pools[r.Pool].Range.Covers(n.Range))
@@ -168,6 +205,8 @@ func (s *settlement) allocateNumbers() {
 				n := r.entry(One(next[in]))
 				if takers := s.takers(in, n); len(takers) > 0 {
 					next[in] = takers[0].Range.Last() + 1
+				} else if site.hasNumber(n) {
+					next[in]++
 				} else {
 					site.addNumber(n)
 				}

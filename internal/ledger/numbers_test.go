@@ -24,7 +24,7 @@ type numbering struct {
 // settle takes each request as <cluster>:<holder>, and returns the answers by the same names.
 func (n *numbering) settle(repairs ledger.Repairs, wanted ...string) (map[string]int64, error) {
 	in := ledger.Input{
-		Plans: n.plans, Repairs: repairs, WithNumbers: true, Labels: map[string]map[string]string{},
+		Plans: n.plans, Repairs: repairs, OfFleet: true, Labels: map[string]map[string]string{},
 		Pools: map[string]*ledger.Pool{"cells": {Name: "cells", Range: n.pool, UniqueWithin: "region", From: diag.Origin{}}},
 	}
 	for cluster, region := range n.regions {
@@ -81,6 +81,30 @@ func TestTheNumberOfAClusterThatIsGoneIsKeptInEveryRegion(t *testing.T) {
 	answers, err := fleet.settle(ledger.Repairs{Reclaim: layout.WholeFleet()}, "b:asn")
 	assert.NilError(t, err)
 	assert.Equal(t, answers["b:asn"], int64(1))
+}
+
+func TestARelabelledClustersNumberStaysTakenInItsOldRegion(t *testing.T) {
+	for name, c := range map[string]struct {
+		repairs ledger.Repairs
+		wanted  []string
+		want    map[string]int64
+	}{
+		"it keeps the number": {ledger.Repairs{}, []string{"a:asn"}, map[string]int64{"a:asn": 1, "b:asn": 2}},
+		"it gets another one": {ledger.Repairs{Reallocate: []string{"a"}}, []string{"a:asn", "c:asn"}, map[string]int64{"a:asn": 2, "b:asn": 2, "c:asn": 1}},
+		"it is reclaimed":     {ledger.Repairs{Reclaim: layout.WholeFleet()}, []string{"a:asn"}, map[string]int64{"a:asn": 1, "b:asn": 1}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			fleet := &numbering{regions: map[string]string{"a": "west", "b": "west", "c": "east"}, pool: ledger.Between(1, 9)}
+			_, err := fleet.settle(ledger.Repairs{}, c.wanted...)
+			assert.NilError(t, err)
+			fleet.regions["a"] = "east"
+			_, err = fleet.settle(c.repairs, c.wanted...)
+			assert.NilError(t, err)
+			answers, err := fleet.settle(ledger.Repairs{}, append(c.wanted, "b:asn")...)
+			assert.NilError(t, err)
+			assert.DeepEqual(t, answers, c.want)
+		})
+	}
 }
 
 func TestALongReservedRunOfNumbersIsPassedInOneStep(t *testing.T) {

@@ -43,8 +43,14 @@ func (s *site) reclaim() (freed int) {
 	if s.WithVLANs {
 		s.VLANs = slices.DeleteFunc(s.VLANs, frees)
 	}
-	if s.WithNumbers {
+	if s.OfFleet {
 		s.Numbers = slices.DeleteFunc(s.Numbers, frees)
+		for _, n := range s.Numbers {
+			if s.Reclaim.Covers(s.Cluster, n.Package()) {
+				freed += len(filter(n.Within, func(group string) bool { return group != s.scopeOf(n).group }))
+				n.Within = nil // The check of the plans enters the cluster's own group again.
+			}
+		}
 	}
 	return freed
 }

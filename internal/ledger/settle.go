@@ -21,8 +21,8 @@ type Input struct {
 	WithAddresses, WithVLANs bool
 	Requests                 []*Request
 	VLANRequests             []*VLANRequest
-	// WithNumbers is true if NumberRequests is all that the fleet asks for. Otherwise the plans' numbers stay as they are.
-	WithNumbers    bool
+	// OfFleet is true for a run of a whole fleet, which gives NumberRequests and Former. Otherwise the numbers stay as they are.
+	OfFleet        bool
 	Pools          map[string]*Pool
 	NumberRequests []*NumberRequest
 	// Labels holds the labels of each cluster.
@@ -70,7 +70,7 @@ func Settle(in Input) (Outcome, error) {
 			return Outcome{}, errors.Join(s.errs...)
 		}
 	}
-	s.warnOfBreaches()
+	s.warnOfLengths()
 	s.warnOfVLANsOutsideTheirRange()
 	for _, site := range s.inOrder {
 		site.revive()
@@ -93,7 +93,7 @@ type settlement struct {
 	spaces        map[string]*space
 	index         index
 	shortages     map[shortageKey]*shortage
-	prefixIndexes map[*Network]*prefixIndexes
+	prefixIndexes map[*Network]*prefixIndex
 	// stuck has the pools that cannot grow where they start, by holder.
 	stuck map[string][]stuckPool
 	errs  []error
@@ -129,6 +129,17 @@ func (s *site) refuse(errorf func(field, format string, args ...any) error, fiel
 	}
 }
 
+// refuseOverlap reports that an entry overlaps another. If one of the two is retired, freeing it moves nothing.
+func (s *site) refuseOverlap(e, other *Entry, fault string) {
+	retired := find([]*Entry{other, e}, (*Entry).Idle)
+	if retired == nil {
+		s.refuse(s.errorf, e.field(), "%s; change one of the two", fault)
+	} else {
+		s.refuse(s.errorf, e.field(), "%s; if nothing runs on the retired %s any more, run once with --reclaim=%s, which moves nothing; "+
+			"otherwise change one of the two", fault, retired.Key(), retired.Cluster)
+	}
+}
+
 func newSettlement(in Input) *settlement {
 	return &settlement{
 		Input:         in,
@@ -137,7 +148,7 @@ func newSettlement(in Input) *settlement {
 		spaces:        map[string]*space{},
 		index:         index{},
 		shortages:     map[shortageKey]*shortage{},
-		prefixIndexes: map[*Network]*prefixIndexes{},
+		prefixIndexes: map[*Network]*prefixIndex{},
 		stuck:         map[string][]stuckPool{},
 	}
 }

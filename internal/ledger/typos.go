@@ -1,7 +1,11 @@
 package ledger
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
 )
@@ -9,25 +13,62 @@ import (
 // A mistyped name in a plan is still a valid plan: a pin that nobody holds, or a reservation in no network. These checks
 // keep it from passing without a word.
 
-// checkReservations reports each reserved block that guards nothing, since its network is unknown.
+// checkReservations refuses each reserved block that guards nothing, since it stands under the wrong network.
 func (s *site) checkReservations() {
 	for _, b := range s.Blocks {
 		reserves := b.Reserved || slices.ContainsFunc(b.Leases, func(l *Entry) bool { return l.Reserved })
-		if !reserves || s.Networks[b.Network] != nil || len(s.Unseen[s.Cluster]) > 0 {
+		own := s.Networks[b.Network]
+		if !reserves || len(s.Unseen[s.Cluster]) > 0 || own != nil && own.Overlaps(b.Prefix) {
 			continue
 		}
-		if i := slices.IndexFunc(s.Requests, func(r *Request) bool { return diag.IsLikelyTypo(b.Network, r.Network) }); i >= 0 {
-			s.fail(s.errorf(b.field(), "is a reservation in a network that the plan root does not know; write %s, add that Network, or delete the entry",
-				s.Requests[i].Network))
-		} else {
-			s.warn(s.errorf(b.field(), "is a reservation in a network that the plan root does not know, so it guards nothing; correct the name, or delete it"))
+		meant := filter(slices.Sorted(maps.Keys(s.Networks)), func(name string) bool {
+			return s.Networks[name].Overlaps(b.Prefix) || own == nil && diag.IsLikelyTypo(b.Network, name)
+		})
+		wayOut := "correct the name"
+		if len(meant) > 0 {
+			wayOut = "write " + strings.Join(meant, " or ")
+		}
+		switch {
+		case own == nil:
+			s.fail(s.errorf(b.field(), "is a reservation in a network that the plan root does not know, so it guards nothing; "+
+				"%s, add that Network, or delete the entry", wayOut))
+		case len(meant) > 0:
+			s.fail(s.errorf(b.field(), "is a reservation outside the prefixes of network %s, so it guards nothing; "+
+				"%s for the network, or delete the entry", b.Network, wayOut))
 		}
 	}
 }
 
-// warnOfOrphans warns of each entry that has just lost its holder, if a request without an entry may be that holder:
+// checkOwner refuses a plan that only reserves VLANs for a cluster whose name is most likely mistyped.
+func (s *site) checkOwner() {
+	_, isKnown := s.Labels[s.Cluster]
+	isHeld := func(v *Entry) bool { return !v.Reserved }
+	if !s.OfFleet || isKnown || s.Cluster == NoCluster || len(s.VLANs) == 0 || slices.ContainsFunc(s.VLANs, isHeld) {
+		return
+	}
+	for _, name := range append(slices.Sorted(maps.Keys(s.Labels)), NoCluster) {
+		// Names such as edge07 and edge08 are close too, and the one may be a site that is yet to come.
+		if diag.IsLikelyTypo(s.Cluster, name) && strings.TrimRight(s.Cluster, "0123456789") != strings.TrimRight(name, "0123456789") {
+			s.fail(s.errorf("spec.cluster", "is %s, and there is no such cluster, so its reserved VLANs guard nothing; write %s", s.Cluster, name))
+			return
+		}
+	}
+}
+
+// reportOrphan reports an entry that has just lost its holder, while a request that may be that holder gets a new one.
+// That is right if the package has changed. It is a mistyped pin if the names are close and no site has had the value.
+func (s *site) reportOrphan(e *Entry, namesAreClose bool, cause string) {
+	hadIt := func(f *Entry) bool { return f.Prefix == e.Prefix && f.Range == e.Range }
+	if s.OfFleet && namesAreClose && !slices.ContainsFunc(s.former, hadIt) {
+		s.fail(s.errorf(e.field(), "would be retired, since %s; correct the name, or give the entry retired: true", cause))
+	} else {
+		s.warn(s.errorf(e.field(), "is retired, since %s; if that is not meant, undo this run, and correct the name or use --rename=<old>:<new>", cause))
+	}
+}
+
+// reportOrphans reports each entry that has just lost its holder, if a request without an entry may be that holder:
 // it has the same name in another network, or another name in the same.
-func (s *site) warnOfOrphans(orphans []*Entry) {
+func (s *site) reportOrphans(orphans []*Entry) {
 	type key struct {
 		name    string
 		section Section
@@ -47,30 +88,31 @@ func (s *site) warnOfOrphans(orphans []*Entry) {
 		same, neighbour := byHolder[key{holder, e.Section, ipv6}], byNetwork[key{network, e.Section, ipv6}]
 		switch {
 		case same != nil && same.Network != network:
-			s.warn(s.errorf(e.field(), "is retired, since %s is in network %s, where it gets a new entry; "+
-				"if that is not meant, correct the network's name", holder, same.Network))
+			s.reportOrphan(e, e.Block != nil, fmt.Sprintf("%s is in network %s, where it gets a new entry", holder, same.Network))
 		case same == nil && neighbour != nil:
-			s.warn(s.errorf(e.field(), "is retired, since nothing asks for it as %s, and %s gets a new entry; "+
-				"if the two are one, undo this run, and correct the holder or use --rename=<old>:<new>", holder, neighbour.Holder))
+			s.reportOrphan(e, e.Block != nil && diag.IsLikelyTypo(holder, neighbour.Holder),
+				fmt.Sprintf("nothing asks for it as %s, and %s gets a new entry", holder, neighbour.Holder))
 		}
 	}
 }
 
-// warnOfOrphanVLAN does the same for a VLAN whose network is unknown.
-func (s *site) warnOfOrphanVLAN(v *Entry) {
+// reportOrphanVLAN does the same for a VLAN whose network is unknown.
+func (s *site) reportOrphanVLAN(v *Entry) {
 	i := slices.IndexFunc(s.vlans, func(r *VLANRequest) bool { return r.answer == nil && r.Network != "" })
 	if v.Network != "" && s.Networks[v.Network] == nil && i >= 0 {
-		s.warn(s.errorf(v.field(), "is retired, since the plan root knows no network %s, and network %s gets a new entry; "+
-			"if that is not meant, correct the network's name", v.Network, s.vlans[i].Network))
+		isClose := func(r *VLANRequest) bool { return r.answer == nil && diag.IsLikelyTypo(v.Network, r.Network) }
+		meant := cmp.Or(find(s.vlans, isClose), s.vlans[i])
+		s.reportOrphan(v, isClose(meant), fmt.Sprintf("the plan root knows no network %s, and network %s gets a new entry", v.Network, meant.Network))
 	}
 }
 
-// warnOfOrphanNumber does the same for a number.
-func (s *site) warnOfOrphanNumber(n *Entry) {
+// reportOrphanNumber does the same for a number.
+func (s *site) reportOrphanNumber(n *Entry) {
 	for _, r := range s.numbers {
 		if (r.Pool == n.Network) != (r.Holder == n.Holder) && !slices.ContainsFunc(s.Numbers, r.isFor) {
-			s.warn(s.errorf(n.field(), "is retired, since nothing asks for it as %s, and %s gets a new number from %s; "+
-				"if the two are one, undo this run, and correct the plan or use --rename=<old>:<new>", n.Holder, r.Holder, r.Pool))
+			inSamePackage := n.OfSite() || strings.HasPrefix(r.Holder, n.Package()+"/")
+			s.reportOrphan(n, inSamePackage && diag.IsLikelyTypo(n.Network+n.Holder, r.Pool+r.Holder),
+				fmt.Sprintf("nothing asks for it as %s, and %s gets a new number from %s", n.Holder, r.Holder, r.Pool))
 			return
 		}
 	}

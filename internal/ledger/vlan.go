@@ -42,7 +42,7 @@ func (s *site) matchVLANs() {
 		// An unseen package may be on any network.
 		known := used[v] || len(unseen) == 0 || v.Network == "" && !slices.Contains(unseen, v.Package())
 		if !v.Reserved && known && s.setRetired(v, !used[v]) {
-			s.warnOfOrphanVLAN(v)
+			s.reportOrphanVLAN(v)
 			orphans = append(orphans, v)
 		}
 	}
@@ -59,7 +59,7 @@ func (s *site) checkVLANs() {
 			s.Add(v)
 			continue
 		}
-		s.refuse(s.errorf, v.field(), "is %s, but overlaps %s, which is %s; change one of the two", v.Whose(), other, other.Whose())
+		s.refuseOverlap(v, other, fmt.Sprintf("is %s, but overlaps %s, which is %s", v.Whose(), other, other.Whose()))
 		if v.Reserved {
 			s.remove(other)
 			s.unshare(other)

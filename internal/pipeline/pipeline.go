@@ -160,7 +160,7 @@ func (p *Plan) Finish() krm.Results {
 			results = append(results, p.runAll()...)
 		}
 		if !results.Failed() {
-			results = append(results, p.run(steps, false)...)
+			results = append(results, p.blameUnansweredClaims(p.run(steps, false))...)
 		}
 		if results.Failed() {
 			return results

@@ -9,7 +9,6 @@ import (
 
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/kinds/nephio"
-	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/kinds/parse"
 	"github.com/specialize/specialize/internal/kinds/workloadcluster"
@@ -101,7 +100,8 @@ func Read(pkg *krm.Package, kinds Kinds) *Claims {
 		c.Labels = nephio.WorkloadCluster.In(pkg)[0].Labels()
 	}
 	for _, o := range objects {
-		if networks.IsRailClaim(o) && cluster.Name != "" { // a rail needs no CNI and no master interface
+		_, isGenerated := c.parents[nephio.OwnerOf(o)]
+		if cluster.Name != "" && !isGenerated { // Only an attachment needs the cluster's CNIs and master interface.
 			c.read(o, cluster.Name, nil, ownCluster)
 		} else {
 			c.read(o, cluster.Name, unusable, ownCluster)

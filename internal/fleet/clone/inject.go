@@ -131,7 +131,7 @@ func (in *injection) put(pkg *krm.Package, source *krm.Object, copies []*krm.Obj
 	}
 	copies[0].Get("metadata", "name").Set(krm.Str(source.Name()))
 	copies[0].Get("spec").Set(source.Get("spec").Copy())
-	copies[0].SetAnnotation(networks.VLANKey, source.Annotation(networks.VLANKey))
+	networks.CopyAnnotations(copies[0], source)
 	for _, extra := range copies[1:] {
 		extra.Remove()
 	}

@@ -29,6 +29,13 @@ const (
 
 func annotationKeys() []string { return []string{VLANKey, RoutesKey, SubnetLengthKey, MatchLabelsKey} }
 
+// CopyAnnotations gives a copy of a Network the annotations of its source, and takes away those that the source lacks.
+func CopyAnnotations(to, source *krm.Object) {
+	for _, key := range annotationKeys() {
+		to.SetAnnotation(key, source.Annotation(key))
+	}
+}
+
 // readAnnotations takes in what a Network says. What it leaves unsaid stays as an earlier Network gave it.
 func (d *definition) readAnnotations(network *krm.Object) {
 	annotations := network.Get("metadata", "annotations")

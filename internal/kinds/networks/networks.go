@@ -161,6 +161,21 @@ func (s *Set) Disputes(used map[string]bool) error {
 	return errors.Join(errs...)
 }
 
+// Typos returns an error for each of the root's networks that nothing uses, while a package's copy with nearly the same
+// name is used.
+func (s *Set) Typos(used map[string]bool) error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(s.root.byName)) {
+		for _, meant := range slices.Sorted(maps.Keys(used)) {
+			if !used[name] && s.root.byName[meant] == nil && s.below.byName[meant] != nil && diag.IsLikelyTypo(name, meant) {
+				errs = append(errs, s.root.byName[name].from.Errorf("", "has the network %s, which nothing uses, while packages ask for %s; "+
+					"correct the name, or give the plan root a network %[2]s too", name, meant))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
 // Fallbacks returns a warning for each used network that comes from a package's copy, although the root has networks
 // of its own that nothing uses. One of those most likely has a mistyped name.
 func (s *Set) Fallbacks(used map[string]bool) error {

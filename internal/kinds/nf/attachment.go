@@ -3,12 +3,14 @@ package nf
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/specialize/specialize/internal/kinds/cni"
 	"github.com/specialize/specialize/internal/kinds/workloadcluster"
+	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -99,4 +101,14 @@ func readFamilies(policy krm.Field) []string {
 		policy.Failf("is %q; use ipv4-only, ipv6-only, dual-stack or none", policy.Text())
 	}
 	return nil
+}
+
+// UsesNAT reports whether a package's site setting nad.nat says that its pools are hidden behind NAT.
+func UsesNAT(pkg *krm.Package) bool {
+	setting, given := function.SiteSettingsOf(pkg, "nad")["nat"]
+	if !given {
+		return false
+	}
+	nat, _ := strconv.ParseBool(setting.Text()) // nad reports a value that is neither true nor false.
+	return nat
 }

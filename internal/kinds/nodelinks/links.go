@@ -64,14 +64,18 @@ func Needed(uses []Use) []Link {
 			need(Link{Name: cni.BridgeName(u.VLAN), Type: Bridge, Base: u.Link(), VLAN: u.VLAN, MTU: u.MTU}, u)
 		}
 	}
-	needed := slices.SortedFunc(maps.Values(links), compareLinks)
-	for i, l := range needed {
-		// A new link takes the MTU of the one below it. Jumbo frames on one network must not spread to the others.
-		if l.MTU == 0 && l.Type == VLAN && links[l.Base].MTU > cni.DefaultMTU {
-			needed[i].MTU = cni.DefaultMTU
+	return withOwnMTUs(slices.SortedFunc(maps.Values(links), compareLinks))
+}
+
+// withOwnMTUs keeps jumbo frames on one network from spreading to the others. A new link would take its master's MTU.
+func withOwnMTUs(links []Link) []Link {
+	for i, l := range links {
+		isJumboBase := func(base Link) bool { return base.Name == l.Base && base.MTU > cni.DefaultMTU }
+		if l.MTU == 0 && l.Type == VLAN && !l.Absent && slices.ContainsFunc(links, isJumboBase) {
+			links[i].MTU = cni.DefaultMTU
 		}
 	}
-	return needed
+	return links
 }
 
 func compareLinks(a, b Link) int {
@@ -81,11 +85,14 @@ func compareLinks(a, b Link) int {
 
 // Since returns the links that take nodes from their earlier links to the needed ones. Nodes keep whatever a policy
 // leaves unsaid, so a link that has gone is listed as absent, and an MTU that has gone is set to the default.
+// A master's MTU is never lowered, since other traffic of the nodes may rely on it.
 func Since(earlier, needed []Link) []Link {
 	links := slices.Clone(needed)
 	for _, old := range earlier {
 		i := slices.IndexFunc(links, func(l Link) bool { return l.Name == old.Name })
 		switch {
+		case old.Type == Master && i >= 0:
+			links[i].MTU = max(links[i].MTU, old.MTU)
 		case old.Type == Master:
 		case i < 0 && !old.Shared:
 			links = append(links, Link{Name: old.Name, Type: old.Type, Base: old.Base, VLAN: old.VLAN, Absent: true})
@@ -94,7 +101,7 @@ func Since(earlier, needed []Link) []Link {
 		}
 	}
 	slices.SortFunc(links, compareLinks)
-	return links
+	return withOwnMTUs(links)
 }
 
 // WithRetired adds, as absent, the VLANs that the plan has retired and no link has.

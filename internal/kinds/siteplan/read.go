@@ -43,9 +43,9 @@ func Read(o *krm.Object) *ledger.Plan {
 	}
 	for pool, numbers := range spec.Get("numbers").Entries() {
 		for key, field := range numbers.Entries() {
-			field.Only("holder", "reserved", "retired", "description")
+			field.Only("holder", "reserved", "retired", "description", "within")
 			run, err := ledger.ParseNumbers(key)
-			add(p, &ledger.Entry{Section: ledger.Numbers, Network: pool, Range: run}, field, err)
+			add(p, &ledger.Entry{Section: ledger.Numbers, Network: pool, Range: run, Within: field.Get("within").Strings()}, field, err)
 		}
 	}
 	return p

@@ -18,13 +18,13 @@ func Resource() function.Resource {
 }
 
 type specSchema struct {
-	Cluster  string                           `json:"cluster" column:"true" help:"The name of the cluster"`
-	Package  string                           `json:"package,omitempty" column:"true" help:"In a slice, the package that it was cut for"`
-	VLANs    map[string]vlanSchema            `json:"vlans,omitempty" help:"VLANs, by id or by a range such as 100-199"`
-	Networks map[string]networkSchema         `json:"networks,omitempty" help:"Addresses, by the name of their routing table"`
-	Numbers  map[string]map[string]holdSchema `json:"numbers,omitempty" help:"Numbers, by the name of their NumberPool and then by value"`
-	Peers    map[string][]json.RawMessage     `json:"peers,omitempty" help:"In a slice, the peers' objects, by the name of the Dependency that asks for them"`
-	Patches  []json.RawMessage                `json:"patches,omitempty" help:"In a slice, the patches that Overrides give the package"`
+	Cluster  string                             `json:"cluster" column:"true" help:"The name of the cluster"`
+	Package  string                             `json:"package,omitempty" column:"true" help:"In a slice, the package that it was cut for"`
+	VLANs    map[string]vlanSchema              `json:"vlans,omitempty" help:"VLANs, by id or by a range such as 100-199"`
+	Networks map[string]networkSchema           `json:"networks,omitempty" help:"Addresses, by the name of their routing table"`
+	Numbers  map[string]map[string]numberSchema `json:"numbers,omitempty" help:"Numbers, by the name of their NumberPool and then by value"`
+	Peers    map[string][]json.RawMessage       `json:"peers,omitempty" help:"In a slice, the peers' objects, by the name of the Dependency that asks for them"`
+	Patches  []json.RawMessage                  `json:"patches,omitempty" help:"In a slice, the patches that Overrides give the package"`
 }
 
 type holdSchema struct {
@@ -32,6 +32,11 @@ type holdSchema struct {
 	Reserved    bool   `json:"reserved,omitempty" help:"It is in use outside this fleet, and is never handed out"`
 	Retired     bool   `json:"retired,omitempty" help:"Its holder is gone, and it is kept for the holder's return"`
 	Description string `json:"description,omitempty" help:"A note for people, such as who uses a reserved value"`
+}
+
+type numberSchema struct {
+	holdSchema
+	Within []string `json:"within,omitempty" help:"The values of the NumberPool's label uniqueWithin under which the number is taken"`
 }
 
 type vlanSchema struct {

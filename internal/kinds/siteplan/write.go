@@ -178,5 +178,6 @@ func withHold(v krm.Value, e *ledger.Entry) krm.Value {
 	if e.Retired {
 		v.With("retired", krm.Bool(true))
 	}
+	v.With("within", krm.SeqOf(e.Within, krm.Str).OrAbsent())
 	return v.With("description", krm.OptStr(e.Description))
 }
