@@ -2,7 +2,11 @@
 // no process, and ask the driver when they need that.
 package driver
 
-import "github.com/specialize/specialize/lib/krm"
+import (
+	"time"
+
+	"github.com/specialize/specialize/lib/krm"
+)
 
 // Driver is what the command line lends to one run. The zero value lends nothing, as under kpt or in a pipe.
 type Driver struct {
@@ -11,12 +15,15 @@ type Driver struct {
 	// Programs may run commands only if AllowExec is set, and images only if AllowContainers is.
 	Programs                   Programs
 	AllowExec, AllowContainers bool
-	// Watch, if set, calls cancel when a script or a chart takes too long or adds more memory than growth, and then every
-	// 20 ms until stop is called.
+	// Watch, if set, calls cancel when a script or a chart takes too long or adds more memory than growth, and then after
+	// every WatchInterval until stop is called.
 	Watch func(growth uint64, cancel func(reason string)) (stop func())
 	// Memory lets the sites of a run share work.
 	Memory *Memory
 }
+
+// WatchInterval is short, so that a value which doubles again and again is seen while there is memory for the next one.
+const WatchInterval = 2 * time.Millisecond
 
 // Folder holds the files of a run's folder that are not among its objects. Paths have slashes, and are relative to the top
 // of the folder. Many goroutines may call its methods.

@@ -18,25 +18,25 @@ func Remember[K comparable, V any](m *Memory, key K, compute func() V) V {
 	return once.(func() V)()
 }
 
-// Fuse holds the error of work that did not end by itself. The other sites then fail with that error at once, and do
-// not each wait for the limit.
-type Fuse struct{ blown atomic.Pointer[error] }
+// FirstTimeout holds the error of work that did not end by itself. The other sites then fail with that error at once,
+// and do not each wait for the limit.
+type FirstTimeout struct{ err atomic.Pointer[error] }
 
-// FuseFor returns the fuse of the work that a key stands for.
-func FuseFor[K comparable](m *Memory, key K) *Fuse {
-	type fuseKey struct{ key K }
-	return Remember(m, fuseKey{key}, func() *Fuse { return &Fuse{} })
+// FirstTimeoutOf returns the one for the work that a key stands for.
+func FirstTimeoutOf[K comparable](m *Memory, key K) *FirstTimeout {
+	type timeoutKey struct{ key K }
+	return Remember(m, timeoutKey{key}, func() *FirstTimeout { return &FirstTimeout{} })
 }
 
-// Blow keeps the error, unless the fuse has one. It returns the one that is kept.
-func (f *Fuse) Blow(err error) error {
-	f.blown.CompareAndSwap(nil, &err)
-	return f.Err()
+// Keep stores the error, unless there is one already. It returns the one that is stored.
+func (t *FirstTimeout) Keep(err error) error {
+	t.err.CompareAndSwap(nil, &err)
+	return t.Err()
 }
 
-// Err returns the error that has blown the fuse, or nil.
-func (f *Fuse) Err() error {
-	if err := f.blown.Load(); err != nil {
+// Err returns the stored error, or nil.
+func (t *FirstTimeout) Err() error {
+	if err := t.err.Load(); err != nil {
 		return *err
 	}
 	return nil

@@ -47,13 +47,21 @@ func (e *syntaxError) Error() string {
 	return fmt.Sprintf("line %d: %s", e.line, e.detail)
 }
 
+// excessOf says which limit the text of one object is past, or returns "".
+func excessOf(text []byte) string {
+	switch {
+	case len(text) > maxParsed:
+		return fmt.Sprintf("is larger than the limit of %d MiB; split it", maxParsed>>20)
+	case len(text) > maxValues && bytes.Count(text, []byte("\n"))+bytes.Count(text, []byte(",")) > maxValues:
+		return fmt.Sprintf("has more lines and commas than the limit of %d; split it", maxValues)
+	}
+	return ""
+}
+
 // parse returns the tidy tree of the source, or nil for an empty document.
 func (s *source) parse(b *budget) (*yaml.Node, error) {
-	if len(s.text) > maxParsed {
-		return nil, &syntaxError{1, fmt.Sprintf("this object is larger than the limit of %d MiB; split it", maxParsed>>20)}
-	}
-	if len(s.text) > maxValues && bytes.Count(s.text, []byte("\n"))+bytes.Count(s.text, []byte(",")) > maxValues {
-		return nil, &syntaxError{1, fmt.Sprintf("this object has more lines and commas than the limit of %d; split it", maxValues)}
+	if excess := excessOf(s.text); excess != "" {
+		return nil, &syntaxError{1, "this object " + excess}
 	}
 	read := parseYAML
 	if s.form == jsonValue {

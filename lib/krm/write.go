@@ -64,24 +64,53 @@ func (o *Object) document(marks *bookkeeping) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	var encoded []byte
 	if own {
-		if spliced := splice(o.source, tree); spliced != nil {
-			return spliced, nil
-		}
+		encoded = splice(o.source, tree)
 	}
-	encoded, err := encode(tree, o.source.wide)
+	if encoded == nil {
+		encoded, err = encode(tree, o.source.wide)
+	}
 	if err != nil {
 		return nil, o.Errorf("cannot be written as YAML: %v", err)
+	}
+	if excess := excessOf(encoded); excess != "" { // no later run could read it
+		return nil, o.Errorf("%s", excess)
 	}
 	return encoded, nil
 }
 
 func (o *Object) treeToWrite(marks *bookkeeping) (*yaml.Node, error) {
 	tree := o.peek()
-	if countNodes(tree) > maxEdited {
-		return nil, o.Errorf("has more keys and values than the limit of %d for an object that is written anew; split it", maxEdited)
+	if err := checkSize(tree); err != nil {
+		return nil, o.Errorf("%v", err)
 	}
 	return withMarks(tree, marks), nil
+}
+
+// CheckSize returns an error if the field has grown too large to be written. It carries on from the field's name.
+func (f Field) CheckSize() error { return checkSize(f.value()) }
+
+func checkSize(tree *yaml.Node) error {
+	nodes, size := 0, 0
+	var count func(n *yaml.Node)
+	count = func(n *yaml.Node) {
+		nodes++
+		size += len(n.Value)
+		for _, c := range n.Content {
+			count(c)
+		}
+	}
+	if tree != nil {
+		count(tree)
+	}
+	switch {
+	case nodes > maxEdited:
+		return fmt.Errorf("has more keys and values than the limit of %d for an object that is written anew; split it", maxEdited)
+	case size > maxParsed:
+		return fmt.Errorf("is larger than the limit of %d MiB; split it", maxParsed>>20)
+	}
+	return nil
 }
 
 // Files returns the files that the objects make up, sorted by path. A file that was read and has no objects left is

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
@@ -21,23 +22,29 @@ const (
 	baseSteps, stepsPerObject = 30_000_000, 10_000
 	maxPrinted                = 100
 	// patience is how often the driver cancels a script before we stop waiting for it.
-	patience = 25
+	patience = int64(500 * time.Millisecond / driver.WatchInterval)
 )
 
 // execute runs a script on a ResourceList with the given number of objects, and returns the lines that it has printed.
 func execute(d driver.Driver, source string, input *starlark.Dict, objects int) (printed []string, err error) {
-	fuse := driver.FuseFor(d.Memory, source)
-	if err := fuse.Err(); err != nil {
+	timeout := driver.FirstTimeoutOf(d.Memory, source)
+	if err := timeout.Err(); err != nil {
 		return nil, err
 	}
 	options := &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
-	_, program, err := starlark.SourceProgramOptions(options, "source", source, func(name string) bool { return name == "ctx" })
+	file, err := options.Parse("source", source, 0)
 	if err != nil {
 		return nil, err
 	}
-	ctx := starlarkstruct.FromStringDict(starlarkstruct.Default, starlark.StringDict{
+	limitRepetitions(file)
+	names := limitedNames()
+	names["ctx"] = starlarkstruct.FromStringDict(starlarkstruct.Default, starlark.StringDict{
 		"resource_list": input, "environment": starlark.NewDict(0), "open_api": &openAPI{},
 	})
+	program, err := starlark.FileProgram(file, names.Has)
+	if err != nil {
+		return nil, err
+	}
 
 	lines, ended := make(chan string, maxPrinted), make(chan error, 2)
 	thread := &starlark.Thread{Load: load, Print: func(_ *starlark.Thread, line string) {
@@ -63,14 +70,14 @@ func execute(d driver.Driver, source string, input *starlark.Dict, objects int) 
 	}
 	go func() {
 		ended <- parallel.Guard(func() error {
-			_, err := program.Init(thread, starlark.StringDict{"ctx": ctx})
+			_, err := program.Init(thread, names)
 			return err
 		})
 	}()
 
 	err = <-ended
 	if err != nil && cancelled.Load() > 0 {
-		err = fuse.Blow(err)
+		err = timeout.Keep(err)
 	}
 	for range len(lines) {
 		printed = append(printed, <-lines)
@@ -95,6 +102,3 @@ func explain(err error) string {
 	}
 	return "fails: " + err.Error()
 }
-
-// maxGrowth is how much memory may be added while one script runs.
-const maxGrowth = 1 << 30

@@ -3,6 +3,7 @@ package starlark_test
 import (
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -102,4 +103,17 @@ func TestAFailureNamesItsLine(t *testing.T) {
 		_, results := run(t, script)
 		krmtest.Has(t, results, krm.Error, "data.source", want)
 	}
+}
+
+func TestAStepThatWouldTakeGigabytesIsRefusedBeforeItRuns(t *testing.T) {
+	for _, script := range []string{
+		"'x' * 900000000", "900000000 * 'x'", "[0] * 900000000", "s = 'x'\ns *= 900000000",
+		"list(range(900000000))", "sorted(range(900000000))", "zip(range(900000000), range(900000000))",
+	} {
+		_, results := run(t, script)
+		krmtest.Has(t, results, krm.Error, "fails at line", "than the limit of")
+	}
+	out, results := run(t, "n = 2\nn *= 1.5\nw['spec']['size'] = '-' * 3 + str(2 * 3 * n) + str(zip([1], range(900000000)))")
+	assert.Equal(t, results.String(), "")
+	assert.Assert(t, strings.Contains(out["w.yaml"], "---18.0[(1, 0)]"), out)
 }

@@ -4,22 +4,23 @@ import (
 	"fmt"
 	"runtime/metrics"
 	"time"
+
+	"github.com/specialize/specialize/lib/driver"
 )
 
 // Watch calls cancel if a script or a chart that runs in this process takes too long or too much memory, until stop is called.
 // Counting a script's steps is not enough, since one step can copy a string of any size.
-// growth is how much memory may be added meanwhile, beyond as much again as the run had before.
+// growth is how much memory may be added meanwhile, beyond the garbage that the rest of the run can make.
 func (r *Runner) Watch(growth uint64, cancel func(reason string)) (stop func()) {
-	const interval = 20 * time.Millisecond
 	done := make(chan struct{})
 	// Most scripts end before the first look.
-	first := time.AfterFunc(interval, func() {
-		deadline, limit := time.Now().Add(r.Limit), 2*heapSize()+growth
+	first := time.AfterFunc(driver.WatchInterval, func() {
+		deadline, limit := time.Now().Add(r.Limit), max(2*heapSize(), heapGoal())+growth
 		for {
 			select {
 			case <-done:
 				return
-			case now := <-time.After(interval):
+			case now := <-time.After(driver.WatchInterval):
 				if now.After(deadline) {
 					cancel(fmt.Sprintf("it has not ended after the limit of %s; look for an endless loop, or raise --step-timeout", r.Limit))
 				} else if heapSize() > limit {
@@ -34,8 +35,18 @@ func (r *Runner) Watch(growth uint64, cancel func(reason string)) (stop func()) 
 	}
 }
 
-func heapSize() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+func heapSize() uint64 { return metric("/memory/classes/heap/objects:bytes") }
+
+// heapGoal returns the size at which the collector runs next. It returns 0 if the collector is switched off.
+func heapGoal() uint64 {
+	if goal := metric("/gc/heap/goal:bytes"); goal < 1<<40 {
+		return goal
+	}
+	return 0
+}
+
+func metric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
 }

@@ -47,8 +47,8 @@ func (p Program) Run() (driver.Output, error) {
 }
 
 func (p Program) start() outcome {
-	fuse := driver.FuseFor(p.Memory, p.Step)
-	if err := fuse.Err(); err != nil {
+	timeout := driver.FirstTimeoutOf(p.Memory, p.Step)
+	if err := timeout.Err(); err != nil {
 		return outcome{err: err}
 	}
 	out, err := p.Start()
@@ -56,7 +56,7 @@ func (p Program) start() outcome {
 		err = fmt.Errorf("%w; it wrote:\n    %s", err, strings.ReplaceAll(out.Stderr, "\n", "\n    "))
 	}
 	if errors.Is(err, driver.ErrTimeLimit) {
-		err = fuse.Blow(err)
+		err = timeout.Keep(err)
 	}
 	return outcome{out, err}
 }

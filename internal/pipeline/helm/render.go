@@ -87,8 +87,8 @@ func (m *Manifest) difference(other *Manifest) (string, error) {
 func (c *Chart) renderOnce(d driver.Driver, r Release, chance *chance) (*Manifest, error) {
 	// A render that was ended may still be at work, so the run must end soon.
 	type anyChart struct{}
-	fuse := driver.FuseFor(d.Memory, anyChart{})
-	if err := fuse.Err(); err != nil {
+	timeout := driver.FirstTimeoutOf(d.Memory, anyChart{})
+	if err := timeout.Err(); err != nil {
 		return nil, err
 	}
 	enabled := copyOf(c.loaded)
@@ -101,7 +101,7 @@ func (c *Chart) renderOnce(d driver.Driver, r Release, chance *chance) (*Manifes
 		return engine.Engine{CustomTemplateFuncs: functions}.Render(enabled, values) //nolint:staticcheck // its context only serves lookup
 	})
 	if limit, ok := errors.AsType[*limitError](err); ok {
-		return nil, fuse.Blow(fmt.Errorf("the chart %s was ended, since %w", c.Path, limit))
+		return nil, timeout.Keep(fmt.Errorf("the chart %s was ended, since %w", c.Path, limit))
 	}
 	if err != nil {
 		return nil, c.templateError(err)
@@ -153,7 +153,9 @@ func capabilitiesOf(memory *driver.Memory, r Release) (*common.Capabilities, err
 }
 
 // templatePlace matches a template's name and line in Helm's errors.
-var templatePlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s("]+/templates/[^\s:]+):(\d+)(?::\d+)?\)?:?\s*`) })
+var templatePlace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([^\s("]+/templates/[^\s:]+):(\d+)(?::\d+)?\)?:?\s*`)
+})
 
 // templateError names the file and the line of the innermost template, and of the outermost if that is another.
 func (c *Chart) templateError(err error) error {
