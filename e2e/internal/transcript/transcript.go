@@ -2,7 +2,8 @@
 // the page shows.
 //
 // A session is a ```console block. A command starts with "$ ", and goes on after a backslash or to the end of a
-// here-document; the lines up to the next command are its output.
+// here-document; the lines up to the next command are its output. Any other block whose first line is a comment with the
+// name of a file is the text of that file, or as a ```diff block an edit of it.
 package transcript
 
 import (
@@ -27,7 +28,7 @@ func Parse(page string) ([]Command, error) {
 	var commands []Command
 	lines := strings.Split(strings.ReplaceAll(page, "\r\n", "\n"), "\n")
 	for i := 0; i < len(lines); i++ {
-		indent, opens := strings.CutSuffix(strings.TrimRight(lines[i], " "), "```console")
+		indent, language, opens := strings.Cut(strings.TrimRight(lines[i], " "), "```")
 		if !opens || strings.TrimSpace(indent) != "" {
 			continue
 		}
@@ -38,6 +39,12 @@ func Parse(page string) ([]Command, error) {
 		}
 		if i == len(lines) {
 			return nil, fmt.Errorf("line %d: the block is never closed", first)
+		}
+		if language != "console" {
+			if text, isFile := fileCommand(language, block); isFile {
+				commands = append(commands, Command{Line: first + 1, Text: text})
+			}
+			continue
 		}
 		found, err := parseBlock(block, first+1)
 		if err != nil {

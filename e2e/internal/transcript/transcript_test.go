@@ -59,3 +59,16 @@ func TestABrokenBlockIsRefused(t *testing.T) {
 		assert.ErrorContains(t, err, fault)
 	}
 }
+
+func TestABlockThatNamesAFileWritesOrEditsIt(t *testing.T) {
+	const page = "```yaml\n# a/b.yaml\nx: '${a*}'\ny: 1\n```\n```diff\n# a/b.yaml\n x: '${a*}'\n-y: 1\n+y: 2 & 3\n```\n" +
+		"```console\n$ cat a/b.yaml\nx: '${a*}'\ny: 2 & 3\n```\n```diff\n# a/b.yaml\n-z: 1\n```\n"
+	commands, err := Parse(page)
+	assert.NilError(t, err)
+	results := Run(t, commands, t.TempDir())
+	assert.Equal(t, len(results), 4)
+	for i := range 3 {
+		assert.NilError(t, commands[i].Check(results[i]))
+	}
+	assert.ErrorContains(t, commands[3].Check(results[3]), "exited 1") // the file has no such line
+}
