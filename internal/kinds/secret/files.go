@@ -1,0 +1,84 @@
+package secret
+
+import (
+	"strings"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// hiddenChange is printed in the place of a secret that has another value than before.
+const hiddenChange = "(hidden, changed)"
+
+// IsSecretField reports whether a field of an object is secret by its place, or has such a field below it.
+func IsSecretField(field krm.Field) bool {
+	if !field.Exists() {
+		return false
+	}
+	found, path := false, field.Path()
+	eachSecretField(field.Object().Root(), func(secret krm.Field, _ bool) {
+		found = found || strings.HasPrefix(secret.Path(), path)
+	})
+	return found
+}
+
+// HideInFile returns both texts of a file without their secrets, for a diff that still shows which of them change.
+// A text that cannot be read is hidden as a whole if it mentions a Secret.
+func (v *Values) HideInFile(name string, old, now []byte) (oldText, newText string) {
+	before, after := readFile(name, old), readFile(name, now)
+	type place struct {
+		object krm.ID
+		field  string
+	}
+	secrets := [2]map[place]krm.Field{{}, {}}
+	for side, list := range []*krm.List{before, after} {
+		v.Add(list.Items()...)
+		for _, o := range list.Items() {
+			eachSecretField(o.Root(), func(field krm.Field, _ bool) { secrets[side][place{o.ID(), field.Path()}] = field })
+		}
+	}
+	// What a secret takes the place of was one too.
+	earlier := map[krm.ID]*krm.Object{}
+	for _, o := range before.Items() {
+		earlier[o.ID()] = o
+	}
+	for _, o := range after.Items() {
+		if earlier[o.ID()] == nil || earlier[o.ID()].SameAs(o) {
+			continue
+		}
+		for _, c := range krm.DiffFields(earlier[o.ID()].Root(), o.Root()) {
+			if c.Old.IsString() && c.New.IsString() && v.Hide(c.New.Text()) != c.New.Text() {
+				at := place{o.ID(), c.New.Path()}
+				secrets[0][at], secrets[1][at] = c.Old, c.New
+			}
+		}
+	}
+	for at, field := range secrets[1] {
+		word := Hidden
+		if was, existed := secrets[0][at]; existed && was.Text() != field.Text() {
+			word = hiddenChange
+		}
+		field.Set(krm.Str(word))
+	}
+	for _, field := range secrets[0] {
+		field.Set(krm.Str(Hidden))
+	}
+	return v.Hide(textOf(before, old)), v.Hide(textOf(after, now))
+}
+
+func readFile(name string, text []byte) *krm.List {
+	list, err := krm.ReadFiles([]krm.File{{Path: name, Data: text}})
+	if err != nil {
+		return krm.NewList("")
+	}
+	return list
+}
+
+func textOf(list *krm.List, original []byte) string {
+	if files, err := list.Files(); err == nil && len(files) == 1 {
+		return string(files[0].Data)
+	}
+	if aboutSecrets().Match(original) {
+		return Hidden + "\n"
+	}
+	return string(original)
+}

@@ -1,0 +1,245 @@
+package secret
+
+import (
+	"cmp"
+	"encoding/base64"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Values is the data of Secrets, and the values that go into it. The zero value has none. It is not safe for concurrent use.
+type Values struct {
+	// names has the names of the values that a patch, a setter or a replacement puts into a Secret.
+	names map[string]bool
+	texts map[string]bool
+	// public has the names of objects. A Secret often repeats one, as a user or a database, and messages need them.
+	public   map[string]bool
+	replacer *strings.Replacer
+}
+
+// shortest is the length from which a secret is looked for within other text. A shorter one would be found everywhere.
+const shortest = 6
+
+var (
+	// reference matches ${name} of a patch or a setter, and the source of a replacement.
+	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\s*([^}:\s]+)|fieldPath: *["']?data\.\[?([^\s"',}\]]+)`) })
+	// telling matches the names that people give to secrets. What a chart or a script does with a value cannot be seen.
+	telling = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(password|passwd|passphrase|token|(api|access|private|secret)[-_]?key|client[-_]?secret)$`)
+	})
+	aboutSecrets = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`kind"?: *["']?Secret\b|stringData`) })
+)
+
+// ValuesOf finds the secrets in objects: a fleet's inputs, its output, or both.
+func ValuesOf(objects []*krm.Object) *Values {
+	v := &Values{}
+	v.Add(objects...)
+	return v
+}
+
+// Add finds the secrets in more objects.
+func (v *Values) Add(objects ...*krm.Object) {
+	if v.texts == nil {
+		v.names, v.texts, v.public = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	}
+	v.replacer = nil
+	var carriers []*krm.Object
+	for _, o := range objects {
+		v.public[o.Name()], v.public[o.Namespace()] = true, true
+		if Is(o) || carriesValues(o) {
+			carriers = append(carriers, o.Clone())
+			v.addSecrets(carriers[len(carriers)-1])
+		}
+	}
+	// A value can be made of others, which are then secret too.
+	for known := -1; known != len(v.names); {
+		known = len(v.names)
+		for _, o := range carriers {
+			v.addNamed(o.Root(), nil)
+		}
+	}
+}
+
+// carriesValues reports whether an object can hold values or patches for a package.
+func carriesValues(o *krm.Object) bool {
+	kinds := []string{"Override", "App", "Patch", "PackageVariant", "PackageVariantSet", "Kptfile", "ApplyReplacements", "RenderHelmChart", "Kustomization"}
+	isSlice := o.Type().Kind == "SitePlan" && !strings.HasPrefix(o.Path, "plans/")
+	return slices.Contains(kinds, o.Type().Kind) || isSlice || o.Is(krm.ConfigMap()) && o.IsLocalConfig()
+}
+
+func (v *Values) addSecrets(o *krm.Object) {
+	if Is(o) || o.Type().Kind == "ApplyReplacements" {
+		if text, _ := o.YAML(); aboutSecrets().Match(text) { // an object that cannot be written has no setters
+			v.addReferences(string(text))
+		}
+	}
+	eachSecretField(o.Root(), func(field krm.Field, isPatch bool) {
+		if !isPatch {
+			v.addText(field.Text())
+			return
+		}
+		v.addReferences(field.Text())
+		if patch, err := krm.ParseData([]byte(field.Text())); err == nil {
+			v.addPatch(patch.Root())
+		}
+	})
+}
+
+func (v *Values) addPatch(patch krm.Field) {
+	add := func(leaf krm.Field) { v.addText(leaf.Text()) }
+	if patch.IsMap() {
+		eachLeaf(patch.Get("data"), add)
+		eachLeaf(patch.Get("stringData"), add)
+	} else if patch.IsList() {
+		for _, operation := range patch.Items() {
+			if operation.IsMap() && !strings.HasPrefix(operation.Get("path").Text(), "/metadata") {
+				eachLeaf(operation.Get("value"), add)
+			}
+		}
+	}
+}
+
+func (v *Values) addReferences(text string) {
+	for _, match := range reference().FindAllStringSubmatch(text, -1) {
+		if name := cmp.Or(match[1], match[2]); name != "name" && !strings.HasPrefix(name, "cluster.") {
+			v.names[strings.TrimPrefix(name, "values.")] = true
+		}
+	}
+}
+
+// addText adds a secret in each form in which it can show: as it is, in base64 or out of it, and line by line.
+func (v *Values) addText(text string) {
+	v.addReferences(text)
+	forms := []string{text, base64.StdEncoding.EncodeToString([]byte(text))}
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+		forms = append(forms, string(decoded))
+	}
+	for _, form := range forms {
+		for line := range strings.Lines(form) {
+			v.texts[strings.TrimSpace(line)] = true
+		}
+	}
+	delete(v.texts, "")
+}
+
+// addNamed adds the values that have the name of a secret.
+func (v *Values) addNamed(field krm.Field, path []string) {
+	switch {
+	case field.IsMap():
+		for key, value := range field.Entries() {
+			v.addNamed(value, append(path, key))
+		}
+	case field.IsList():
+		for _, item := range field.Items() {
+			v.addNamed(item, path)
+		}
+	case field.Exists() && v.IsName(strings.Join(path, ".")) && field.Text() != "true" && field.Text() != "false":
+		v.addText(field.Text())
+	}
+}
+
+// IsName reports whether a dotted path ends with the name of a secret value, or leads through one.
+func (v *Values) IsName(path string) bool {
+	for name := range v.names {
+		if strings.Contains("."+path+".", "."+name+".") {
+			return true
+		}
+	}
+	return telling().MatchString(path)
+}
+
+// Holds reports whether a value is a secret, has one in it, or is a part of one.
+func (v *Values) Holds(text string) bool {
+	if v.public[text] {
+		return false
+	}
+	if v.texts[text] || v.Hide(text) != text {
+		return true
+	}
+	for known := range v.texts {
+		if len(text) >= shortest && strings.Contains(known, text) {
+			return true
+		}
+	}
+	return false
+}
+
+// Show returns a named value for printing.
+func (v *Values) Show(name, text string) string {
+	if text != "" && (v.IsName(name) || v.Holds(text)) {
+		return Hidden
+	}
+	return text
+}
+
+// Hide returns a text without the secrets in it.
+func (v *Values) Hide(text string) string {
+	if v.replacer == nil {
+		var pairs []string
+		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+		for _, known := range slices.SortedFunc(maps.Keys(v.texts), longestFirst) {
+			if len(known) >= shortest && !v.public[known] && !strings.Contains(known, "${") {
+				pairs = append(pairs, known, Hidden)
+			}
+		}
+		v.replacer = strings.NewReplacer(pairs...)
+	}
+	return v.replacer.Replace(text)
+}
+
+// eachSecretField visits the values that are secret by their place: the data of a Secret, also of one within another
+// object, the literals of kustomize's generator, and the text of a patch to a Secret.
+func eachSecretField(field krm.Field, visit func(field krm.Field, isPatch bool)) {
+	if field.IsList() {
+		for _, item := range field.Items() {
+			eachSecretField(item, visit)
+		}
+	}
+	if !field.IsMap() {
+		return
+	}
+	data := func(leaf krm.Field) { visit(leaf, false) }
+	if isText(field.Get("kind"), "Secret") {
+		eachLeaf(field.Get("data"), data)
+		eachLeaf(field.Get("stringData"), data)
+		if metadata := field.Get("metadata"); metadata.IsMap() && metadata.Get("annotations").IsMap() {
+			eachLeaf(metadata.Get("annotations", "kubectl.kubernetes.io/last-applied-configuration"), data)
+		}
+		return
+	}
+	if patch, target := field.Get("patch"), field.Get("target"); patch.IsString() {
+		if target.IsMap() && isText(target.Get("kind"), "Secret") || aboutSecrets().MatchString(patch.Text()) {
+			visit(patch, true)
+		}
+	}
+	for key, value := range field.Entries() {
+		if key == "secretGenerator" && value.IsList() {
+			for _, generator := range value.Items() {
+				eachLeaf(generator.Get("literals"), data)
+			}
+		}
+		eachSecretField(value, visit)
+	}
+}
+
+func isText(field krm.Field, text string) bool { return field.IsString() && field.Text() == text }
+
+func eachLeaf(field krm.Field, visit func(krm.Field)) {
+	switch {
+	case field.IsMap():
+		for _, value := range field.Entries() {
+			eachLeaf(value, visit)
+		}
+	case field.IsList():
+		for _, item := range field.Items() {
+			eachLeaf(item, visit)
+		}
+	case field.Exists():
+		visit(field)
+	}
+}
