@@ -24,6 +24,9 @@ func IsSecretField(field krm.Field) bool {
 // HideInFile returns both texts of a file without their secrets, for a diff that still shows which of them change.
 // A text that cannot be read is hidden as a whole if it mentions a Secret.
 func (v *Values) HideInFile(name string, old, now []byte) (oldText, newText string) {
+	if !aboutSecrets().Match(old) && !aboutSecrets().Match(now) && v.Hide(string(now)) == string(now) {
+		return v.Hide(string(old)), string(now)
+	}
 	before, after := readFile(name, old), readFile(name, now)
 	type place struct {
 		object krm.ID
@@ -31,7 +34,6 @@ func (v *Values) HideInFile(name string, old, now []byte) (oldText, newText stri
 	}
 	secrets := [2]map[place]krm.Field{{}, {}}
 	for side, list := range []*krm.List{before, after} {
-		v.Add(list.Items()...)
 		for _, o := range list.Items() {
 			eachSecretField(o.Root(), func(field krm.Field, _ bool) { secrets[side][place{o.ID(), field.Path()}] = field })
 		}
@@ -63,6 +65,13 @@ func (v *Values) HideInFile(name string, old, now []byte) (oldText, newText stri
 		field.Set(krm.Str(Hidden))
 	}
 	return v.Hide(textOf(before, old)), v.Hide(textOf(after, now))
+}
+
+// AddFile finds the secrets in a file. It parses only one that mentions a Secret.
+func (v *Values) AddFile(name string, text []byte) {
+	if aboutSecrets().Match(text) {
+		v.Add(readFile(name, text).Items()...)
+	}
 }
 
 func readFile(name string, text []byte) *krm.List {

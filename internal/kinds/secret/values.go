@@ -27,7 +27,9 @@ const shortest = 6
 
 var (
 	// reference matches ${name} of a patch or a setter, and the source of a replacement.
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\s*([^}:\s]+)|fieldPath: *["']?data\.\[?([^\s"',}\]]+)`) })
+	reference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\$\{\s*([^}:\s]+)|fieldPath: *["']?data\.\[?([^\s"',}\]]+)`)
+	})
 	// telling matches the names that people give to secrets. What a chart or a script does with a value cannot be seen.
 	telling = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(password|passwd|passphrase|token|(api|access|private|secret)[-_]?key|client[-_]?secret)$`)
@@ -167,6 +169,13 @@ func (v *Values) Holds(text string) bool {
 		}
 	}
 	return false
+}
+
+// AreIn reports whether a field has a secret in it.
+func (v *Values) AreIn(field krm.Field) bool {
+	found := false
+	eachLeaf(field, func(leaf krm.Field) { found = found || v.Hide(leaf.Text()) != leaf.Text() })
+	return found
 }
 
 // Show returns a named value for printing.
