@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gotest.tools/v3/assert"
+	is "gotest.tools/v3/assert/cmp"
 
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/krm"
@@ -109,23 +110,37 @@ func TestAnOperationCanAddTheFirstAnnotation(t *testing.T) {
 	assert.Equal(t, string(annotations.JSON()), `{"a.b/c":"x"}`)
 }
 
-func TestANumberWhereKubernetesTakesOnlyTextGetsAWarning(t *testing.T) {
+func TestANumberBecomesTextWhereKubernetesTakesOnlyText(t *testing.T) {
 	for text, want := range map[string]string{
-		inApp("env: [{name: PORT, value: 80}]"):                    "spec.containers[0].env[0].value is set to 80",
-		inApp("args: [--port, 80]"):                                "spec.containers[0].args[1] is set to 80",
-		"[{op: add, path: /metadata/labels, value: {ring: true}}]": "metadata.labels.ring is set to true",
+		inApp("env: [{name: PORT, value: 80}]"):                    `"value":"80"`,
+		inApp("args: [--version, 1.10]"):                           `"args":["--version","1.10"]`,
+		inApp("workingDir: 2024"):                                  `"workingDir":"2024"`,
+		inApp("ports: [{containerPort: 81}]"):                      `"containerPort":81`,
+		"[{op: add, path: /metadata/labels, value: {ring: true}}]": `"ring":"true"`,
 	} {
-		_, results := patching(pod, text).Run(t, Function())
-		krmtest.Has(t, results, krm.Warning, want, "${name:string}")
+		files, results := patching(pod, text).Run(t, Function())
+		assert.Equal(t, results.String(), "")
+		assert.Check(t, is.Contains(string(files.List(t).Of(krm.Type{APIVersion: "v1", Kind: "Pod"})[0].Root().JSON()), want))
 	}
-	_, results := patching(pod, inApp(`env: [{name: PORT, value: "80"}], ports: [{containerPort: 81}]`)).Run(t, Function())
-	assert.Equal(t, results.String(), "")
 }
 
-func TestAPatchIsNotBlamedForANumberThatWasThere(t *testing.T) {
-	numbered := strings.Replace(pod, "- name: app\n", "- name: app\n    env: [{name: PORT, value: 80}]\n", 1)
-	_, results := patching(numbered, inApp("env: [{name: MODE, value: a}]")).Run(t, Function())
-	assert.Equal(t, results.String(), "")
+func TestAMergeKeepsTheOrderOfTheItemsThatItChanges(t *testing.T) {
+	const steps = "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {initContainers: [{name: a}, {name: b}, {name: c}]}}"
+	for items, want := range map[string]string{
+		"{name: b, image: x}":                  "a b c",
+		"{name: c, image: x}, {name: d}":       "a b c d",
+		"{name: d}":                            "d a b c",
+		"{name: d}, {name: b, image: x}":       "a d b c",
+		"{name: c}, {name: a}":                 "c b a",
+		"{name: a, $patch: delete}, {name: c}": "b c",
+	} {
+		files := patching(steps, "spec: {initContainers: ["+items+"]}").Must(t, Function())
+		var names []string
+		for _, item := range files.List(t).Of(krm.Type{APIVersion: "v1", Kind: "Pod"})[0].Get("spec", "initContainers").Items() {
+			names = append(names, item.Get("name").Text())
+		}
+		assert.Check(t, is.Equal(strings.Join(names, " "), want), items)
+	}
 }
 
 func TestTheRecordOfARemovedFieldIsTheSameAfterASecondRender(t *testing.T) {

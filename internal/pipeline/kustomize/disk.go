@@ -18,10 +18,12 @@ import (
 // top is where the package lies on the disk that kustomize sees.
 const top = "/.package"
 
-// memoryDisk shows kustomize the package's files as the pipeline has left them. Its FileSystem has only their names, so
-// that just the files that the build uses are read.
+// memoryDisk shows kustomize the package's files as the pipeline has left them. It reads only those that the build uses.
 type memoryDisk struct {
+	// FileSystem stays empty, since it refuses names that a real disk takes. A build calls only the methods below.
 	filesys.FileSystem
+	// isDir has every path, and tells the folders from the files.
+	isDir   map[string]bool
 	dir     string
 	files   source.Package
 	objects map[string][]*krm.Object
@@ -35,26 +37,49 @@ type memoryDisk struct {
 func newMemoryDisk(pkg *krm.Package, files source.Package) *memoryDisk {
 	d := &memoryDisk{
 		FileSystem: filesys.MakeFsInMemory(), dir: pkg.Dir, files: files, main: In(pkg, files),
-		objects: map[string][]*krm.Object{}, read: map[string]bool{},
+		objects: map[string][]*krm.Object{}, read: map[string]bool{}, isDir: map[string]bool{"/": true},
 	}
 	for _, o := range pkg.Tree() {
 		d.objects[d.relative(o)] = append(d.objects[d.relative(o)], o)
 	}
 	for _, file := range slices.AppendSeq(files.Files("."), maps.Keys(d.objects)) {
-		// This refuses some odd names. Such a file is then missing, which matters only if the build asks for it.
-		_ = d.WriteFile(path.Join(top, file), nil)
+		d.isDir[path.Join(top, file)] = false
+		for dir := path.Dir(path.Join(top, file)); !d.isDir[dir]; dir = path.Dir(dir) {
+			d.isDir[dir] = true
+		}
 	}
 	return d
+}
+
+func clean(name string) string { return path.Clean(filepath.ToSlash(name)) }
+
+func (d *memoryDisk) IsDir(name string) bool { return d.isDir[clean(name)] }
+
+func (d *memoryDisk) Exists(name string) bool {
+	_, exists := d.isDir[clean(name)]
+	return exists
+}
+
+// CleanedAbs returns a folder, or a file's folder and its name.
+func (d *memoryDisk) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
+	name = clean(name)
+	switch {
+	case d.IsDir(name):
+		return filesys.ConfirmedDir(name), "", nil
+	case d.Exists(name):
+		return filesys.ConfirmedDir(path.Dir(name)), path.Base(name), nil
+	}
+	return d.FileSystem.CleanedAbs(name) // which words the error as kustomize expects
 }
 
 func (d *memoryDisk) relative(o *krm.Object) string { return strings.TrimPrefix(o.Path, d.dir+"/") }
 
 // ReadFile is the only way by which kustomize learns of a path, so it is where remote ones are refused.
 func (d *memoryDisk) ReadFile(name string) ([]byte, error) {
-	if _, err := d.FileSystem.ReadFile(name); err != nil {
-		return nil, err
+	if !d.Exists(name) || d.IsDir(name) {
+		return d.FileSystem.ReadFile(name)
 	}
-	file := strings.TrimPrefix(filepath.ToSlash(name), top+"/")
+	file := strings.TrimPrefix(clean(name), top+"/")
 	d.read[file] = true
 	data, err := d.content(file)
 	if err == nil && isKustomization(file) {

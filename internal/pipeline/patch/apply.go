@@ -10,6 +10,7 @@ import (
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 
 	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -22,8 +23,6 @@ type application struct {
 	originals map[*krm.Object]*krm.Object
 	deleted   []*krm.Object
 	matched   []string
-	// faults holds what the patches have written and Kubernetes would refuse.
-	faults []error
 }
 
 func newApplication(list *krm.List) *application {
@@ -55,11 +54,13 @@ func (a *application) apply(p Patch) error {
 				continue
 			}
 			matched = true
-			before := nonTexts(o)
 			if err := a.applyTo(o, document); err != nil {
 				return o.Errorf("cannot take the patch of %s: %v; correct the patch or its target", p.Place(), err)
 			}
-			a.faults = append(a.faults, newNonTexts(o, before, p))
+			if secret.IsEncrypted(o) && slices.Contains(a.objects, o) && !o.SameAs(a.originals[o]) {
+				return o.Errorf("is encrypted, and SOPS would refuse it after the patch of %s; narrow the patch's target, or change it with sops", p.Place())
+			}
+			quoteTexts(o)
 		}
 	}
 	if matched {

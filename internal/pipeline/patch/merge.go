@@ -44,6 +44,7 @@ func merge(o *krm.Object, document krm.Field) (kept bool, err error) {
 	quoted := map[string]bool{}
 	eachScalar(patch.RNode().YNode(), func(n *yaml.Node) { quoted[n.Value] = quoted[n.Value] || n.Style&quotes != 0 })
 
+	changes := patch.Clone() // the merge takes its directives out of the patch
 	merged, err := merge2.Merge(patch.RNode(), result.RNode(), yaml.MergeOptions{ListIncreaseDirection: yaml.MergeOptionsListPrepend})
 	if err != nil {
 		firstLine, _, _ := strings.Cut(err.Error(), "\n")
@@ -62,6 +63,7 @@ func merge(o *krm.Object, document krm.Field) (kept bool, err error) {
 			n.Style = yaml.DoubleQuotedStyle
 		}
 	})
+	keepOrder(result.Root(), o.Root(), changes.Root(), schema)
 	o.Root().Set(result.Root().Copy()) // which keeps the comments, such as those for setters
 	return true, nil
 }

@@ -1,8 +1,6 @@
 package patch
 
 import (
-	"errors"
-
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -38,9 +36,8 @@ func Run(c *function.Context, only string) error {
 				return err
 			}
 		}
-		c.NotReady(errors.Join(a.faults...))
 		if stage == Before {
-			c.Warn(a.lostCapacities())
+			c.Fail(a.lostCapacities())
 		}
 		if pkg.Kptfile != nil { // plain manifests are not rendered again
 			a.record(pkg, stage)

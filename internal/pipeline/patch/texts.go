@@ -1,28 +1,24 @@
 package patch
 
 import (
-	"errors"
-	"maps"
 	"slices"
-	"strings"
 
+	"github.com/specialize/specialize/internal/kinds/apicheck"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// textPlaces holds the ends of the paths at which Kubernetes takes only text, and where people tend to put numbers.
-// A * stands for any key, and a - for any item.
+// textPlaces holds the ends of the paths at which the pods and selectors within a custom resource take only text.
+// A * stands for any key.
 var textPlaces = [...][]string{
-	{"metadata", "labels", "*"}, {"metadata", "annotations", "*"}, {"selector", "matchLabels", "*"},
-	{"template", "spec", "nodeSelector", "*"}, {"Pod", "spec", "nodeSelector", "*"},
-	{"containers", "-", "env", "-", "value"}, {"containers", "-", "args", "-"}, {"containers", "-", "command", "-"},
-	{"initContainers", "-", "env", "-", "value"}, {"initContainers", "-", "args", "-"}, {"initContainers", "-", "command", "-"},
-	{"ConfigMap", "data", "*"}, {"Secret", "stringData", "*"},
+	{"metadata", "labels", "*"}, {"metadata", "annotations", "*"}, {"selector", "matchLabels", "*"}, {"template", "spec", "nodeSelector", "*"},
+	{"containers", "env", "value"}, {"containers", "args"}, {"containers", "command"},
+	{"initContainers", "env", "value"}, {"initContainers", "args"}, {"initContainers", "command"},
 }
 
-// nonTexts returns the numbers and booleans that an object has in such places. The map's keys have no
-// indexes, since a merge puts new items in front.
-func nonTexts(o *krm.Object) map[string]krm.Field {
-	found := map[string]krm.Field{}
+// quoteTexts turns the numbers and booleans into text where Kubernetes takes only text. A reference has the type of its
+// value, so a log level of 3 would otherwise make an object that no server takes.
+func quoteTexts(o *krm.Object) {
+	kind := o.Type()
 	var visit func(field krm.Field, at []string)
 	visit = func(field krm.Field, at []string) {
 		switch {
@@ -32,36 +28,19 @@ func nonTexts(o *krm.Object) map[string]krm.Field {
 			}
 		case field.IsList():
 			for _, item := range field.Items() {
-				visit(item, append(at, "-"))
+				visit(item, at)
 			}
-		case field.Exists() && !field.IsString() && takesOnlyText(at):
-			found[strings.Join(at, "/")+"="+field.Text()] = field
+		case field.Exists() && !field.IsString() && takesOnlyText(kind, at):
+			field.Set(krm.Str(field.Text()))
 		}
 	}
-	if kind := o.Type().Kind; kind == "CustomResourceDefinition" { // whose schema describes such fields, and holds none
-		visit(o.Get("metadata"), []string{kind, "metadata"})
-	} else {
-		visit(o.Root(), append(make([]string, 0, 16), kind))
-	}
-	return found
+	visit(o.Root(), make([]string, 0, 16))
 }
 
-func takesOnlyText(at []string) bool {
-	return slices.ContainsFunc(textPlaces[:], func(end []string) bool {
+func takesOnlyText(kind krm.Type, at []string) bool {
+	endsWith := func(end []string) bool {
 		fits := func(have, want string) bool { return have == want || want == "*" }
 		return len(at) >= len(end) && slices.EqualFunc(at[len(at)-len(end):], end, fits)
-	})
-}
-
-// newNonTexts returns an error for each such value that a patch has added to those before.
-func newNonTexts(o *krm.Object, before map[string]krm.Field, p Patch) error {
-	var errs []error
-	now := nonTexts(o)
-	for _, key := range slices.Sorted(maps.Keys(now)) {
-		if _, had := before[key]; !had {
-			errs = append(errs, now[key].Errorf("is set to %s by %s, and Kubernetes takes only text there; "+
-				"put it in quotes, or write a reference as ${name:string}", now[key].Text(), p.Place()))
-		}
 	}
-	return errors.Join(errs...)
+	return apicheck.TakesOnlyText(kind, at) || apicheck.MayBeCustom(kind) && slices.ContainsFunc(textPlaces[:], endsWith)
 }
