@@ -241,6 +241,11 @@ spec:
                       description:
                         description: A note for people, such as who uses a reserved value.
                         type: string
+                      within:
+                        description: The values of the NumberPool's label uniqueWithin under which the number is taken.
+                        type: array
+                        items:
+                          type: string
               peers:
                 description: In a slice, the peers' objects, by the name of the Dependency that asks for them.
                 type: object
@@ -644,9 +649,16 @@ spec:
             type: string
           metadata:
             type: object
+          nat:
+            description: The functions hide their pools behind NAT, so ipvlan can carry them.
+            type: boolean
           spec:
             description: The settings, which may also stand at the top level.
             type: object
+            properties:
+              nat:
+                description: The functions hide their pools behind NAT, so ipvlan can carry them.
+                type: boolean
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -1002,8 +1014,11 @@ spec:
           metadata:
             type: object
           scope:
-            description: 'A label of the WorkloadClusters: links stay within the clusters that agree on it.'
+            description: 'A label of the WorkloadClusters: links stay within the clusters that agree on it. A run without it keeps the last one; scope= ends it.'
             type: string
+          prune:
+            description: 'Allow variants to go: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
           approval:
             description: The approval.nephio.org/policy that a PackageVariant asks for. The default is always.
             type: string
@@ -1013,8 +1028,11 @@ spec:
             type: object
             properties:
               scope:
-                description: 'A label of the WorkloadClusters: links stay within the clusters that agree on it.'
+                description: 'A label of the WorkloadClusters: links stay within the clusters that agree on it. A run without it keeps the last one; scope= ends it.'
                 type: string
+              prune:
+                description: 'Allow variants to go: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
               approval:
                 description: The approval.nephio.org/policy that a PackageVariant asks for. The default is always.
                 type: string
@@ -2360,10 +2378,13 @@ spec:
             type: string
             enum: [packages, variants]
           prune:
-            description: 'Allow packages to go, or to lose all their peers: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+            description: 'Allow packages to go, or to lose all their peers or an object that holds data: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+            x-kubernetes-preserve-unknown-fields: true
+          recreate:
+            description: 'Allow changes to immutable fields, after which you delete the objects by hand: all with true, or <cluster>, <cluster>/<package> or */<package>.'
             x-kubernetes-preserve-unknown-fields: true
           kustomize:
-            description: Build the kustomization at the top of a blueprint, after its pipeline.
+            description: Build the kustomization at the top of a blueprint, after its pipeline. With false it is left out, and all the objects beside it are deployed as they are. The default is true.
             type: boolean
           scope:
             description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
@@ -2402,10 +2423,13 @@ spec:
                 type: string
                 enum: [packages, variants]
               prune:
-                description: 'Allow packages to go, or to lose all their peers: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+                description: 'Allow packages to go, or to lose all their peers or an object that holds data: all with true, or <cluster>, <cluster>/<package> or */<package>.'
+                x-kubernetes-preserve-unknown-fields: true
+              recreate:
+                description: 'Allow changes to immutable fields, after which you delete the objects by hand: all with true, or <cluster>, <cluster>/<package> or */<package>.'
                 x-kubernetes-preserve-unknown-fields: true
               kustomize:
-                description: Build the kustomization at the top of a blueprint, after its pipeline.
+                description: Build the kustomization at the top of a blueprint, after its pipeline. With false it is left out, and all the objects beside it are deployed as they are. The default is true.
                 type: boolean
               scope:
                 description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'

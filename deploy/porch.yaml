@@ -241,6 +241,11 @@ spec:
                       description:
                         description: A note for people, such as who uses a reserved value.
                         type: string
+                      within:
+                        description: The values of the NumberPool's label uniqueWithin under which the number is taken.
+                        type: array
+                        items:
+                          type: string
               peers:
                 description: In a slice, the peers' objects, by the name of the Dependency that asks for them.
                 type: object

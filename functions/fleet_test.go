@@ -309,7 +309,7 @@ func TestASiteSettingReachesOneSiteAndNeverFlipsADeployedSet(t *testing.T) {
 	assert.Equal(t, recreated["sites/plain"+set], first["sites/racks"+set])
 
 	_, results := in.Replace(t, "racks.yaml", "mnnvl.specialize.krm/enabled", "mnvl.specialize.krm/enabled").Run(t, named("fleet"))
-	krmtest.Has(t, results, krm.Warning, "mnvl.specialize.krm/enabled", "spelling")
+	krmtest.Has(t, results, krm.Error, "mnvl.specialize.krm/enabled", "spelling")
 }
 
 func TestAFaultOfABlueprintIsReportedOnceInItsOwnFile(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"github.com/specialize/specialize/functions"
 	"github.com/specialize/specialize/internal/cli"
 	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -134,7 +135,7 @@ func diff(before, after krmtest.Files) string {
 		if text, ok := after[name]; ok {
 			change.New = []byte(text)
 		}
-		out.WriteString(change.Diff())
+		out.WriteString(change.Diff(&secret.Values{}))
 	}
 	return out.String()
 }

@@ -70,9 +70,9 @@ func TestASiteCanBeHeldBackOnTheRevisionOfItsClass(t *testing.T) {
 	assert.Assert(t, strings.Contains(out["sites/edge02/upf/upf.yaml"], "maxUplinkThroughput: 8G"))
 }
 
-func TestAPatchOfTheCapacityThatThePipelineReplacesGetsAWarning(t *testing.T) {
+func TestAPatchOfTheCapacityThatThePipelineReplacesIsRefused(t *testing.T) {
 	const patch = "packages: [upf]\npatches: [{target: {kind: NFDeployment}, patch: 'spec: {capacity: {maxSessions: 9}}'"
-	warned(t, withOverrides(t, overrideOf("a", patch+"}]")), "fleet", "spec.capacity is patched, and then replaced")
+	refused(t, withOverrides(t, overrideOf("a", patch+"}]")), "fleet", "spec.capacity is patched, and then replaced")
 	assert.Assert(t, !strings.Contains(resultsOf(t, withOverrides(t, overrideOf("a", patch+", stage: after}]")), "fleet").String(), "warning"))
 }
 
@@ -97,7 +97,7 @@ func TestAnObjectInTwoPackagesOfAClusterIsFoundUnderBothOutputs(t *testing.T) {
 	twice := files{"web.yaml": setOf("web", "[{repositories: [{name: edge01, packageNames: [a, b]}]}]")}
 	in := webFleet(t).With("", wholeExample(t)).With("", twice)
 	refused(t, in, "fleet", "is also deployed by sites/edge01/a/web.yaml")
-	warned(t, in.Must(t, named("adopt")), "fleet output=variants", "is also deployed by sites/edge01/a/web.yaml")
+	refused(t, in.Must(t, named("adopt")), "fleet output=variants", "is also deployed by sites/edge01/a/web.yaml")
 }
 
 func TestASetWithoutAnInjectorForItsClusterIsToldWhereToAddOne(t *testing.T) {

@@ -27,7 +27,9 @@ metadata:
   namespace: web
 spec:
   replicas: 1 # one is enough
+  selector: {matchLabels: {app: web}}
   template:
+    metadata: {labels: {app: web}}
     spec:
       containers:
       - name: proxy
@@ -57,7 +59,8 @@ func webFleet(t *testing.T, overrides ...string) files {
 
 // showValue is an Override that writes the value x of each site's web package to its ConfigMap.
 func showValue(reference string) string {
-	return overrideOf("show", "packages: [web]\npatches:\n- target: {kind: ConfigMap}\n  patch: |\n    - {op: add, path: /shown, value: \""+reference+"\"}")
+	return overrideOf("show", "packages: [web]\npatches:\n- target: {kind: ConfigMap}\n  patch: |\n    - {op: add, path: /shown, value: \""+reference+"\"}\n"+
+		"    - {op: add, path: /metadata/annotations/specialize.krm~1unchecked, value: 'true'}")
 }
 
 func shown(t *testing.T, out files, cluster string) string {
@@ -143,8 +146,8 @@ patches:
 - patch: |
     {apiVersion: v1, kind: ConfigMap, metadata: {name: web}, $patch: delete}`)), "fleet")
 	assert.Equal(t, out["sites/edge02/web/web.yaml"], webDeployment)
-	assert.Equal(t, string(out.Object(t, "sites/edge01/web/web.yaml").Get("spec").JSON()),
-		`{"replicas":2,"template":{"spec":{"containers":[{"name":"app","image":"app:1","env":[{"name":"MODE","value":"no"}]},{"name":"proxy","image":"proxy:1"}]}}}`)
+	assert.Equal(t, string(out.Object(t, "sites/edge01/web/web.yaml").Get("spec", "template", "spec", "containers").JSON()),
+		`[{"name":"proxy","image":"proxy:1"},{"name":"app","image":"app:1","env":[{"name":"MODE","value":"no"}]}]`)
 	assert.Assert(t, strings.Contains(out["sites/edge01/web/web.yaml"], "replicas: 2 # one is enough"))
 }
 
@@ -181,7 +184,7 @@ func TestARevisionUpgradesOneSiteInPlaceAndBack(t *testing.T) {
 	assert.Equal(t, canary["sites/edge02/upf/upf.yaml"], strings.ReplaceAll(before["sites/edge02/upf/upf.yaml"], "2G", "8G"))
 	assert.Equal(t, diff(before, settle(t, canary.Without("ring.yaml"), "fleet")), "")
 
-	warned(t, in.Replace(t, "topology.yaml", "packageName: upf, revision: v1", "packageName: upf, revision: v7"), "fleet", "revision v7", "[v2]")
+	refused(t, in.Replace(t, "topology.yaml", "packageName: upf, revision: v1", "packageName: upf, revision: v7"), "fleet", "revision v7", "[v2]")
 	assert.Assert(t, !strings.Contains(resultsOf(t, in, "fleet").String(), "revision"))
 }
 

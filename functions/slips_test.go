@@ -54,12 +54,12 @@ func TestAFleetSaysWhatItLeavesOut(t *testing.T) {
 		"fleet", "PackageVariantSet upfs", "spec.targets is empty")
 
 	scoped := settle(t, in, "fleet", "scope=region")
-	warned(t, scoped, "fleet", "tracker.yaml", "scope=region")
-	assert.Equal(t, diff(settle(t, in, "fleet"), settle(t, scoped, "fleet")), "")
+	assert.Equal(t, diff(scoped, settle(t, scoped, "fleet")), "")
+	assert.Equal(t, diff(settle(t, in, "fleet"), settle(t, scoped, "fleet", "scope=")), "")
 
 	canary := in.With("", files{"new.yaml": cluster("new", "tier: canary")}).
 		Replace(t, "topology.yaml", "  nfInstances:\n", "  nfInstances:\n"+instance("canary-upf", tier("canary")))
-	warned(t, canary, "fleet", "Dependency upf", "canary-upf--new", "specialize.krm/provides: upf")
+	refused(t, canary, "fleet", "Dependency upf", "canary-upf--new", "specialize.krm/provides: upf")
 
 	_, results := in.Run(t, named("fleet"))
 	assert.Assert(t, is.Len(results, 1), "a sound fleet gets only its summary")

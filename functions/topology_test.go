@@ -95,8 +95,9 @@ func TestATopologyGivesItsVariants(t *testing.T) {
 	t.Run("a cluster loses its label", func(t *testing.T) {
 		in := smfAndUPFs().Must(t, nfTopology).Replace(t, "e2.yaml", "tier: edge", "tier: spare")
 		in["mine.yaml"] = strings.Replace(in["variants/e2.yaml"], "specialize.krm/topology", "team", 1)
-		out, results := in.Replace(t, "mine.yaml", "core-upf-e2-upf", "mine").Run(t, nfTopology)
-		krmtest.Has(t, results, krm.Warning, "core-upf-e2-upf", "removed")
+		in = in.Replace(t, "mine.yaml", "core-upf-e2-upf", "mine")
+		refused(t, in, "nf-topology", "core-upf-e2-upf", "--prune=e2/upf")
+		out := in.Must(t, nfTopology, "prune=e2/upf")
 		assert.DeepEqual(t, variants(out), []string{"mine.yaml", "variants/e1.yaml", "variants/e3.yaml", "variants/hub.yaml"})
 	})
 	t.Run("more peers than maxNFConnections", func(t *testing.T) {

@@ -99,9 +99,11 @@ func TestAVariantCarriesTheBlueprintsOwnContext(t *testing.T) {
 	byHand := in.Without("web.yaml", "overrides.yaml").With("", files{"by-hand.yaml": `{apiVersion: config.porch.kpt.dev/v1alpha1, kind: PackageVariant, metadata: {name: web},
   spec: {upstream: {repo: blueprints, package: web, revision: 1}, downstream: {repo: edge01, package: web}, injectors: [{name: edge01-web}]}}`,
 		"overrides.yaml": ""}).Must(t, named("adopt"))
-	warned(t, byHand, "fleet output=variants", "lacks the blueprint's keys port")
+	refused(t, byHand, "fleet output=variants", "spec.upstream.revision is ignored by Porch", "workspaceName: v1")
+	byHand = byHand.Replace(t, "by-hand.yaml", "revision: 1", "workspaceName: v1")
+	refused(t, byHand, "fleet output=variants", "lacks the blueprint's keys port")
+	byHand = byHand.Replace(t, "by-hand.yaml", "injectors:", "packageContext: {data: {port: '80'}}, injectors:")
 	warned(t, byHand, "fleet output=variants", "nothing makes the Namespace web on edge01")
-	warned(t, byHand, "fleet", "spec.upstream.revision is ignored by Porch", "workspaceName: v1")
 }
 
 func TestABlueprintMustSurviveItsFirstRenderUnderPorch(t *testing.T) {

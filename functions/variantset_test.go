@@ -11,7 +11,6 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/specialize/specialize/internal/krmtest"
-	"github.com/specialize/specialize/lib/krm"
 )
 
 func withTargets(t *testing.T, targets string) files {
@@ -97,15 +96,16 @@ func TestASetIsRefusedWherePorchRefusesIt(t *testing.T) {
 	}
 }
 
-func TestASetWithoutItsBlueprintOrClusterIsSkippedAndNotReady(t *testing.T) {
+func TestASetWithATypoIsRefused(t *testing.T) {
+	const clusters = "[{objectSelector: {apiVersion: infra.nephio.org/v1alpha1, kind: WorkloadCluster, matchLabels: {tier: edge}}}]"
 	for part, in := range map[string]files{
-		"skipped for edge09": withTargets(t, "[{repositories: [{name: edge01}, {name: edge09}]}]"),
-		"the set is skipped": webFleet(t).Without("blueprints/web/"),
+		"names edge09":              withTargets(t, "[{repositories: [{name: edge01}, {name: edge09}]}]"),
+		"package is web, and":       webFleet(t).Without("blueprints/web/"),
+		"write tier":                withTargets(t, strings.Replace(clusters, "tier", "teir", 1)),
+		"write WorkloadCluster":     withTargets(t, strings.Replace(clusters, "WorkloadCluster", "WorkloadClustr", 1)),
+		"selects other objects too": withTargets(t, strings.Replace(clusters, "kind:", "name: edge01, kind:", 1)),
 	} {
-		warned(t, in, "fleet", part)
-		input := krmtest.Args()
-		input.Host.RequireReady = true
-		krmtest.Has(t, named("fleet").Run(in.List(t), input), krm.Error, part)
+		refused(t, in, "fleet", part)
 	}
 }
 

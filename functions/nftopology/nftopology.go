@@ -10,6 +10,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -18,7 +19,8 @@ import (
 var doc string
 
 type settings struct {
-	Scope string `key:"scope" help:"A label of the WorkloadClusters: links stay within the clusters that agree on it"`
+	Scope string          `key:"scope" help:"A label of the WorkloadClusters: links stay within the clusters that agree on it. A run without it keeps the last one; scope= ends it"`
+	Prune layout.Coverage `key:"prune" once:"true" type:"names" help:"Allow variants to go: all with true, or <cluster>, <cluster>/<package> or */<package>"`
 	topology.Settings
 }
 
@@ -30,7 +32,7 @@ func Function() function.Function {
 }
 
 func run(c *function.Call[settings]) error {
-	fleet := place.Read(c.Context, c.List.Packages(), place.Settings{Settings: c.Settings.Settings, Scope: c.Settings.Scope})
+	fleet := place.Read(c.Context, c.List.Packages(), place.Settings{Settings: c.Settings.Settings, Scope: c.Settings.Scope, NeedsNoBlueprints: true})
 	root, all := fleet.Root, fleet.FromTopologies(c.Context)
 	if len(fleet.Overrides) > 0 { // which may name the packages of other variants too
 		for _, o := range slices.DeleteFunc(nephio.PackageVariant.In(root), porch.IsGenerated) {
@@ -58,13 +60,13 @@ func run(c *function.Call[settings]) error {
 		wanted[p.Name] = p.Variant
 	}
 	for _, o := range nephio.PackageVariant.In(root) {
-		if variants.Owns(o) && wanted[o.Name()] == nil {
-			down := o.Get("spec", "downstream")
-			c.Warn(o.Errorf("is removed, since the topology no longer puts %s on cluster %s; Porch will delete that package",
-				down.Get("package").Text(), down.Get("repo").Text()))
+		cluster, pkg := o.Get("spec", "downstream", "repo").Text(), o.Get("spec", "downstream", "package").Text()
+		if variants.Owns(o) && wanted[o.Name()] == nil && !c.Settings.Prune.Covers(cluster, pkg) {
+			c.Fail(o.Errorf("would be removed, and Porch would delete its package, since the topology no longer puts %s on cluster %s; "+
+				"check the labels and the selectors, and if it is meant run once with --prune=%[2]s/%[1]s", pkg, cluster))
 		}
 	}
 	_, err := root.Sync(variants)
-	_, trackerErr := fleet.SyncTrackers(c.Context)
+	_, trackerErr := fleet.SyncTrackers()
 	return errors.Join(err, trackerErr)
 }

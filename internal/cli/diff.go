@@ -13,7 +13,6 @@ import (
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/view/diff"
 	"github.com/specialize/specialize/lib/function"
-	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
 
@@ -26,7 +25,7 @@ type diffRun struct {
 }
 
 func diffCommand(functions []function.Function, streams Streams) *cobra.Command {
-	formats, words := diff.Choices()
+	formats, words := diff.Formats(), diff.FailWords()
 	d := &diffRun{fleet: &invocation{Streams: streams, diff: true}}
 	if i := slices.IndexFunc(functions, func(f function.Function) bool { return f.Generates }); i >= 0 {
 		d.fleet.function = functions[i]
@@ -35,9 +34,10 @@ func diffCommand(functions []function.Function, streams Streams) *cobra.Command 
 		Use:   "diff OLD NEW | diff DIR [flags] [-- key=value ...]",
 		Short: "Say what a change does to the sites, the dangerous first",
 		Long: `Compares two folders that fleet has written, such as two checkouts of one repository. With one folder, says what
-specialize fleet DIR would change; that writes nothing, and needs no --prune.
+specialize fleet DIR would change; that writes nothing, and needs no --prune or --recreate.
 
-The dangerous comes first: packages removed, objects recreated, values moved, and values freed without being retired.
+The dangerous comes first: data deleted, immutable fields changed, packages removed, objects recreated, values moved, and
+values freed without being retired. No secret is printed.
 Then each distinct edit stands once, with the sites that get it. It exits 1 if it finds what --fail-on names.`,
 		DisableFlagsInUseLine: true,
 		ValidArgsFunction:     cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
@@ -113,16 +113,15 @@ func (d *diffRun) oneFolder() error {
 
 // print compares and prints. The newer side is the tree with the changes made to it, and paths has the files of both sides.
 func (d *diffRun) print(paths []string, newer *tree.Tree, changes []tree.Change, each func(func(file string, old, now []byte)) error) error {
-	differences := diff.Differences{Packages: map[string]bool{}, Each: each}
+	folders := diff.Folders{Packages: map[string]bool{}, Site: newer.SiteFiles(changes), Inputs: newer.Inputs()}
 	for _, file := range paths {
 		if path.Base(file) == "Kptfile" {
-			differences.Packages[path.Dir(file)] = true
+			folders.Packages[path.Dir(file)] = true
 		}
 		top, _, _ := strings.Cut(file, "/")
-		differences.IsFleet = differences.IsFleet || top == layout.Sites || top == layout.Variants || top == layout.Blueprints
+		folders.IsFleet = folders.IsFleet || top == layout.Sites || top == layout.Variants || top == layout.Blueprints
 	}
-	differences.Site = func(cluster string) ([]krm.File, error) { return newer.SiteFiles(cluster, changes) }
-	found, err := diff.Run(d.fleet.Out, differences, d.format, d.failOn)
+	found, err := diff.Run(d.fleet.Out, folders, each, d.format, d.failOn)
 	if err == nil && len(found) > 0 {
 		err = fmt.Errorf("the change has what --fail-on names: %s; see above", strings.Join(found, ", "))
 	}

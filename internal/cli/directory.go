@@ -33,7 +33,7 @@ func (r *invocation) directory() (err error) {
 			return fmt.Errorf("-o %s would write over the folder that holds %s; name another", r.output, r.dir)
 		}
 	}
-	r.input.Host.Directory = true
+	r.input.Host.Directory, r.input.Host.Preview = true, r.inspect != nil
 	if r.input.Host.RootAbove, err = rootAbove(target); err != nil {
 		return err
 	}
@@ -49,6 +49,7 @@ func (r *invocation) directory() (err error) {
 	if err != nil {
 		return err
 	}
+	defer w.close()
 	files := tree.NewFolder(w.source, w.target)
 	files.KeepOld = r.diff
 	r.input.Host.Driver = r.steps.lend(source, files)
@@ -74,7 +75,7 @@ func (r *invocation) directory() (err error) {
 	}
 	r.report(results)
 	if !writes {
-		return r.review(changes)
+		return r.review(changes, w.list.Items())
 	}
 	if err := r.checkSiteIsKept(w); err != nil {
 		return err
@@ -97,6 +98,8 @@ type workspace struct {
 	wasFinished bool
 	// foreign has the objects of an OUT without a Kptfile, by their files. No earlier run is known to have made them.
 	foreign map[string][]krm.ID
+	// close removes the run's temporary files.
+	close func()
 }
 
 func (r *invocation) open(source, target string) (*workspace, error) {
@@ -104,12 +107,22 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{source: from, target: from}
-	if w.list, err = from.Parse(); err != nil {
+	w := &workspace{source: from, target: from, warnings: from.LeftOut(), close: func() {}}
+	if r.function.Generates && source == target {
+		if w.source, w.close, err = from.WithCommittedOutput(); err != nil {
+			return nil, err
+		}
+	}
+	if w.list, err = w.source.Parse(); err != nil {
+		w.close()
 		return nil, err
 	}
-	for _, link := range from.LinkedFolders() {
-		w.warnings.Add(krm.Warning, unreadLink(link))
+	severity := krm.Warning
+	if r.function.Generates { // the sites would go without what the folder holds
+		severity = krm.Error
+	}
+	for _, link := range from.LinkedFolders {
+		w.warnings.Add(severity, unreadLink(link))
 	}
 	for _, chart := range from.Charts {
 		if !r.function.RunsSteps {
@@ -153,7 +166,7 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 }
 
 func unreadLink(link string) error {
-	return fmt.Errorf("%s is a link to a folder, and was not read; put the folder itself there", link)
+	return fmt.Errorf("%s is a link to a folder, and was not read; put the folder itself there, or list the link in .krmignore", link)
 }
 
 // lock creates the target if need be, and takes the root that it belongs to.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -44,7 +45,7 @@ func (r *invocation) filter() error {
 			return err
 		}
 		changes := []tree.Change{{Path: "input", Old: before.Bytes(), New: after.Bytes()}}
-		return r.review(slices.DeleteFunc(changes, func(c tree.Change) bool { return bytes.Equal(c.Old, c.New) }))
+		return r.review(slices.DeleteFunc(changes, func(c tree.Change) bool { return bytes.Equal(c.Old, c.New) }), list.Items())
 	case !list.IsResourceList():
 		r.report(results)
 	}
@@ -60,12 +61,20 @@ func echo(w io.Writer, input []byte, results krm.Results) error {
 	return list.WriteStream(w, results)
 }
 
-// review is --diff and --check.
-func (r *invocation) review(changes []tree.Change) error {
+// review is --diff and --check. The diff shows no secret of the objects or of the changes.
+func (r *invocation) review(changes []tree.Change, objects []*krm.Object) error {
 	var results krm.Results
+	var secrets *secret.Values
+	if r.diff {
+		secrets = secret.ValuesOf(objects)
+		for _, change := range changes {
+			secrets.AddFile(change.Path, change.Old)
+			secrets.AddFile(change.Path, change.NewText())
+		}
+	}
 	for _, change := range changes {
 		if r.diff {
-			if _, err := io.WriteString(r.Out, change.Diff()); err != nil {
+			if _, err := io.WriteString(r.Out, change.Diff(secrets)); err != nil {
 				return err
 			}
 		}

@@ -240,11 +240,14 @@ func (r *invocation) apply(list *krm.List) krm.Results {
 		r.input.Host.Progress = bar.update
 	}
 	r.input.Host.RequireReady = r.requireReady
+	inputs := list.Items()
+	encrypted := encryptedIn(inputs)
 	results = append(results, r.function.Run(list, r.input)...)
+	results.Add(krm.Error, checkUnchanged(encrypted))
 	if r.requireReady && !results.Failed() {
 		results = append(results, notReady(list, krm.Error)...)
 	}
-	return results
+	return withoutSecrets(results, inputs)
 }
 
 // notReady gives the causes for each package that is not ready. A blueprint never is, and is left out.

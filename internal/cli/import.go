@@ -107,7 +107,7 @@ func (r *invocation) importFiles(names []string, options importer.Options) error
 		return err
 	}
 	if !writes {
-		return r.review(changes)
+		return r.review(changes, nil)
 	}
 	err = fleet.Write(changes)
 	if err == nil {

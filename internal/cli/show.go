@@ -118,7 +118,7 @@ func showFleet(name, site string, format show.Format, streams Streams) error {
 			return err
 		}
 	}
-	for _, link := range files.LinkedFolders() {
+	for _, link := range files.LinkedFolders {
 		view.Warnings = append(view.Warnings, unreadLink(link).Error())
 	}
 	var warnings krm.Results

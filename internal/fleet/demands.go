@@ -10,6 +10,8 @@ import (
 	"github.com/specialize/specialize/internal/alloc/peers"
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/kinds/networks"
+	"github.com/specialize/specialize/internal/kinds/porch"
+	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -24,12 +26,21 @@ func (r *run) readDemands() error {
 		return nil
 	}
 	var sites []*peers.Site
+	functions := map[*porch.Variant]*topology.NF{}
+	for _, t := range r.fleet.Topologies {
+		for _, nf := range t.NFs {
+			functions[nf.Variant] = nf
+		}
+	}
 	r.wanted = map[string][]krm.Type{}
 	for _, u := range r.units {
 		for _, d := range u.demands {
 			r.book.Networks.Add(d.Networks)
 			r.book.Add(d.Requests)
-			d.Networks = networks.Copies{}
+			if u.placed != nil && d.Dir == u.placed.Dir() && functions[u.placed.Written] != nil {
+				r.Fail(functions[u.placed.Written].CheckLinks(d.Interfaces))
+			}
+			d.Networks, d.Interfaces = networks.Copies{}, nil
 			sites = append(sites, d.Site)
 			r.noteWanted(d.Needs)
 		}

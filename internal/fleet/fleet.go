@@ -19,6 +19,7 @@ import (
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/fleet/state"
+	"github.com/specialize/specialize/internal/kinds/apicheck"
 	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
@@ -35,8 +36,9 @@ type (
 // Settings holds the settings of fleet.
 type Settings struct {
 	Output    string          `key:"output" enum:"packages|variants" default:"packages" help:"Write deployable packages to sites/, or PackageVariants and their slices to variants/"`
-	Prune     layout.Coverage `key:"prune" once:"true" type:"names" help:"Allow packages to go, or to lose all their peers: all with true, or <cluster>, <cluster>/<package> or */<package>"`
-	Kustomize bool            `key:"kustomize" help:"Build the kustomization at the top of a blueprint, after its pipeline"`
+	Prune     layout.Coverage `key:"prune" once:"true" type:"names" help:"Allow packages to go, or to lose all their peers or an object that holds data: all with true, or <cluster>, <cluster>/<package> or */<package>"`
+	Recreate  layout.Coverage `key:"recreate" once:"true" type:"names" help:"Allow changes to immutable fields, after which you delete the objects by hand: all with true, or <cluster>, <cluster>/<package> or */<package>"`
+	Kustomize bool            `key:"kustomize" default:"true" help:"Build the kustomization at the top of a blueprint, after its pipeline. With false it is left out, and all the objects beside it are deployed as they are"`
 	peerSettings
 	topologySettings
 	ledger.Repairs
@@ -66,16 +68,19 @@ type run struct {
 	book         *alloc.Book
 	index        *peers.Index
 	wanted       map[string][]krm.Type // what Dependencies ask of each package name
-	outcome      ledger.Outcome
-	changes      change.List
-	progress     progress
+	// oldEntries is the plans as the run found them.
+	oldEntries []*ledger.Entry
+	documents  state.DocumentPool
+	api        apicheck.Checker
+	changes    change.List
+	progress   progress
 }
 
 // Run brings a fleet's output up to date with its inputs. It reports to c.
 func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	r := &run{Context: c, Settings: settings, runner: runner}
 	if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
-		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.complete, r.gate, r.write)
+		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.complete, r.checkObjects, r.gate, r.write)
 		c.Revise(r.blame)
 	}
 }

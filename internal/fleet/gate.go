@@ -1,17 +1,44 @@
 package fleet
 
 import (
+	"cmp"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/fleet/change"
+	"github.com/specialize/specialize/internal/fleet/gate"
 	"github.com/specialize/specialize/internal/fleet/output"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
+
+// checkObjects refuses what a cluster's API server would.
+func (r *run) checkObjects() error {
+	var sites [][]gate.Deployed
+	entries := r.entries()
+	for i, e := range entries {
+		if i == 0 || entries[i-1].Cluster != e.Cluster {
+			sites = append(sites, nil)
+		}
+		deployed := gate.Deployed{Dir: e.Dir(), Version: e.Context["kube-version.target"], Objects: e.Deploys()}
+		if cluster := r.fleet.Cluster(e.Cluster); cluster != nil {
+			deployed.Version = cmp.Or(deployed.Version, cluster.Settings["kube-version.target"])
+		}
+		sites[len(sites)-1] = append(sites[len(sites)-1], deployed)
+	}
+	results := make([]krm.Results, len(sites))
+	err := parallel.Each(len(sites), func(i int) error {
+		results[i] = gate.CheckSite(&r.api, sites[i])
+		return nil
+	})
+	r.Report(slices.Concat(results...))
+	return err
+}
 
 // gate compares the folder with the result, and lets through only the changes that the settings allow.
 func (r *run) gate() error {
@@ -19,15 +46,41 @@ func (r *run) gate() error {
 	if err != nil {
 		return err
 	}
-	r.changes = change.Compare(old, now, change.Renames{Packages: r.Settings.Rename, Networks: r.Settings.RenameNetwork})
-	gate := change.Gate{Old: old, New: now, Prune: r.Settings.Prune, Output: r.Settings.Output, OutputIsGiven: r.IsGiven("output"), Scope: r.Settings.Scope}
-	r.Report(gate.Judge(r.changes))
-	return nil
+	r.changes, err = change.Compare(old, now, change.Renames{Packages: r.Settings.Rename, Networks: r.Settings.RenameNetwork}, &r.api)
+	r.addRemovedFromPlans(old)
+	r.Report(gate.Gate{
+		Old: old, New: now, Prune: r.Settings.Prune, Recreate: r.Settings.Recreate, Scope: r.Settings.Scope,
+		Output: r.Settings.Output, OutputIsGiven: r.IsGiven("output"), IsPreview: r.Host.Preview,
+	}.Judge(r.changes))
+	return err
 }
 
-// snapshots describes the generated packages as the run found them, and as it would leave them.
+// addRemovedFromPlans is for the clusters whose output somebody has deleted. Their plans still say which functions ran.
+func (r *run) addRemovedFromPlans(old *change.Snapshot) {
+	hasOutput, _ := old.Names()
+	runs := map[change.Name]bool{}
+	for _, u := range r.units {
+		for _, d := range u.surveyed {
+			runs[change.Name{Cluster: d.Cluster, Package: d.Name}] = true
+		}
+		if u.placed != nil {
+			runs[change.Name{Cluster: u.placed.Site, Package: u.placed.Package}] = true
+			hasOutput[u.placed.Site] = hasOutput[u.placed.Site] || u.before != nil
+		}
+	}
+	for _, c := range r.changes.Of(change.Retired) {
+		isRoots := c.Name.Package == "" || c.Name.Package == r.fleet.Root.Name()
+		if !hasOutput[c.Name.Cluster] && !runs[c.Name] && !isRoots && old.Packages[c.Name] == nil {
+			old.Add(&change.Package{Name: c.Name, From: diag.Origin{File: path.Join(layout.Sites, c.Name.String())}})
+			r.changes = append(r.changes, change.Change{Sort: change.Removed, Name: c.Name})
+		}
+	}
+}
+
+// snapshots describes the generated packages and the plans as the run found them, and as it would leave them.
 func (r *run) snapshots() (old, now *change.Snapshot, err error) {
 	old, now = change.NewSnapshot(), change.NewSnapshot()
+	old.Entries, now.Entries = r.oldEntries, change.EntriesOf(r.book.Plans()...)
 	entries := map[string][]*output.Entry{}
 	for _, u := range r.units {
 		if u.entry == nil {
@@ -38,38 +91,55 @@ func (r *run) snapshots() (old, now *change.Snapshot, err error) {
 			now.Add(r.describe(u))
 		}
 	}
-	now.Deploys = func(cluster string, match func(krm.ID) bool) bool {
-		return slices.ContainsFunc(entries[cluster], func(e *output.Entry) bool {
-			return slices.ContainsFunc(e.Deploys(), func(o diag.Origin) bool { return match(o.ID) })
-		})
-	}
+	now.Site = func(cluster, kind string) []*krm.Object { return objectsOfKind(entries[cluster], kind) }
 
 	dirs := slices.Sorted(maps.Keys(r.before.Packages))
 	described := make([]*change.Package, len(dirs))
-	var pool state.DocumentPool
 	err = parallel.Each(len(dirs), func(i int) (err error) {
 		before := r.before.Packages[dirs[i]]
 		p := &change.Package{Name: change.NameOf(dirs[i]), From: before.From, HasFiles: before.HasFiles(), HasVariant: before.Variant != nil}
-		p.Numbers = before.Numbers
+		p.Numbers, described[i] = before.Numbers, p
 		if before.Held != nil {
 			p.Uses = before.Held.Uses
 		}
-		if after := now.Packages[p.Name]; !r.forPorch() && (after == nil || after.Changed) {
-			p.Definitions, err = before.Definitions(&pool)
+		after := now.Packages[p.Name]
+		if r.forPorch() || after != nil && !after.Changed {
+			return nil
 		}
-		described[i] = p
+		p.Objects, err = before.Deployed(&r.documents)
+		if after != nil {
+			p.Objects, after.Objects = state.Differing(p.Objects, after.Objects)
+		}
 		return err
 	})
-	for _, p := range described {
+	for _, p := range slices.DeleteFunc(described, func(p *change.Package) bool { return p == nil }) {
 		old.Add(p)
 	}
 	return old, now, err
+}
+
+func objectsOfKind(entries []*output.Entry, kind string) []*krm.Object {
+	if kind == layout.NamespaceType().Kind {
+		return output.Namespaces(entries)
+	}
+	var objects []*krm.Object
+	for _, e := range entries {
+		for _, o := range e.Deploys() {
+			if o.Type().Kind == kind {
+				objects = append(objects, o.Object)
+			}
+		}
+	}
+	return objects
 }
 
 func (r *run) describe(u *unit) *change.Package {
 	p := &change.Package{
 		Name: change.Name{Cluster: u.placed.Cluster, Package: u.placed.Package}, From: u.placed.From,
 		HasFiles: !r.forPorch(), HasVariant: r.forPorch(), Changed: u.entry.Changed, Numbers: u.placed.Numbers(),
+	}
+	if !r.forPorch() && len(r.before.Packages) > 0 && (p.Changed || u.before == nil) {
+		p.Objects = u.entry.Deploys()
 	}
 	for _, surveyed := range u.surveyed {
 		p.Uses = append(p.Uses, surveyed.Uses...)

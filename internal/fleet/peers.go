@@ -67,6 +67,6 @@ func (r *run) addPeers(u *unit, d *render.Demand, slice *krm.Object) error {
 		}
 		all = append(all, found)
 	}
-	u.results.Add(krm.Warning, r.index.Overlooked(d.Site, d.Needs, all))
+	u.results.Add(krm.Error, r.index.Overlooked(d.Site, d.Needs, all))
 	return errors.Join(errs...)
 }

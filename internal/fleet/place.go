@@ -26,7 +26,7 @@ import (
 func (r *run) place() (err error) {
 	r.fleet = place.Read(r.Context, r.List.Packages(), r.Settings.ForPlacement())
 	r.fleet.CheckSiteSettings(r.Context, r.runner)
-	r.labels = r.fleet.Labels()
+	r.labels, r.Settings.Scope = r.fleet.Labels(), r.fleet.Scope()
 	root, disk := r.fleet.Root, r.Host.Driver.Folder
 	variants := r.fleet.FromTopologies(r.Context)
 	r.before, err = state.Read(root, disk)
@@ -55,7 +55,7 @@ func (r *run) place() (err error) {
 	r.renderer.Kustomize = r.Settings.Kustomize
 	r.renderer.Facts = r.factsOf
 	r.renderer.Host.Renamed = r.before.FormerNames
-	target := output.Target{List: r.List, Before: r.before, Disk: disk}
+	target := output.Target{List: r.List, Before: r.before, Disk: disk, Documents: &r.documents}
 	r.output = output.Packages{Target: target}
 	if r.forPorch() {
 		r.output = output.NewVariants(r.Context, target, r.renderer)
@@ -71,7 +71,7 @@ func (r *run) place() (err error) {
 // relink writes the trackers.
 func (r *run) relink() error {
 	r.oldLinks = topology.ReadLinks(nephio.NFTopoTracker.In(r.fleet.Root))
-	trackers, err := r.fleet.SyncTrackers(r.Context)
+	trackers, err := r.fleet.SyncTrackers()
 	r.links = topology.ReadLinks(trackers)
 	for _, tracker := range trackers {
 		err = errors.Join(err, tracker.Release())

@@ -23,7 +23,8 @@ func (r *run) plan() error {
 	if err != nil || r.Failed() {
 		return err
 	}
-	r.outcome, err = r.book.Settle(r.Context, r.repairs())
+	r.oldEntries = change.EntriesOf(r.book.Plans()...)
+	_, err = r.book.Settle(r.Context, r.repairs())
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/specialize/specialize/internal/fleet/change"
 	"github.com/specialize/specialize/internal/fleet/output"
+	"github.com/specialize/specialize/lib/krm"
 )
 
 // summary returns the closing line of a run.
@@ -16,12 +17,19 @@ func (r *run) summary(entries []*output.Entry) string {
 		clusters[e.Cluster] = true
 	}
 	var added, changed, removed []string
+	var planned, retired int
 	for _, c := range r.changes {
 		switch c.Sort {
 		case change.Added:
 			added = append(added, c.Name.String())
 		case change.Edited:
-			changed = append(changed, c.Name.String())
+			if c.Object == (krm.ID{}) {
+				changed = append(changed, c.Name.String())
+			}
+		case change.Planned:
+			planned++
+		case change.Retired:
+			retired++
 		case change.Removed, change.Switched:
 			removed = append(removed, c.Name.String())
 		case change.Renamed:
@@ -29,7 +37,7 @@ func (r *run) summary(entries []*output.Entry) string {
 		}
 	}
 	return fmt.Sprintf("clusters: %d; packages: %d, with %s, %s, %s; plan entries: %d new, %d retired", len(clusters), len(entries),
-		counted("added", added), counted("changed", changed), counted("removed", removed), r.outcome.Added, r.outcome.Retired)
+		counted("added", added), counted("changed", changed), counted("removed", removed), planned, retired)
 }
 
 func counted(verb string, names []string) string {

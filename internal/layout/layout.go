@@ -30,6 +30,9 @@ const (
 	Namespaces    = "namespaces.yaml"
 )
 
+// Tracker is the file that holds the links of a fleet's topologies.
+const Tracker = "tracker.yaml"
+
 // Notes is the folder, in a cluster's, for what is meant for people or for Terraform. It is never deployed.
 const Notes = "notes"
 

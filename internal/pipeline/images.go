@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/function"
 )
 
@@ -20,6 +21,11 @@ var ownNames = []string{
 
 // IsOwn reports whether the name is that of one of this project's own functions.
 func IsOwn(name string) bool { return slices.Contains(ownNames, name) }
+
+// ResemblesOwn reports whether the name is that of one of this project's own functions, or a slip for one.
+func ResemblesOwn(name string) bool {
+	return slices.ContainsFunc(ownNames, func(own string) bool { return diag.IsLikelyTypo(name, own) })
+}
 
 // identifyImage goes by the last part of an image's name, under any registry or tag, since users mirror images.
 func identifyImage(image string) Call {

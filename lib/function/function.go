@@ -129,6 +129,8 @@ type Host struct {
 	Pipeline bool
 	// RequireReady is true when the user wants the run to fail unless everything is ready: see [Context.NotReady].
 	RequireReady bool
+	// Preview is true when the result is only compared and shown, and so need not be safe to merge.
+	Preview bool
 	// Previous is the package as it was last generated, if the driver has it.
 	Previous []*krm.Object
 	// Facts reads one of the files that a fleet keeps about the package's cluster, which a site setting names as @NAME.

@@ -140,5 +140,5 @@ func (ix *Index) Overlooked(consumer *Site, needs []Need, found [][]*Site) error
 		return nil
 	}
 	return need.From.Errorf("spec.packageName", "%q leaves %s without a Config for %s, which the topology links it to; "+
-		"if that is not meant, give their NFClass the annotation %s: %s", need.Package, consumer, diag.Some(missed, ", "), layout.ProvidesKey, need.Package)
+		"give their NFClass the annotation %s: %s, or put them on another network or into another topology", need.Package, consumer, diag.Some(missed, ", "), layout.ProvidesKey, need.Package)
 }

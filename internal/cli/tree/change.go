@@ -8,6 +8,7 @@ import (
 
 	udiff "github.com/aymanbagabas/go-udiff"
 
+	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -90,8 +91,8 @@ func Changes(before []krm.File, owned map[string]bool, list *krm.List) ([]Change
 	return changes, nil
 }
 
-// Diff returns the change as a unified diff.
-func (c Change) Diff() string {
+// Diff returns the change as a unified diff, without secrets.
+func (c Change) Diff(secrets *secret.Values) string {
 	from, to := "a/"+c.Path, "b/"+c.Path
 	if c.Old == nil {
 		from = "/dev/null"
@@ -99,7 +100,8 @@ func (c Change) Diff() string {
 	if c.New == nil {
 		to = "/dev/null"
 	}
-	return udiff.Unified(from, to, string(c.Old), string(c.NewText()))
+	old, now := secrets.HideInFile(c.Path, c.Old, c.NewText())
+	return udiff.Unified(from, to, old, now)
 }
 
 // CopiesFor returns the changes that give a clone the files of t that hold no objects, such as a README. withObjects is

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -66,23 +67,49 @@ func (t *Tree) borrow(name string, use func([]byte) error) error {
 	return use(text.Bytes())
 }
 
-// SiteFiles returns those of a cluster's generated files that the sorted changes leave as they are.
-func (t *Tree) SiteFiles(cluster string, changes []Change) ([]krm.File, error) {
-	var files []krm.File
-	for dir, paths := range t.Generated {
-		if site, _ := layout.InSites(dir); site.Cluster != cluster {
+// Inputs returns the objects outside a fleet's output and plans. A file that cannot be parsed has none.
+func (t *Tree) Inputs() []*krm.Object {
+	var objects []*krm.Object
+	for _, file := range t.Files {
+		if top, _, _ := strings.Cut(file.Path, "/"); top == layout.Sites || top == layout.Plans || top == layout.Variants {
 			continue
 		}
-		for _, file := range paths {
-			if _, changed := slices.BinarySearchFunc(changes, file, func(c Change, file string) int { return strings.Compare(c.Path, file) }); changed {
-				continue
-			}
-			data, err := ReadFile(t.abs(file))
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, krm.File{Path: file, Data: data})
+		if list, err := krm.ReadFiles([]krm.File{file}); err == nil {
+			objects = append(objects, list.Items()...)
 		}
 	}
-	return files, nil
+	return objects
+}
+
+// SiteFiles returns a function that reads the files of a cluster's generated packages, as the changes leave them.
+func (t *Tree) SiteFiles(changes []Change) func(cluster string) ([]krm.File, error) {
+	byCluster := map[string]map[string]*Change{}
+	add := func(file string, c *Change) {
+		if site, _ := layout.InSites(file); site.Rest != "" {
+			if byCluster[site.Cluster] == nil {
+				byCluster[site.Cluster] = map[string]*Change{}
+			}
+			byCluster[site.Cluster][file] = c
+		}
+	}
+	for _, paths := range t.Generated {
+		for _, file := range paths {
+			add(file, nil)
+		}
+	}
+	for i, c := range changes {
+		add(c.Path, &changes[i])
+	}
+	return func(cluster string) (files []krm.File, err error) {
+		for _, name := range slices.Sorted(maps.Keys(byCluster[cluster])) {
+			file := krm.File{Path: name}
+			if c := byCluster[cluster][name]; c != nil {
+				file.Data = c.NewText()
+			} else if file.Data, err = ReadFile(t.abs(name)); err != nil {
+				return nil, err
+			}
+			files = append(files, file)
+		}
+		return files, nil
+	}
 }

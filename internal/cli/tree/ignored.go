@@ -72,8 +72,8 @@ var planPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // CheckPlansAreRead refuses a tree in which a plan is hidden, since its values would be handed out again. A hidden
 // folder with a Kptfile of its own, such as another fleet's, is none of this tree's business.
 func (t *Tree) CheckPlansAreRead() error {
-	if i := slices.IndexFunc(t.LinkedFolders(), func(link string) bool { return layout.Holds(layout.Plans, link) }); i >= 0 {
-		return fmt.Errorf("%s is a link to a folder, whose plans would not be read; put the folder itself there", t.LinkedFolders()[i])
+	if i := slices.IndexFunc(t.LinkedFolders, func(link string) bool { return layout.Holds(layout.Plans, link) }); i >= 0 {
+		return fmt.Errorf("%s is a link to a folder, whose plans would not be read; put the folder itself there", t.LinkedFolders[i])
 	}
 	apart := []string{layout.Observed, layout.Facts, layout.Blueprints, layout.Variants, layout.Sites}
 	for _, file := range t.Others {
@@ -81,7 +81,7 @@ func (t *Tree) CheckPlansAreRead() error {
 			apart = append(apart, path.Dir(file))
 		}
 	}
-	for _, file := range t.Others {
+	for _, file := range slices.Concat(t.Others, t.leftOut) {
 		if !isResourceFile(path.Base(file)) || slices.ContainsFunc(apart, func(dir string) bool { return layout.Holds(dir, file) }) {
 			continue
 		}
@@ -91,6 +91,9 @@ func (t *Tree) CheckPlansAreRead() error {
 		}
 		if !planPattern().Match(krm.Text(data)) {
 			continue
+		}
+		if slices.Contains(t.leftOut, file) {
+			return fmt.Errorf("%s holds a SitePlan, and git ignores it, so its values could be handed out again; add it to git, or delete it", file)
 		}
 		if strings.Contains(path.Dir(file), "/.") {
 			return fmt.Errorf("%s holds a SitePlan, and lies in a hidden folder, so its values could be handed out again; take the dot off the folder's name, or delete the file", file)

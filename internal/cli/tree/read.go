@@ -34,10 +34,16 @@ type Tree struct {
 	Generated map[string][]string
 	// Charts holds the folders that are Helm charts, except those in .krmignore. Their files are among Others.
 	Charts []string
+	// LinkedFolders holds the links that lead to folders, whose content was not read, except those in .krmignore.
+	LinkedFolders []string
 
 	ignores   map[string]gitignore.IgnoreMatcher // by the folder of each .krmignore
 	links     []string                           // symbolic links, which are never written through
 	leftovers []string                           // temporary files of a run that was killed
+	leftOut   []string                           // files of a fleet that git ignores
+	gitFault  error                              // why git could not say which those are
+	// committedDir, if set, holds the sites of git's HEAD, which stand in for deleted ones.
+	committedDir string
 }
 
 // Options narrows or widens what Read reads.
@@ -46,7 +52,7 @@ type Options struct {
 	Attach string
 	// Skip is an absolute folder to leave out.
 	Skip string
-	// Generated leaves the files of a fleet's generated packages unread.
+	// Generated is for a fleet. It leaves the files of its generated packages unread, and leaves out those that git ignores.
 	Generated bool
 }
 
@@ -54,6 +60,9 @@ type Options struct {
 // file, and does not follow a link to a folder.
 func Read(dir string, options Options) (*Tree, error) {
 	w := walker{Tree: &Tree{Dir: dir, Generated: map[string][]string{}, ignores: map[string]gitignore.IgnoreMatcher{}}, options: options, isOutput: map[string]bool{}}
+	if options.Generated {
+		w.gitIgnored, w.gitFault = ignoredByGit(dir)
+	}
 	if err := w.walk("", nil); err != nil {
 		return nil, err
 	}
@@ -97,15 +106,12 @@ func (t *Tree) HasObserved() bool {
 	})
 }
 
-// LinkedFolders returns the links that lead to folders, whose content Read did not see.
-func (t *Tree) LinkedFolders() []string {
-	return slices.DeleteFunc(slices.Clone(t.links), func(link string) bool {
-		info, err := os.Stat(t.abs(link))
-		return err != nil || !info.IsDir()
-	})
+func (t *Tree) abs(file string) string {
+	if t.committedDir != "" && layout.Holds(layout.Sites, file) {
+		return filepath.Join(t.committedDir, filepath.FromSlash(file))
+	}
+	return filepath.Join(t.Dir, filepath.FromSlash(file))
 }
-
-func (t *Tree) abs(file string) string { return filepath.Join(t.Dir, filepath.FromSlash(file)) }
 
 type walker struct {
 	*Tree
@@ -113,7 +119,8 @@ type walker struct {
 	// inGenerated is the folder of the generated package that is being walked, or "".
 	inGenerated string
 	// isOutput has each folder at or below a generated package.
-	isOutput map[string]bool
+	isOutput   map[string]bool
+	gitIgnored map[string]bool
 }
 
 // walk visits a folder. A .krmignore holds for its folder and those below, up to the next package.
@@ -171,6 +178,12 @@ func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMa
 	if _, below := ignore.(everything); entry.IsDir() && keptVisible(file) && !below {
 		ignored = false
 	}
+	if w.gitIgnored[file] && !strings.HasSuffix(name, tempSuffix) {
+		if !ignored {
+			w.leftOut = append(w.leftOut, file)
+		}
+		return nil
+	}
 	if entry.Type()&fs.ModeSymlink != 0 {
 		w.links = append(w.links, file)
 		info, err := os.Stat(w.abs(file))
@@ -178,6 +191,9 @@ func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMa
 			return fmt.Errorf("%s is a link that leads nowhere; repair or remove it", file)
 		}
 		regular = err == nil && info.Mode().IsRegular()
+		if err == nil && info.IsDir() && w.wouldRead(file, ignore) {
+			w.LinkedFolders = append(w.LinkedFolders, file)
+		}
 	}
 	switch {
 	case strings.HasSuffix(name, tempSuffix):
@@ -201,6 +217,14 @@ func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMa
 		w.Files = append(w.Files, krm.File{Path: file})
 	}
 	return nil
+}
+
+// wouldRead reports whether a run would use the files of a folder, if it were no link.
+func (w *walker) wouldRead(dir string, ignore gitignore.IgnoreMatcher) bool {
+	if layout.Holds(layout.Plans, dir) || slices.ContainsFunc(w.Charts, func(chart string) bool { return layout.Holds(chart, dir) }) {
+		return true
+	}
+	return path.Base(dir)[0] != '.' && dir != layout.Observed && dir != layout.Sites && (ignore == nil || !ignore.Match(w.abs(dir), true))
 }
 
 func (w *walker) walkIgnored(dir string) error {

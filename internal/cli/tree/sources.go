@@ -48,7 +48,7 @@ func (f *Folder) Charts(dir string) []string {
 }
 
 // InPlace reports whether the run writes the folder that it reads.
-func (f *Folder) InPlace() bool { return f.source == f.target }
+func (f *Folder) InPlace() bool { return f.source.Dir == f.target.Dir }
 
 // Consume says that a file has gone into the run's result, so that a clone gets no copy of it.
 func (f *Folder) Consume(file string) {

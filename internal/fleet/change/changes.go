@@ -1,4 +1,4 @@
-// Package change compares two snapshots of a fleet, and gives one list of typed changes. The gate of a run, its closing
+// Package change compares two snapshots of a fleet, and gives one list of typed changes to its packages, objects and plans. The gate of a run, its closing
 // summary and `specialize diff` all read that list.
 package change
 
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
@@ -32,9 +33,12 @@ func compareNames(a, b Name) int {
 // Snapshot is what a folder deploys and plans. It may leave out whatever is known to be the same in the other snapshot.
 type Snapshot struct {
 	Packages map[Name]*Package
-	Plans    []*ledger.Plan
-	// Deploys reports whether a cluster has an object that matches. It is needed only in the newer snapshot.
-	Deploys func(cluster string, match func(krm.ID) bool) bool
+	// Entries is those of the plans, from [EntriesOf].
+	Entries []*ledger.Entry
+	// Site returns all objects of a kind that a cluster deploys, and Tool is the GitOps tool that applies them, if that is
+	// known. They are needed only in the newer snapshot.
+	Site func(cluster, kind string) []*krm.Object
+	Tool string
 }
 
 // NewSnapshot returns an empty snapshot.
@@ -42,6 +46,15 @@ func NewSnapshot() *Snapshot { return &Snapshot{Packages: map[Name]*Package{}} }
 
 // Add adds a package.
 func (s *Snapshot) Add(p *Package) { s.Packages[p.Name] = p }
+
+// Names returns the names of the clusters and of the packages.
+func (s *Snapshot) Names() (clusters, packages map[string]bool) {
+	clusters, packages = map[string]bool{}, map[string]bool{}
+	for name := range s.Packages {
+		clusters[name.Cluster], packages[name.Package] = true, true
+	}
+	return clusters, packages
+}
 
 func (s *Snapshot) sorted() []*Package {
 	return slices.SortedFunc(maps.Values(s.Packages), func(a, b *Package) int { return compareNames(a.Name, b.Name) })
@@ -55,11 +68,9 @@ type Package struct {
 	HasFiles, HasVariant bool
 	Uses                 []*ledger.Entry
 	Numbers              []layout.Number
-	// Definitions is its CustomResourceDefinitions.
-	Definitions []*krm.Object
-	// Objects holds the objects that differ from the other snapshot's, if the edits are wanted one by one. Otherwise Changed says
-	// whether there are any.
-	Objects []*krm.Object
+	// Objects holds the objects whose bytes differ from the other snapshot's.
+	Objects []state.Object
+	// Changed is true if any of its files differs, whether or not an object does.
 	Changed bool
 	// LostPeers holds the former neighbours of a function that has none left. Its cluster then is in Cluster, and the value
 	// of that cluster's scope label in Region.
@@ -75,6 +86,10 @@ type Sort string
 const (
 	// Orphaned is a CustomResourceDefinition that goes while objects of it stay. Kubernetes deletes those with it.
 	Orphaned Sort = "orphaned"
+	// Deleted is an object that leaves its cluster and takes data with it.
+	Deleted Sort = "deleted"
+	// Immutable is an edit that the API server refuses, so that the object must be replaced.
+	Immutable Sort = "immutable"
 	// Removed is a package that goes.
 	Removed Sort = "removed"
 	// Switched is a package that goes from one output to the other.
@@ -91,17 +106,27 @@ const (
 	CutOff Sort = "cut-off"
 	// Ignored is a change that a function's operator is known not to follow.
 	Ignored Sort = "ignored"
+	// NeedsRestart is a change to a NetworkAttachmentDefinition, which a pod reads only as it starts.
+	NeedsRestart Sort = "needs-restart"
 	// Added is a new package.
 	Added Sort = "added"
-	// Edited is a field that changes, or an object that is added to a package or removed from it.
+	// Edited is a package, an object or a field that changes, or an object that is added to a package or removed from it.
 	Edited Sort = "edited"
 	// Follows is an edit to a package's copy of a peer.
 	Follows Sort = "follows"
+	// WithPackage is an object that goes with its package.
+	WithPackage Sort = "with-package"
+	// Planned is a new entry of a plan, and Retired one whose holder has gone.
+	Planned Sort = "planned"
+	Retired Sort = "retired"
 )
 
 // Sorts returns the sorts, the most dangerous first.
 func Sorts() []Sort {
-	return []Sort{Orphaned, Removed, Switched, Renamed, Recreated, Moved, Freed, CutOff, Ignored, Added, Edited, Follows}
+	return []Sort{
+		Orphaned, Deleted, Immutable, Removed, Switched, Renamed, Recreated, Moved, Freed, CutOff, Ignored, NeedsRestart,
+		Added, Edited, Follows, WithPackage, Planned, Retired,
+	}
 }
 
 // Change is one thing that differs.
@@ -112,6 +137,9 @@ type Change struct {
 	// Object is set for a change to one object. Field is a path in it, or the holder of a value.
 	Object krm.ID
 	Field  string
+	// File is the object's, relative to its package. Before and After are the object itself, and are nil where it is missing.
+	File          string
+	Before, After *krm.Object
 	// Old and New are empty where there is nothing.
 	Old, New string
 	// Command is what somebody must run once the change has reached the cluster.
@@ -123,13 +151,22 @@ type List []Change
 
 // Sort puts the most dangerous first, and keeps the order within a sort.
 func (l List) Sort() {
-	order := Sorts()
-	slices.SortStableFunc(l, func(a, b Change) int { return slices.Index(order, a.Sort) - slices.Index(order, b.Sort) })
+	sorted := make(List, 0, len(l))
+	for _, sort := range Sorts() {
+		sorted = append(sorted, l.Of(sort)...)
+	}
+	copy(l, sorted)
 }
 
 // Of returns the changes of one sort.
 func (l List) Of(sort Sort) List {
-	return slices.DeleteFunc(slices.Clone(l), func(c Change) bool { return c.Sort != sort })
+	var found List
+	for i := range l {
+		if l[i].Sort == sort {
+			found = append(found, l[i])
+		}
+	}
+	return found
 }
 
 // Renames holds the settings rename and renameNetwork.

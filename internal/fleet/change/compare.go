@@ -6,26 +6,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/kinds/apicheck"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
-	"github.com/specialize/specialize/lib/krm"
 )
 
 // Compare returns what differs between two snapshots.
-func Compare(old, now *Snapshot, renames Renames) List {
+func Compare(old, now *Snapshot, renames Renames, api *apicheck.Checker) (List, error) {
 	var list List
-	succeeded, pairs := map[Name]bool{}, map[*Package]*Package{}
+	succeeded, successors := map[Name]bool{}, map[*Package]*Package{}
 	for _, before := range old.sorted() {
 		after := now.Packages[before.Name]
 		if after == nil {
 			after = successorOf(before, old, now, renames)
 		}
-		list = append(list, orphaned(before, renames.successor(before.Name).Cluster, now)...)
 		if after == nil {
 			list = append(list, Change{Sort: Removed, Name: before.Name})
 			continue
 		}
-		succeeded[after.Name], pairs[before] = true, after
+		succeeded[after.Name], successors[before] = true, after
 		list = append(list, comparePackages(before, after, renames)...)
 	}
 	for _, after := range now.sorted() {
@@ -33,10 +32,11 @@ func Compare(old, now *Snapshot, renames Renames) List {
 			list = append(list, Change{Sort: Added, Name: after.Name})
 		}
 	}
-	list = append(list, compareObjects(old, now, pairs)...)
-	list = append(list, comparePlans(old.Plans, now.Plans, renames)...)
+	objects := compareObjects(old, now, successors, renames)
+	refused, err := immutables(objects, now, api)
+	list = slices.Concat(list, objects, losses(objects, now, api), refused, compareEntries(old.Entries, now.Entries, renames))
 	list.Sort()
-	return list
+	return list, err
 }
 
 // successorOf returns the package that a rename puts in the place of one that is gone, or nil. One that was there
@@ -109,21 +109,5 @@ func moves(name Name, old, now map[holding][]string) List {
 		}
 	}
 	slices.SortFunc(list, func(a, b Change) int { return cmp.Or(strings.Compare(a.Field, b.Field), strings.Compare(a.Old, b.Old)) })
-	return list
-}
-
-// orphaned returns the package's definitions that the cluster loses while it keeps objects of their kinds.
-func orphaned(before *Package, cluster string, now *Snapshot) List {
-	var list List
-	for _, definition := range before.Definitions {
-		id := definition.ID()
-		if now.Deploys(cluster, func(other krm.ID) bool { return other.Name == id.Name && other.Is(id.Type) }) {
-			continue
-		}
-		defined := krm.Type{APIVersion: definition.Get("spec", "group").Text() + "/v1", Kind: definition.Get("spec", "names", "kind").Text()}
-		if now.Deploys(cluster, func(other krm.ID) bool { return other.Is(defined) }) {
-			list = append(list, Change{Sort: Orphaned, Name: before.Name, Object: id, Field: defined.Kind})
-		}
-	}
 	return list
 }

@@ -8,28 +8,29 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // deployables is what a package deploys, with paths that are relative to the package. Placements with equal inputs share it.
 type deployables struct {
-	objects    []diag.Origin
-	namespaces []*krm.Object
+	objects []state.Object
 	// notes go with them, and are not deployed.
 	notes []*krm.Object
 }
 
-func deployablesOf(objects []*krm.Object) *deployables {
-	d := &deployables{}
-	for _, o := range objects {
-		if o.Is(layout.NamespaceType()) {
-			d.namespaces = append(d.namespaces, o.Clone())
-		} else {
-			d.objects = append(d.objects, diag.OriginOf(o))
+// deployablesOf releases the objects.
+func (t Target) deployablesOf(objects []*krm.Object, dir string) (*deployables, error) {
+	d := &deployables{objects: make([]state.Object, len(objects))}
+	for i, o := range objects {
+		shared, err := t.Documents.Share(o)
+		if err != nil {
+			return d, err
 		}
+		d.objects[i] = state.Object{Object: shared, File: strings.TrimPrefix(o.Path, dir+"/")}
 	}
-	return d
+	return d, nil
 }
 
 // gather returns a cluster's kustomization, its Namespaces and its notes. Any other object that two packages deploy is an error.
@@ -69,34 +70,47 @@ func checkUnique(entries []*Entry) error {
 	var errs []error
 	deployed := map[krm.ID]place{}
 	for _, e := range entries {
-		for _, o := range e.deploys.objects {
-			id := o.ID
+		for _, o := range e.Deploys() {
+			if o.Is(layout.NamespaceType()) {
+				continue
+			}
+			id := o.ID()
 			id.APIVersion = id.Group()
 			first, twice := deployed[id]
 			if !twice {
 				deployed[id] = place{e, o.File}
 				continue
 			}
-			o.File = path.Join(e.Dir(), o.File)
-			errs = append(errs, o.Errorf("", "is also deployed by %s; give the packages different names or namespaces, or deploy it from one",
+			from := diag.Origin{ID: o.ID(), File: path.Join(e.Dir(), o.File)}
+			errs = append(errs, from.Errorf("", "is also deployed by %s; give the packages different names or namespaces, or deploy it from one",
 				path.Join(first.entry.Dir(), first.file)))
 		}
 	}
 	return errors.Join(errs...)
 }
 
+// Namespaces returns a bare object for each Namespace of a cluster with the given entries.
+func Namespaces(entries []*Entry) []*krm.Object {
+	var objects []*krm.Object
+	for _, name := range slices.Sorted(maps.Keys(namespacesOf(entries))) {
+		objects = append(objects, krm.New(layout.NamespaceType(), name))
+	}
+	return objects
+}
+
 // namespacesOf returns the definitions of each Namespace that a cluster needs. One that is only used has none.
 func namespacesOf(entries []*Entry) map[string][]*krm.Object {
 	namespaces := map[string][]*krm.Object{}
 	for _, e := range entries {
-		for _, shared := range e.deploys.namespaces {
-			o := shared.Clone()
-			o.Path = path.Join(e.Dir(), o.Path)
-			namespaces[o.Name()] = append(namespaces[o.Name()], o)
-		}
-		for _, o := range e.deploys.objects {
+		for _, o := range e.Deploys() {
+			if o.Is(layout.NamespaceType()) {
+				own := o.Clone()
+				own.Path = path.Join(e.Dir(), o.File)
+				namespaces[o.Name()] = append(namespaces[o.Name()], own)
+				continue
+			}
 			// Kubernetes' own namespaces are there already, and a GitOps tool must never prune them.
-			name := o.ID.Namespace
+			name := o.Namespace()
 			if name != "" && name != "default" && !strings.HasPrefix(name, "kube-") && namespaces[name] == nil {
 				namespaces[name] = nil
 			}

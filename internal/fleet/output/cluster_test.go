@@ -6,13 +6,16 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/specialize/specialize/internal/fleet/place"
+	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/krmtest"
 )
 
 func entryOf(t *testing.T, name, objects string) *Entry {
 	p := &place.Placement{Variant: &porch.Variant{Cluster: "lab", Package: name}}
-	return &Entry{Placement: p, deploys: deployablesOf(krmtest.Objects(t, objects))}
+	deploys, err := Target{Documents: &state.DocumentPool{}}.deployablesOf(krmtest.Objects(t, objects), p.Dir())
+	assert.NilError(t, err)
+	return &Entry{Placement: p, deploys: deploys}
 }
 
 func TestAClusterGetsEachNamespaceOnceAndKeepsTheInventedOnes(t *testing.T) {

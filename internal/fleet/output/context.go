@@ -7,6 +7,7 @@ import (
 
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/fleet/place"
+	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -57,7 +58,7 @@ func blueprintContext(p *place.Placement) map[string]string {
 func (out Variants) shareNamespaces(entries []*Entry) {
 	unmade := map[string][]string{}
 	for _, cluster := range byCluster(entries) {
-		namespaces := namespacesOf(asDeployed(cluster))
+		namespaces := namespacesOf(cluster)
 		for _, name := range slices.Sorted(maps.Keys(namespaces)) {
 			if namespaces[name] != nil {
 				continue
@@ -79,7 +80,7 @@ func (out Variants) shareNamespaces(entries []*Entry) {
 func makerOf(cluster []*Entry, namespace string) *draft {
 	var first *draft
 	for _, e := range cluster {
-		uses := slices.ContainsFunc(e.draft.deploys.objects, func(o diag.Origin) bool { return o.ID.Namespace == namespace })
+		uses := slices.ContainsFunc(e.draft.deploys.objects, func(o state.Object) bool { return o.Namespace() == namespace })
 		if !uses || !e.IsGenerated() || !e.draft.receives {
 			continue
 		}

@@ -22,6 +22,8 @@ var numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // checkVariant refuses a variant that Porch could not act on. old is the one that an earlier run wrote, or nil.
 func (out Variants) checkVariant(p *place.Placement, old *krm.Object) error {
 	switch {
+	case p.ByRevision:
+		return p.From.Errorf("spec.upstream.revision", "is ignored by Porch, which would take the branch main; write workspaceName: %s", p.Written.Upstream.Workspace)
 	case strings.Contains(p.Cluster, "."):
 		return p.From.Errorf("", "puts a package into the cluster %s, and Porch allows no dot in a Repository's name; "+
 			"take the dot out of the WorkloadCluster's metadata.name and spec.clusterName, and if it has a plan, run once with --rename=%[1]s:%[2]s",
@@ -76,7 +78,7 @@ func (out Variants) warnOfLimits(entries []*Entry) {
 			return isSet
 		})
 		if len(lost) > 0 {
-			out.results.NotReady(e.From.Errorf("spec.packageContext.data", "lacks the blueprint's keys %s, which Porch drops when it clones; add them",
+			out.results.Fail(e.From.Errorf("spec.packageContext.data", "lacks the blueprint's keys %s, which Porch drops when it clones; add them",
 				diag.List(slices.Collect(maps.Keys(lost)))))
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/fleet/state"
@@ -63,10 +62,10 @@ type Entry struct {
 	draft *draft
 }
 
-// Deploys returns the objects of a package's files, other than Namespaces. It is nil for a variant.
-func (e *Entry) Deploys() []diag.Origin {
-	if e.deploys == nil {
-		return nil
+// Deploys returns the objects that the package gives its cluster, by its files or through Porch.
+func (e *Entry) Deploys() []state.Object {
+	if e.draft != nil {
+		return e.draft.deploys.objects
 	}
 	return e.deploys.objects
 }
@@ -77,6 +76,8 @@ type Target struct {
 	Before *state.Folder
 	// Disk is nil unless the run is on a folder.
 	Disk driver.Folder
+	// Documents takes the text of all that is deployed.
+	Documents *state.DocumentPool
 }
 
 // replace removes the earlier output that the entries do not keep, and adds the new objects. ofCluster has the files of

@@ -65,12 +65,13 @@ func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
 			o.Path = "namespace_" + krm.FileName(o.Name()) + ".yaml"
 		}
 	}
-	prepared.deploys = deployablesOf(objects)
+	var err error
+	prepared.deploys, err = out.deployablesOf(objects, top.Dir)
+	results.Add(krm.Error, err)
 	prepared.deploys.notes = notesIn(rendered)
 	results.Add(krm.Error, releaseAll(prepared.deploys.notes))
 	objects = append(objects, kustomization(path.Base(top.Dir), resources))
 
-	var err error
 	if out.Disk != nil {
 		prepared.files, err = krm.NewList("", objects...).Files()
 	} else {
@@ -88,7 +89,7 @@ func deployable(rendered Rendered) (objects []*krm.Object, results krm.Results) 
 	for _, o := range rendered.List.Items() {
 		switch {
 		case o.Is(layout.KustomizationType()):
-			results.Add(krm.Warning, o.Errorf("is left out, since fleet writes its own; to build the one at the top of a blueprint, run with kustomize=true"))
+			results.Add(krm.Error, checkLeftOut(o, rendered.Top))
 		case isForTools(o.Type()):
 		case !o.Is(krm.Kptfile()) && !o.IsLocalConfig():
 			o.Path = strings.TrimPrefix(o.Path, rendered.Top.Dir+"/")
@@ -98,9 +99,21 @@ func deployable(rendered Rendered) (objects []*krm.Object, results krm.Results) 
 	return objects, results
 }
 
+// checkLeftOut refuses a kustomization in a subfolder that does more than list files, since nothing builds it. One at the
+// top is still here only if the user has turned kustomize off.
+func checkLeftOut(kustomization *krm.Object, top *krm.Package) error {
+	for key, value := range kustomization.Root().Entries() {
+		if path.Dir(kustomization.Path) != top.Dir && !slices.Contains([]string{"apiVersion", "kind", "metadata", "resources"}, key) {
+			return value.Errorf("would have no effect, since only a kustomization at the top of a blueprint is built; list its folder in one there, or remove it")
+		}
+	}
+	return nil
+}
+
 // isForTools reports whether a type is one that no cluster serves.
 func isForTools(t krm.Type) bool {
-	return t.Group() == layout.KustomizationType().Group() || t.Group() == stepConfigGroup
+	isClaim := t.Is(nephio.IPClaim.Type()) || t.Is(nephio.VLANClaim.Type())
+	return isClaim || slices.Contains([]string{layout.KustomizationType().Group(), nephio.Interface.Type().Group(), stepConfigGroup}, t.Group())
 }
 
 func releaseAll(objects []*krm.Object) error {

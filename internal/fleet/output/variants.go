@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/fleet/state"
@@ -42,7 +40,7 @@ func NewVariants(c *function.Context, target Target, r *render.Renderer) Variant
 // Check refuses a blueprint that Porch could not finish from a slice.
 func (out Variants) Check(p *place.Placement, list *krm.List, plan *pipeline.Plan, demands []*render.Demand) error {
 	if out.Renderer.Builds(plan) {
-		return p.Blueprint.Kptfile.Errorf("has a %s, and Porch runs no kustomize; use output=packages with kustomize=true", plan.Kustomization())
+		return p.Blueprint.Kptfile.Errorf("has a %s, and Porch runs no kustomize; use output=packages, or kustomize=false if the GitOps agent builds it", plan.Kustomization())
 	}
 	if err := plan.CheckForPorch(); err != nil {
 		return err
@@ -76,11 +74,10 @@ func (out Variants) Prepare(rendered Rendered) (_ Prepared, results krm.Results)
 	if len(patches) > 0 {
 		results.Add(krm.Error, out.checkPatches(rendered, patches))
 	}
-	prepared := preparedVariant{out: out, deploys: deployablesOf(deployed(rendered.List)), receives: siteplan.Place(rendered.Top) != nil}
-	prepared.deploys.objects = slices.DeleteFunc(prepared.deploys.objects, func(o diag.Origin) bool { return isForTools(o.ID.Type) })
-	for i, o := range prepared.deploys.objects {
-		prepared.deploys.objects[i].File = strings.TrimPrefix(o.File, rendered.Top.Dir+"/")
-	}
+	objects := slices.DeleteFunc(deployed(rendered.List), func(o *krm.Object) bool { return isForTools(o.Type()) })
+	deploys, err := out.deployablesOf(objects, rendered.Top.Dir)
+	results.Add(krm.Error, err)
+	prepared := preparedVariant{out: out, deploys: deploys, receives: siteplan.Place(rendered.Top) != nil}
 	if rendered.Slice != nil && prepared.receives {
 		prepared.slice = rendered.Slice
 		cluster, _ := workloadcluster.Of(rendered.Top) // a package without one has no attachments of ours
@@ -160,7 +157,7 @@ func (out Variants) Complete(entries []*Entry) error {
 	out.warnOfLimits(entries)
 	// Porch makes two packages with one object without complaint, and the trouble starts only once both are published.
 	for _, cluster := range byCluster(entries) {
-		out.results.NotReady(checkUnique(asDeployed(cluster)))
+		out.results.Fail(checkUnique(cluster))
 	}
 	position := map[*krm.Object]int{}
 	for i, o := range out.List.Items() {
@@ -172,15 +169,6 @@ func (out Variants) Complete(entries []*Entry) error {
 		}
 		return entries[i].putVariant(position)
 	})
-}
-
-// asDeployed returns entries that say what the drafts of the given ones would deploy.
-func asDeployed(entries []*Entry) []*Entry {
-	deployed := make([]*Entry, len(entries))
-	for i, e := range entries {
-		deployed[i] = &Entry{Placement: e.Placement, deploys: e.draft.deploys}
-	}
-	return deployed
 }
 
 // Finish refuses two objects with one name, which joining names with hyphens can give.

@@ -9,6 +9,7 @@ import (
 	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/kinds/nodelinks"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/internal/pipeline"
@@ -28,13 +29,10 @@ func (f *Fleet) Check(c *function.Context, placements []*Placement) {
 			}
 			rivals.add(p, p.From.Errorf(field, "puts a package %s into a cluster, and so does %s; rename or remove one", p.Package, placements[i-1].From))
 		}
-		if p.ByRevision {
-			c.Warn(p.From.Errorf("spec.upstream.revision", "is ignored by Porch, which would take the branch main; write workspaceName: %s", p.Written.Upstream.Workspace))
-		}
 		if p.Blueprint == nil {
 			c.Fail(p.From.Errorf("", "needs the blueprint %s for %s, and %s", p.Upstream.Package, p.Package, f.layout.Blueprints.Lacks(p.Upstream.Package)))
 		} else if doubt := f.layout.Blueprints.Doubt(p.Upstream); doubt != "" {
-			c.Warn(p.From.Errorf("", "asks for the revision %s of the blueprint %s, %s", p.Upstream.Workspace, p.Upstream.Package, doubt))
+			c.Fail(p.From.Errorf("", "asks for the revision %s of the blueprint %s, %s", p.Upstream.Workspace, p.Upstream.Package, doubt))
 		}
 	}
 }
@@ -84,13 +82,20 @@ func warnOfMissingInjector(c *function.Context, p *Placement) {
 func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
 	isSiteSetting := func(name, key string) bool {
 		step, _ := runner.Function(name)
+		if name == nodelinks.Name { // whose nodeSelector can be a map, which gives a value for each of its keys
+			key, _, _ = strings.Cut(key, ".")
+		}
 		setting, _ := step.Setting(key)
 		return setting.Site || name == nf.NetworksPrefix
 	}
 	for _, cluster := range f.Clusters {
 		for _, contextKey := range slices.Sorted(maps.Keys(cluster.Settings)) {
 			if name, key, _ := strings.Cut(contextKey, "."); !isSiteSetting(name, key) {
-				c.Warn(cluster.From.Errorf("metadata.annotations", "has %s.specialize.krm/%s, which is no built-in function's site setting; check its spelling", name, key))
+				report := c.Warn // a program of the user's own may read it
+				if _, known := runner.Function(name); known || pipeline.ResemblesOwn(name) {
+					report = c.Fail
+				}
+				report(cluster.From.Errorf("metadata.annotations", "has %s.specialize.krm/%s, which is no built-in function's site setting; check its spelling", name, key))
 			}
 		}
 	}
@@ -99,7 +104,7 @@ func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
 		for _, contextKey := range o.Keys() {
 			name, key, dotted := strings.Cut(contextKey, ".")
 			if dotted && pipeline.IsOwn(name) && !isSiteSetting(name, key) && contextKey != override.CapacityKey {
-				c.Warn(o.From.Errorf("spec.values", "has %s, and %s has no site setting %s; check its spelling", contextKey, name, key))
+				c.Fail(o.From.Errorf("spec.values", "has %s, and %s has no site setting %s; check its spelling", contextKey, name, key))
 			}
 		}
 	}

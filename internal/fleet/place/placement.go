@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/kinds/networks"
+	"github.com/specialize/specialize/internal/kinds/parse"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/ledger"
@@ -40,6 +43,8 @@ type Settings struct {
 	topology.Settings
 	// Scope is a label of the clusters. Links stay within the clusters that agree on it.
 	Scope string
+	// NeedsNoBlueprints is true for a function that renders nothing, and so can do without what a PackageVariantSet needs.
+	NeedsNoBlueprints bool
 }
 
 // Fleet is what a root package says about its clusters and what they run.
@@ -50,25 +55,47 @@ type Fleet struct {
 	// Topologies is filled in by FromTopologies.
 	Topologies []*topology.Topology
 
-	pools  map[string]*ledger.Pool
-	layout topology.Layout
-	byName map[string]*topology.Cluster
+	pools             map[string]*ledger.Pool
+	layout            topology.Layout
+	byName            map[string]*topology.Cluster
+	needsNoBlueprints bool
 }
 
 // Read reads the clusters and the blueprints. Like the methods of Fleet, it reports errors to c, or as faults of objects.
 func Read(c *function.Context, packages []*krm.Package, settings Settings) *Fleet {
 	f := &Fleet{Root: packages[0], Clusters: topology.Clusters(c, packages[0]), byName: map[string]*topology.Cluster{}}
-	f.layout = topology.Layout{Settings: settings.Settings, Scope: settings.Scope, Clusters: f.Clusters, Blueprints: porch.BlueprintsIn(packages)}
+	f.needsNoBlueprints = settings.NeedsNoBlueprints
+	f.layout = topology.Layout{Settings: settings.Settings, Scope: settings.Scope, Clusters: f.Clusters, Blueprints: porch.BlueprintsIn(packages), Labels: parse.Labels{}}
+	if !c.IsGiven("scope") {
+		f.layout.Scope = topology.EarlierScope(f.Root)
+	}
 	for _, cluster := range f.Clusters {
 		f.byName[cluster.Name] = cluster
+		f.layout.Labels.Add(cluster.Name, cluster.Labels)
 	}
 	f.Overrides, f.pools = override.Read(f.Root), networks.ReadNumberPools(f.Root)
+	for _, o := range f.Overrides {
+		if o.Selector != nil {
+			c.Fail(f.CheckSelector(o.From, o.Selector))
+		}
+	}
 	for _, pkg := range packages[1:] {
 		for _, o := range pkg.Of(override.Type()) {
 			o.Root().Failf("lies in the package %s, and only the top package's Overrides count; move it up there", pkg.Dir)
 		}
 	}
 	return f
+}
+
+// Scope returns the run's scope, which is the earlier run's unless one is given.
+func (f *Fleet) Scope() string { return f.layout.Scope }
+
+// CheckSelector refuses a spec.clusterSelector with a mistyped label.
+func (f *Fleet) CheckSelector(from diag.Origin, selector labels.Selector) error {
+	if typo := cmp.Or(f.layout.Labels.MistypedKey(selector), f.layout.Labels.MistypedValue(selector)); typo != "" {
+		return from.Errorf("spec.clusterSelector", "%s", typo)
+	}
+	return nil
 }
 
 // Labels returns the labels of each cluster by the name of its site.
@@ -117,7 +144,11 @@ func (f *Fleet) Place(c *function.Context, variants []*porch.Variant) []*Placeme
 
 // withSets adds the variants of the PackageVariantSets, less those whose package another variant makes already.
 func (f *Fleet) withSets(c *function.Context, variants []*porch.Variant) []*porch.Variant {
-	fromSets := porch.ExpandSets(c, f.Root, f.layout.Blueprints)
+	lacks := c.Fail
+	if f.needsNoBlueprints {
+		lacks = c.Note
+	}
+	fromSets := porch.ExpandSets(c, f.Root, f.layout.Blueprints, lacks)
 	if fromSets == nil {
 		return variants
 	}
@@ -131,6 +162,9 @@ func (f *Fleet) withSets(c *function.Context, variants []*porch.Variant) []*porc
 		other := filled[v.Dir()]
 		if other == nil {
 			variants = append(variants, v)
+		} else if other.Set != v.Set && other.Upstream.Package != v.Upstream.Package {
+			c.Fail(v.From.Errorf("", "gives %s/%s the blueprint %s, and %s gives it %s; keep one of the two, or rename a package",
+				v.Cluster, v.Package, v.Upstream.Package, other.From, other.Upstream.Package))
 		} else if other.Set != v.Set { // the set's own output, which expand reads, is no rival
 			sets = append(sets, v.From)
 			skipped[v.From] = append(skipped[v.From], fmt.Sprintf("%s/%s (%s)", v.Cluster, v.Package, other.From.ID))
@@ -161,8 +195,8 @@ func (f *Fleet) link(c *function.Context, placements []*Placement) {
 }
 
 // SyncTrackers gives the root an NFTopoTracker for each topology, and returns them.
-func (f *Fleet) SyncTrackers(c *function.Context) ([]*krm.Object, error) {
-	return f.layout.SyncTrackers(c, f.Root, f.Topologies)
+func (f *Fleet) SyncTrackers() ([]*krm.Object, error) {
+	return f.layout.SyncTrackers(f.Root, f.Topologies)
 }
 
 // Cluster returns the cluster with the given metadata.name, or nil.

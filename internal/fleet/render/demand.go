@@ -9,6 +9,7 @@ import (
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/networks"
+	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -24,6 +25,9 @@ type Demand struct {
 	// Networks is the package's own copies of Networks.
 	Networks networks.Copies
 
+	// Interfaces is where the steps before `all` have left the package's Interfaces.
+	Interfaces []topology.Interface
+
 	hasDeployment bool
 }
 
@@ -34,7 +38,10 @@ func ReadDemand(pkg *krm.Package, labels map[string]map[string]string) *Demand {
 		Requests: claims.Read(pkg, claims.Kinds{Addresses: true, VLANs: true}).Requests,
 		Dir:      pkg.Dir, Site: peers.SiteOf(pkg, labels), Networks: networks.Read(pkg),
 	}
-	d.hasDeployment = len(nephio.NFDeployment.In(pkg)) > 0
+	d.hasDeployment = slices.ContainsFunc(nephio.NFDeployment.In(pkg), func(o *krm.Object) bool { return !o.IsLocalConfig() })
+	for _, o := range nephio.Interface.In(pkg) {
+		d.Interfaces = append(d.Interfaces, topology.Interface{From: diag.OriginOf(o), Network: o.Get("spec", "networkInstance", "name").Text()})
+	}
 	for _, o := range nephio.Dependency.In(pkg) {
 		d.Needs = append(d.Needs, peers.ReadNeed(o))
 	}

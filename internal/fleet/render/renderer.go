@@ -4,16 +4,15 @@ package render
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
-	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/internal/pipeline/patch"
+	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -28,11 +27,14 @@ type Renderer struct {
 	Facts func(cluster string) func(name string) (krm.File, error)
 	// Kustomize is true if the kustomization at the top of a blueprint is built after its pipeline.
 	Kustomize bool
+
+	memory *driver.Memory
 }
 
 // New returns a renderer for placements that all have a blueprint.
 func New(c *function.Context, runner pipeline.Runner, root *krm.Package, placements []*place.Placement) *Renderer {
 	r := &Renderer{Runner: runner, Expander: porch.NewExpander(root), Host: function.Host{Driver: c.Host.Driver, RequireReady: c.Host.RequireReady}}
+	r.memory = &driver.Memory{}
 	for _, p := range placements {
 		if p.Blueprint != nil {
 			c.Fail(r.Expander.Prepare(p.Variant, p.Blueprint))
@@ -139,27 +141,21 @@ func (r *Renderer) Render(list *krm.List, p *place.Placement, cut map[string]*kr
 		results = append(results, plan.Finish()...)
 	}
 	if p != nil && !results.Failed() {
-		results.Add(krm.Warning, plan.Unanswered())
+		results.Add(krm.Error, plan.Unanswered())
 	}
 	for _, slice := range lent {
 		slice.Remove()
 	}
-	if p == nil || results.Failed() || plan.Kustomization() == "" {
+	if p == nil || results.Failed() {
 		return plan, results
 	}
-	return plan, append(results, r.build(list, p, plan)...)
-}
-
-// build builds a package's kustomization if the user has asked for that. Otherwise the output leaves it out, and warns
-// of it if it is an object.
-func (r *Renderer) build(list *krm.List, p *place.Placement, plan *pipeline.Plan) (results krm.Results) {
-	if r.Kustomize {
-		return plan.Kustomize(list.Packages()[0])
+	if r.Builds(plan) {
+		results = append(results, plan.Kustomize(list.Packages()[0])...)
 	}
-	if len(list.Of(layout.KustomizationType())) == 0 {
-		results.Add(krm.Warning, fmt.Errorf("%s/%s is left out; to build it, run with kustomize=true", p.Blueprint.Dir, plan.Kustomization()))
+	if p.Blueprint != nil {
+		results.Add(krm.Error, r.restoreEncrypted(list, p.Blueprint))
 	}
-	return results
+	return plan, results
 }
 
 // Builds reports whether a blueprint's kustomization is built.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"hash/crc32"
 	"slices"
 	"sync"
 
@@ -19,37 +20,90 @@ func SplitDocuments(file []byte) [][]byte {
 	return slices.DeleteFunc(pieces, func(piece []byte) bool { return len(piece) == 0 })
 }
 
-// DocumentPool holds distinct documents. The zero value is ready, and many goroutines may use it.
+// Object is an object in one of a package's files. Packages with equal text share the krm.Object, whose own Path
+// therefore means nothing. It must not be changed, and only a clone may be read from several goroutines.
+type Object struct {
+	*krm.Object
+	// File is relative to the package.
+	File string
+}
+
+// DocumentPool holds each distinct document once, as text. Two objects that come from it have the same bytes if they have
+// the same address. The zero value is ready, and many goroutines may use it.
 type DocumentPool struct {
-	mu     sync.Mutex
-	byText map[string]*Document
+	mu    sync.Mutex
+	bySum map[uint32][]*document
 }
 
-// Document is a piece of text that is parsed when it is first needed.
-type Document struct {
-	// Objects returns the objects, which all users of the document share and must not change. Their Path is the file in
-	// which the document was first seen.
-	Objects func() ([]*krm.Object, error)
+type document struct {
+	text    []byte
+	objects func() ([]*krm.Object, error)
 }
 
-// Get returns the document with the given text.
-func (p *DocumentPool) Get(file string, text []byte) *Document {
+// Parse returns the objects of a document. It parses only a text that the pool does not have, and file names it in errors.
+func (p *DocumentPool) Parse(file string, text []byte) ([]*krm.Object, error) {
+	return p.get(text, func() *document {
+		kept := bytes.Clone(text)
+		return &document{kept, sync.OnceValues(func() ([]*krm.Object, error) {
+			list, err := krm.ReadFiles([]krm.File{{Path: file, Data: kept}})
+			if err != nil {
+				return nil, err
+			}
+			for _, o := range list.Items() {
+				if err := o.Release(); err != nil {
+					return nil, err
+				}
+			}
+			return list.Items(), nil
+		})}
+	}).objects()
+}
+
+// Share returns the pool's object with the same text. It releases the given one.
+func (p *DocumentPool) Share(o *krm.Object) (*krm.Object, error) {
+	if err := o.Release(); err != nil {
+		return nil, err
+	}
+	text, err := o.YAML()
+	if err != nil {
+		return nil, err
+	}
+	objects, err := p.get(text, func() *document {
+		shared := []*krm.Object{o.Clone()}
+		err := shared[0].Release()
+		return &document{text, func() ([]*krm.Object, error) { return shared, err }}
+	}).objects()
+	if err != nil {
+		return nil, err
+	}
+	return objects[0], nil
+}
+
+func (p *DocumentPool) get(text []byte, create func() *document) *document {
+	sum := crc32.ChecksumIEEE(text)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if d := p.byText[string(text)]; d != nil {
-		return d
-	}
-	kept := string(text)
-	d := &Document{Objects: sync.OnceValues(func() ([]*krm.Object, error) {
-		list, err := krm.ReadFiles([]krm.File{{Path: file, Data: []byte(kept)}})
-		if err != nil {
-			return nil, err
+	for _, d := range p.bySum[sum] {
+		if bytes.Equal(d.text, text) {
+			return d
 		}
-		return list.Items(), nil
-	})}
-	if p.byText == nil {
-		p.byText = map[string]*Document{}
 	}
-	p.byText[kept] = d
+	if p.bySum == nil {
+		p.bySum = map[uint32][]*document{}
+	}
+	d := create()
+	p.bySum[sum] = append(p.bySum[sum], d)
 	return d
+}
+
+// Differing returns the objects that only one of two packages has with the same bytes.
+func Differing(old, now []Object) (onlyOld, onlyNew []Object) {
+	without := func(objects, others []Object) []Object {
+		known := make(map[*krm.Object]bool, len(others))
+		for _, o := range others {
+			known[o.Object] = true
+		}
+		return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return known[o.Object] })
+	}
+	return without(old, now), without(now, old)
 }

@@ -3,6 +3,7 @@ package state
 import (
 	"bytes"
 	"errors"
+	"path"
 	"slices"
 
 	"github.com/specialize/specialize/internal/alloc/audit"
@@ -98,19 +99,37 @@ func (p *Package) ReadValues() (*audit.Held, error) {
 	return p.Held, errors.Join(err, krm.NewList("", objects...).Err())
 }
 
-// Definitions returns its CustomResourceDefinitions. The pool parses those that many sites share only once.
-func (p *Package) Definitions(pool *DocumentPool) ([]*krm.Object, error) {
-	objects, kind := p.Listed, layout.CRDType().Kind
-	files, err := p.read(kind)
-	for _, file := range files {
-		for _, text := range SplitDocuments(file.Data) {
-			if bytes.Contains(text, []byte(kind)) {
-				parsed, _ := pool.Get(file.Path, text).Objects() // a damaged file defines nothing, and is overwritten
-				objects = append(objects, parsed...)
+// Deployed returns the objects that it deploys. Only the documents that the pool does not have are parsed.
+func (p *Package) Deployed(pool *DocumentPool) ([]Object, error) {
+	var deployed []Object
+	add := func(file string, o *krm.Object) {
+		if site, _ := layout.InSites(file); !o.IsLocalConfig() && !o.Is(krm.Kptfile()) {
+			deployed = append(deployed, Object{o, site.Rest})
+		}
+	}
+	for _, o := range p.Listed {
+		shared, err := pool.Share(o.Clone().StripUpstream())
+		if err != nil {
+			return nil, err
+		}
+		add(o.Path, shared)
+	}
+	for _, file := range p.files {
+		if file == p.From.File || path.Base(file) == layout.Kustomization {
+			continue
+		}
+		data, err := p.disk.Read(file)
+		if err != nil {
+			return nil, err
+		}
+		for _, text := range SplitDocuments(data) {
+			objects, _ := pool.Parse(file, text) // a damaged document deploys nothing, and is overwritten
+			for _, o := range objects {
+				add(file, o)
 			}
 		}
 	}
-	return krm.NewList("", objects...).Of(layout.CRDType()), err
+	return deployed, nil
 }
 
 // Cluster returns the clusterName that the output was made for, or "" if it cannot be read.

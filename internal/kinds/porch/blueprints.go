@@ -38,7 +38,7 @@ func (b Blueprints) Lacks(name string) string {
 	return fmt.Sprintf("%s/ has only %v; put the package, with its Kptfile, into %[1]s/%[3]s", layout.Blueprints, slices.Sorted(maps.Keys(b)), name)
 }
 
-// Doubt ends a warning if the folder without a revision is used, and probably is not the revision that was asked for.
+// Doubt ends an error if the folder without a revision is used, and probably is not the revision that was asked for.
 // Beside upf@v2, the folder upf can well be v1 or the main branch, but hardly v7.
 func (b Blueprints) Doubt(up Upstream) string {
 	if b.Pinned(up) != nil || slices.Contains([]string{"", "main", "master"}, up.Workspace) {
@@ -55,6 +55,6 @@ func (b Blueprints) Doubt(up Upstream) string {
 		return ""
 	}
 	slices.Sort(revisions)
-	return fmt.Sprintf("and %s/ has the revisions %v, so the folder %s is used; correct the revision, or rename that folder to %[3]s@%s",
+	return fmt.Sprintf("and %s/ has the revisions %v, so the folder %s is hardly the one; correct the revision, or rename that folder to %[3]s@%s",
 		layout.Blueprints, revisions, up.Package, up.Workspace)
 }

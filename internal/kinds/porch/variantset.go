@@ -21,14 +21,14 @@ func repositoryType() krm.Type {
 	return krm.Type{APIVersion: "config.porch.kpt.dev/v1alpha1", Kind: "Repository"}
 }
 
-// ExpandSets returns the variants of the root's sets, and whether it has any set. The root's objects stand for those of
-// Porch's cluster. A set or a target that lacks its blueprint or its cluster is skipped, and reported as not ready.
-func ExpandSets(c *function.Context, root *krm.Package, blueprints Blueprints) (variants []*Variant) {
+// ExpandSets returns the variants of the root's sets. The root's objects stand for those of
+// Porch's cluster. A set or a target that lacks its blueprint or its cluster is skipped, and given to lacks.
+func ExpandSets(c *function.Context, root *krm.Package, blueprints Blueprints, lacks func(error)) (variants []*Variant) {
 	sets := nephio.PackageVariantSet.In(root)
 	if sets == nil {
 		return nil
 	}
-	e := &expander{Context: c, root: root, repositories: map[string]metadata{}, programs: map[string]cel.Program{}}
+	e := &expander{Context: c, root: root, lacks: lacks, repositories: map[string]metadata{}, programs: map[string]cel.Program{}}
 	// A cluster stands for the Repository of its name, unless the fleet has that too.
 	for _, o := range slices.Concat(nephio.WorkloadCluster.In(root), root.Of(repositoryType())) {
 		e.repositories[o.Name()] = metadataOf(o)
@@ -38,9 +38,9 @@ func ExpandSets(c *function.Context, root *krm.Package, blueprints Blueprints) (
 		name := upstream.Get("package").Text()
 		switch want := nephio.PackageVariantSet.Type(); {
 		case set.Type() != want:
-			c.NotReady(set.Get("apiVersion").Errorf("is %s, which Porch no longer expands, so the set is skipped; write it as %s", set.Type().APIVersion, want.APIVersion))
+			lacks(set.Get("apiVersion").Errorf("is %s, which Porch no longer expands; write it as %s", set.Type().APIVersion, want.APIVersion))
 		case name != "" && blueprints.Find(ReadUpstream(upstream)) == nil:
-			c.NotReady(upstream.Get("package").Errorf("is %s, and the set is skipped, since %s", name, blueprints.Lacks(name)))
+			lacks(upstream.Get("package").Errorf("is %s, and %s", name, blueprints.Lacks(name)))
 		default:
 			variants = append(variants, e.expand(set)...)
 		}
@@ -51,6 +51,7 @@ func ExpandSets(c *function.Context, root *krm.Package, blueprints Blueprints) (
 type expander struct {
 	*function.Context
 	root         *krm.Package
+	lacks        func(error)
 	repositories map[string]metadata
 	programs     map[string]cel.Program
 }
@@ -88,7 +89,7 @@ func (e *expander) expand(set *krm.Object) []*Variant {
 			}
 		}
 		if absent != nil {
-			e.NotReady(target.Errorf("is skipped for %s, since the fleet has no such WorkloadCluster or Repository; add it, or correct the name", diag.List(absent)))
+			e.lacks(target.Errorf("names %s, and the fleet has no such WorkloadCluster or Repository; add it, or correct the name", diag.List(absent)))
 		}
 	}
 	return slices.SortedFunc(maps.Values(byDir), func(a, b *Variant) int { return strings.Compare(a.Dir(), b.Dir()) })
@@ -120,13 +121,22 @@ func (e *expander) unroll(target krm.Field, model Variant) []downstream {
 		return all
 	}
 	candidates, selector := e.candidates(target)
+	known := parse.Labels{}
 	for _, m := range candidates {
+		known.Add(m.name, m.labels)
 		inNamespace := m.namespace == "" || model.Namespace == "" || m.namespace == model.Namespace
 		if inNamespace && selector.Matches(labels.Set(m.labels)) {
 			all = append(all, downstream{repo: m.name, pkg: model.Upstream.Package, object: &m})
 		}
 	}
-	if all == nil {
+	name := target.Get("objectSelector", "name")
+	isAnother := func(d downstream) bool { return d.repo != name.Text() }
+	switch typo := known.MistypedKey(selector); {
+	case typo != "":
+		e.Fail(target.Errorf("%s", typo))
+	case name.Exists() && slices.ContainsFunc(all, isAnother):
+		e.Fail(name.Errorf("is ignored by Porch, so the target selects other objects too; select by a label, or list the cluster under repositories"))
+	case all == nil:
 		e.Warn(target.Errorf("(%s) matches nothing, so it puts %s nowhere; check the labels and the kind", cmp.Or(selector.String(), "any labels"), model.Upstream.Package))
 	}
 	return all
@@ -141,9 +151,6 @@ func (e *expander) candidates(target krm.Field) ([]metadata, labels.Selector) {
 	if !field.Exists() {
 		return repositories(), parse.Selector(target.Get("repositorySelector"))
 	}
-	if name := field.Get("name"); name.Exists() {
-		e.Warn(name.Errorf("is ignored, as Porch ignores it; select by a label, or list the cluster under repositories"))
-	}
 	selector := parse.SelectorWithin(field)
 	t := krm.Type{APIVersion: field.Get("apiVersion").Text(), Kind: field.Get("kind").Text()}
 	if t.Is(repositoryType()) {
@@ -153,6 +160,11 @@ func (e *expander) candidates(target krm.Field) ([]metadata, labels.Selector) {
 	for _, o := range e.root.Of(t) {
 		if !layout.Holds(layout.Sites, o.Path) && !layout.Holds(layout.Facts, o.Path) {
 			found = append(found, metadataOf(o))
+		}
+	}
+	for _, meant := range []krm.Type{nephio.WorkloadCluster.Type(), repositoryType()} {
+		if found == nil && !t.Is(meant) && diag.IsLikelyTypo(t.Kind, meant.Kind) {
+			e.Fail(field.Errorf("is for %s of %s, and the fleet has none; write %s of %s", t.Kind, t.APIVersion, meant.Kind, meant.APIVersion))
 		}
 	}
 	return found, selector

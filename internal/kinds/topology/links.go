@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -76,6 +77,27 @@ func link(nfs []*NF) error {
 	for _, nf := range nfs {
 		slices.Sort(nf.Neighbours)
 		nf.Neighbours = slices.Compact(nf.Neighbours)
+	}
+	return nil
+}
+
+// Interface is an Interface of a rendered package.
+type Interface struct {
+	From    diag.Origin
+	Network string
+}
+
+// CheckLinks refuses an interface that takes part in a reference point, and has ended up on another network than the
+// one by which the function was linked. Links are made before any step runs.
+func (nf *NF) CheckLinks(interfaces []Interface) error {
+	for _, i := range interfaces {
+		name := plain(i.From.ID.Name)
+		takesPart := func(e end) bool { return e.nfType == nf.plainType && slices.Contains(e.interfaces, name) }
+		linked, known := nf.networks[name]
+		if known && linked != i.Network && slices.ContainsFunc(referencePoints(), func(p point) bool { return takesPart(p.a) || takesPart(p.b) }) {
+			return i.From.Errorf("spec.networkInstance.name", "is changed from %s to %s by a step, and the topology's links cannot follow that; "+
+				"choose the network with an Override's networks", linked, i.Network)
+		}
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/nf"
+	"github.com/specialize/specialize/internal/kinds/parse"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/function"
@@ -51,6 +52,7 @@ type Layout struct {
 	Scope      string
 	Clusters   []*Cluster
 	Blueprints porch.Blueprints
+	Labels     parse.Labels
 }
 
 // Topologies lays out the root's NFTopologies, sorted by name. Errors are reported to c, or become faults of objects.
@@ -121,7 +123,9 @@ func (l Layout) place(c *function.Context, t *Topology, in instance, class class
 		}
 		nfs = append(nfs, &nf)
 	}
-	if nfs == nil {
+	if typo := l.Labels.MistypedKey(in.selector); typo != "" {
+		c.Fail(in.Get("clusterSelector").Errorf("%s", typo))
+	} else if nfs == nil {
 		c.Warn(in.Get("clusterSelector").Errorf("(%s) matches no cluster, so %s runs nowhere; check the labels", in.selector, in.name))
 	}
 	return nfs

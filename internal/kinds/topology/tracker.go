@@ -3,28 +3,32 @@ package topology
 import (
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/porch"
-	"github.com/specialize/specialize/lib/function"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// scopeKey records on a tracker the scope that it was made with, so that a run which forgets the setting can say so.
+// scopeKey records the scope that the output was made with: on each tracker or, if there is none, on the root's Kptfile.
 const scopeKey = "specialize.krm/scope"
 
-// SyncTrackers gives the root an NFTopoTracker for each topology that has a function, and returns them. Their status stays.
-func (l Layout) SyncTrackers(c *function.Context, root *krm.Package, topologies []*Topology) ([]*krm.Object, error) {
-	for _, old := range nephio.NFTopoTracker.In(root) {
-		if was := old.Annotation(scopeKey); was != "" && l.Scope == "" {
-			c.Warn(old.Errorf("was made with scope=%s, and this run has no scope, so links and peers now cross regions; "+
-				"if that is not meant, run again with scope=%s", was, was))
+// EarlierScope returns the scope of the last run.
+func EarlierScope(root *krm.Package) string {
+	for _, o := range root.Of(nephio.NFTopoTracker.Type(), krm.Kptfile()) {
+		if scope := o.Annotation(scopeKey); scope != "" {
+			return scope
 		}
 	}
+	return ""
+}
+
+// SyncTrackers gives the root an NFTopoTracker for each topology that has a function, and returns them. Their status stays.
+func (l Layout) SyncTrackers(root *krm.Package, topologies []*Topology) ([]*krm.Object, error) {
 	var want []*krm.Object
 	for _, t := range topologies {
 		if len(t.NFs) == 0 {
 			continue
 		}
 		tracker := krm.New(nephio.NFTopoTracker.Type(), t.Name).SetNamespace(t.Namespace).SetAnnotation(porch.TopologyKey, t.Name)
-		tracker.Path = "tracker.yaml"
+		tracker.Path = layout.Tracker
 		tracker.Get("spec", "nfInstances").Set(krm.SeqOf(t.NFs, func(nf *NF) krm.Value {
 			return krm.Map().With("id", krm.Str(nf.ID)).With("clusterName", krm.Str(nf.Cluster.Site)).With("nfType", krm.Str(nf.Type)).
 				With("nfVendor", krm.OptStr(nf.Vendor)).With("nfVersion", krm.OptStr(nf.Version)).
@@ -37,6 +41,9 @@ func (l Layout) SyncTrackers(c *function.Context, root *krm.Package, topologies 
 	}})
 	for _, tracker := range trackers {
 		tracker.SetAnnotation(scopeKey, l.Scope)
+	}
+	if root.Kptfile != nil && (len(trackers) == 0 || root.Kptfile.Annotation(scopeKey) != "") {
+		root.Kptfile.SetAnnotation(scopeKey, l.Scope)
 	}
 	return trackers, err
 }

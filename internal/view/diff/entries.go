@@ -70,7 +70,9 @@ func withoutCluster(text, cluster string) string {
 
 // failSorts has the words that --fail-on takes, and the sorts that each stands for.
 var failSorts = map[string][]change.Sort{
-	"removed":   {change.Orphaned, change.Removed, change.Switched},
+	"data":      {change.Orphaned, change.Deleted},
+	"immutable": {change.Immutable},
+	"removed":   {change.Orphaned, change.Deleted, change.Removed, change.Switched},
 	"recreated": {change.Renamed, change.Recreated},
 	"moved":     {change.Moved},
 	"freed":     {change.Freed},

@@ -5,6 +5,7 @@ package diff
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"net/netip"
 	"slices"
 	"strings"
@@ -12,10 +13,11 @@ import (
 
 	"github.com/specialize/specialize/internal/fleet/change"
 	"github.com/specialize/specialize/internal/fleet/state"
+	"github.com/specialize/specialize/internal/kinds/apicheck"
+	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
-	"github.com/specialize/specialize/lib/parallel"
 )
 
 // Folders is what a comparison needs to know beyond the files that differ.
@@ -24,8 +26,10 @@ type Folders struct {
 	Packages map[string]bool
 	// IsFleet is true if the top folder's own objects are a fleet's inputs, which are not deployed.
 	IsFleet bool
-	// Site returns the files of a cluster's folder on the newer side. It is called only if a CRD goes from that cluster.
+	// Site returns the files of a cluster's folder on the newer side.
 	Site func(cluster string) ([]krm.File, error)
+	// Inputs holds the objects that say which values are secret.
+	Inputs []*krm.Object
 }
 
 // Comparison collects the files that differ. Many goroutines may call Add.
@@ -34,32 +38,31 @@ type Comparison struct {
 	pool    state.DocumentPool
 
 	mu       sync.Mutex
-	old, now []located
-}
-
-// located is a document in a file.
-type located struct {
-	*state.Document
-	file string
+	old, now []state.Object // whose File is relative to the top folder
+	errs     []error
 }
 
 // NewComparison starts a comparison.
 func NewComparison(folders Folders) *Comparison { return &Comparison{folders: folders} }
 
-// Add takes in both texts of a file. One that is missing is nil. Only the documents that differ are kept.
+// Add takes in both texts of a file. One that is missing is nil. Only the documents that differ are parsed.
 func (c *Comparison) Add(file string, old, now []byte) {
 	if slices.ContainsFunc([]string{layout.Blueprints, layout.Observed, layout.Facts}, func(dir string) bool { return layout.Holds(dir, file) }) {
 		return
 	}
 	before, after := state.SplitDocuments(old), state.SplitDocuments(now)
-	onlyOld, onlyNew := c.missingFrom(file, before, after), c.missingFrom(file, after, before)
+	onlyOld, oldErr := c.missingFrom(file, before, after)
+	onlyNew, newErr := c.missingFrom(file, after, before)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.old, c.now = append(c.old, onlyOld...), append(c.now, onlyNew...)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		c.errs = append(c.errs, err)
+	}
 }
 
-func (c *Comparison) missingFrom(file string, texts, others [][]byte) []located {
-	var missing []located
+func (c *Comparison) missingFrom(file string, texts, others [][]byte) ([]state.Object, error) {
+	var missing []state.Object
 	var known map[string]bool
 	for i, text := range texts {
 		if i < len(others) && bytes.Equal(text, others[i]) {
@@ -71,55 +74,69 @@ func (c *Comparison) missingFrom(file string, texts, others [][]byte) []located 
 				known[string(other)] = true
 			}
 		}
-		if !known[string(text)] {
-			missing = append(missing, located{c.pool.Get(file, text), file})
+		if known[string(text)] {
+			continue
+		}
+		objects, err := c.pool.Parse(file, text)
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range objects {
+			missing = append(missing, state.Object{Object: o, File: file})
 		}
 	}
-	return missing
+	return missing, nil
 }
 
-// Changes parses what differs, and compares it.
-func (c *Comparison) Changes() (list change.List, err error) {
-	all := slices.Concat(c.old, c.now)
-	if err := parallel.Each(len(all), func(i int) error {
-		_, err := all[i].Objects()
-		return err
-	}); err != nil {
-		return nil, err
+// Changes compares what differs, down to the fields.
+func (c *Comparison) Changes() (change.List, error) {
+	if c.errs != nil {
+		return nil, slices.MinFunc(c.errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	}
 	old, now := c.side(c.old), c.side(c.now)
 	old.addUnchangedOf(now)
 	now.addUnchangedOf(old)
-	now.Deploys = func(cluster string, match func(krm.ID) bool) bool {
-		if now.has(cluster, match) {
-			return true
+	now.Site = func(cluster, kind string) []*krm.Object {
+		var objects []*krm.Object
+		for _, o := range slices.Concat(now.byCluster[cluster], c.deployed(cluster, kind)) {
+			if o.Type().Kind == kind {
+				objects = append(objects, o.Object)
+			}
 		}
-		found, siteErr := c.siteHas(cluster, match)
-		err = cmp.Or(err, siteErr)
-		return found
+		return objects
 	}
-	renames := inferRenames(old.Snapshot, now.Snapshot)
-	list = change.Compare(old.Snapshot, now.Snapshot, renames)
+	list, err := change.Compare(old.Snapshot, now.Snapshot, inferRenames(old.Snapshot, now.Snapshot), &apicheck.Checker{})
+	list = append(list, c.delayed(list)...)
 	list = slices.DeleteFunc(list, func(c change.Change) bool {
-		return c.Name.Package == clusterFiles && c.Object == krm.ID{} // the cluster's packages tell that it comes or goes
+		isOfCluster := c.Name.Package == clusterFiles && c.Object == krm.ID{} // the cluster's packages tell that it comes or goes
+		return isOfCluster || headings[c.Sort] == ""
 	})
-	ignored, siteErr := c.ignored(old, now, list)
-	list = append(list, ignored...)
-	list.Sort()
-	return list, cmp.Or(err, siteErr, old.read.Err(), now.read.Err())
+	secrets := secret.ValuesOf(slices.Concat(c.folders.Inputs, old.read.Items(), now.read.Items()))
+	return list.ByField(secrets), errors.Join(append(c.errs, err, old.read.Err(), now.read.Err())...)
 }
 
-func (c *Comparison) siteHas(cluster string, match func(krm.ID) bool) (bool, error) {
+// deployed returns the objects of a kind in a cluster's generated packages, on the newer side.
+func (c *Comparison) deployed(cluster, kind string) []state.Object {
+	if c.folders.Site == nil {
+		return nil
+	}
 	files, err := c.folders.Site(cluster)
+	c.errs = append(c.errs, err)
+	var found []state.Object
 	for _, file := range files {
 		for _, text := range state.SplitDocuments(file.Data) {
-			objects, _ := c.pool.Get(file.Path, text).Objects() // a file that cannot be read deploys nothing
-			if slices.ContainsFunc(objects, func(o *krm.Object) bool { return match(o.ID()) }) {
-				return true, nil
+			if !bytes.Contains(text, []byte(kind)) {
+				continue
+			}
+			objects, _ := c.pool.Parse(file.Path, text) // a file that cannot be read deploys nothing
+			for _, o := range objects {
+				if o.Type().Kind == kind {
+					found = append(found, state.Object{Object: o, File: file.Path})
+				}
 			}
 		}
 	}
-	return false, err
+	return found
 }
 
 // inferRenames takes a package that comes for one that goes if it has one of its addresses.

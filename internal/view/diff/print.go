@@ -34,18 +34,22 @@ func Write(w io.Writer, list change.List, format string) error {
 	return err
 }
 
+// headings has the sorts that are printed. The others follow from them.
 var headings = map[change.Sort]string{
-	change.Orphaned:  "Objects that Kubernetes deletes with their CRD",
-	change.Removed:   "Packages removed",
-	change.Switched:  "Packages that switch between files and variants",
-	change.Renamed:   "Packages renamed",
-	change.Recreated: "Objects recreated under another name or namespace",
-	change.Moved:     "Values moved",
-	change.Freed:     "Values freed without being retired",
-	change.Ignored:   "Changes that an operator ignores, with the command to run once they have arrived",
-	change.Added:     "Packages added",
-	change.Edited:    "Edits",
-	change.Follows:   "Changes that only follow from a peer's",
+	change.Orphaned:     "Objects that Kubernetes deletes with their CRD",
+	change.Deleted:      "Objects deleted, with the data that they hold",
+	change.Immutable:    "Immutable fields changed, so that the object must be replaced",
+	change.NeedsRestart: "Changes that reach no running pod",
+	change.Removed:      "Packages removed",
+	change.Switched:     "Packages that switch between files and variants",
+	change.Renamed:      "Packages renamed",
+	change.Recreated:    "Objects recreated under another name or namespace",
+	change.Moved:        "Values moved",
+	change.Freed:        "Values freed without being retired",
+	change.Ignored:      "Changes that an operator ignores, with the command to run once they have arrived",
+	change.Added:        "Packages added",
+	change.Edited:       "Edits",
+	change.Follows:      "Changes that only follow from a peer's",
 }
 
 // printer writes text or Markdown. All that comes from users' files goes through quote.
@@ -133,6 +137,15 @@ func (p *printer) line(e *Entry) string {
 	switch e.Sort {
 	case change.Orphaned:
 		return fmt.Sprintf("every %s%s, since %s takes %s with it", p.quote(e.Field), where, pkg, p.quote(e.Object))
+	case change.Deleted:
+		return fmt.Sprintf("%s%s: %s", pkg, where, p.quote(e.Object))
+	case change.Immutable:
+		if e.Command == "" {
+			return fmt.Sprintf("%s%s: %s %s; the GitOps tool replaces it", pkg, where, p.quote(e.Object), p.quote(e.Field))
+		}
+		return fmt.Sprintf("%s%s: %s %s; once the change has arrived, delete it: %s", pkg, where, p.quote(e.Object), p.quote(e.Field), p.quoteWhole(e.Command))
+	case change.NeedsRestart:
+		return fmt.Sprintf("%s%s: %s changes, and a pod keeps its old interface until that pod restarts", pkg, where, p.quote(e.Object))
 	case change.Renamed:
 		return fmt.Sprintf("%s → %s", p.quote(e.Old), p.quote(e.New))
 	case change.Recreated:

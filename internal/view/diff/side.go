@@ -7,6 +7,7 @@ import (
 
 	"github.com/specialize/specialize/internal/alloc/audit"
 	"github.com/specialize/specialize/internal/fleet/change"
+	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/internal/layout"
@@ -22,28 +23,29 @@ type side struct {
 	// anchored has the packages whose Kptfile or variant differs. If the other side has none, the package is not there.
 	anchored map[change.Name]bool
 	read     *krm.List
-	// byCluster has the objects that differ. It is filled in when it is first needed.
-	byCluster map[string][]*krm.Object
+	// byCluster has the objects that differ.
+	byCluster map[string][]state.Object
 }
 
-func (c *Comparison) side(differing []located) *side {
-	s := &side{Snapshot: change.NewSnapshot(), anchored: map[change.Name]bool{}, read: krm.NewList("")}
-	slices.SortStableFunc(differing, func(a, b located) int { return strings.Compare(a.file, b.file) })
-	all := map[*change.Package][]*krm.Object{}
-	for _, d := range differing {
-		objects, _ := d.Objects() // Changes has seen that they parse
-		s.read.Add(objects...)
-		for _, o := range objects {
-			if siteplan.IsPlan(o) {
-				s.Plans = append(s.Plans, siteplan.Read(o))
-			} else if name, ok := c.packageOf(d.file, o); ok {
-				p := s.add(name, d.file, o)
-				all[p] = append(all[p], o)
-			}
+func (c *Comparison) side(differing []state.Object) *side {
+	s := &side{Snapshot: change.NewSnapshot(), anchored: map[change.Name]bool{}, read: krm.NewList(""), byCluster: map[string][]state.Object{}}
+	slices.SortStableFunc(differing, func(a, b state.Object) int { return strings.Compare(a.File, b.File) })
+	all, seen := map[*change.Package][]*krm.Object{}, map[*krm.Object]bool{}
+	for _, o := range differing {
+		if !seen[o.Object] {
+			seen[o.Object] = true
+			s.read.Add(o.Object)
+		}
+		if siteplan.IsPlan(o.Object) {
+			s.Entries = append(s.Entries, change.EntriesOf(siteplan.Read(o.Object))...)
+		} else if name, ok := c.packageOf(o.File, o.Object); ok {
+			p := s.add(name, o.File, o.Object)
+			all[p] = append(all[p], o.Object)
 		}
 	}
 	for p, objects := range all {
 		p.Uses = audit.HeldBy(objects).Uses
+		s.byCluster[p.Name.Cluster] = append(s.byCluster[p.Name.Cluster], p.Objects...)
 	}
 	return s
 }
@@ -86,10 +88,7 @@ func (s *side) add(name change.Name, file string, o *krm.Object) *change.Package
 		p.Numbers = layout.NumbersOf(o)
 	}
 	if !o.Is(krm.Kptfile()) && !o.IsLocalConfig() {
-		p.Objects = append(p.Objects, o)
-	}
-	if o.Is(layout.CRDType()) {
-		p.Definitions = append(p.Definitions, o)
+		p.Objects = append(p.Objects, state.Object{Object: o})
 	}
 	return p
 }
@@ -101,14 +100,4 @@ func (s *side) addUnchangedOf(other *side) {
 			s.Add(&change.Package{Name: name, HasFiles: p.HasFiles, HasVariant: p.HasVariant})
 		}
 	}
-}
-
-func (s *side) has(cluster string, match func(krm.ID) bool) bool {
-	if s.byCluster == nil {
-		s.byCluster = map[string][]*krm.Object{}
-		for name, p := range s.Packages {
-			s.byCluster[name.Cluster] = append(s.byCluster[name.Cluster], p.Objects...)
-		}
-	}
-	return slices.ContainsFunc(s.byCluster[cluster], func(o *krm.Object) bool { return match(o.ID()) })
 }

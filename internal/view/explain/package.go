@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"text/tabwriter"
 	"unicode"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/porch"
+	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/internal/view/overview"
@@ -27,6 +29,7 @@ import (
 func Package(list *krm.List, name string) ([]string, error) {
 	name = strings.Trim(strings.TrimPrefix(name, layout.Sites+"/"), "/")
 	var lines []string
+	secrets := secret.ValuesOf(list.Items())
 	errs := withPlacements(list, func(c *function.Context, fleet *place.Fleet, placements []*place.Placement) error {
 		for _, n := range fleet.NodeNetworks(c) {
 			placements = append(placements, n.Placement)
@@ -36,7 +39,7 @@ func Package(list *krm.List, name string) ([]string, error) {
 			return err
 		}
 		fleet.LookUpNumbers(c, []*place.Placement{p})
-		lines = slices.Concat(inputsOf(p), section("Leases", leasesOf(list, p)), section("Peers", peersOf(list, p)))
+		lines = slices.Concat(inputsOf(p, secrets), section("Leases", leasesOf(list, p)), section("Peers", peersOf(list, p)))
 		return nil
 	})
 	return lines, errors.Join(errs...)
@@ -58,8 +61,10 @@ func withPlacements(list *krm.List, do func(*function.Context, *place.Fleet, []*
 		return do(c.Context, fleet, placements)
 	}).Run(list, function.Input{})
 	var errs []error
+	secrets := sync.OnceValue(func() *secret.Values { return secret.ValuesOf(list.Items()) })
 	for _, r := range results.Unique() {
 		if r.Severity == krm.Error {
+			r.Detail = secrets().Hide(r.Detail)
 			errs = append(errs, &r.Problem)
 		}
 	}
@@ -83,7 +88,7 @@ func find(placements []*place.Placement, name string) (*place.Placement, error) 
 	return nil, fmt.Errorf("%q is no address, no prefix and no package that this fleet places; name one such as %s", name, cmp.Or(diag.Some(near, ", "), "edge01/upf"))
 }
 
-func inputsOf(p *place.Placement) []string {
+func inputsOf(p *place.Placement, secrets *secret.Values) []string {
 	blueprint := p.Upstream.Package + ", which is missing"
 	if p.Blueprint != nil {
 		blueprint = p.Blueprint.Dir
@@ -96,6 +101,7 @@ func inputsOf(p *place.Placement) []string {
 	}
 	for _, v := range p.Values.All() {
 		text, _ := p.Values.Text(v) // placing the package has resolved it
+		text = secrets.Show(v.Key, text)
 		if strings.ContainsFunc(text, unicode.IsControl) {
 			text = strconv.Quote(text)
 		}

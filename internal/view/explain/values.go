@@ -3,6 +3,7 @@ package explain
 import (
 	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/fleet/place"
+	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/view/overview"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
@@ -20,6 +21,7 @@ func AddValues(list *krm.List, view *overview.Overview) {
 			functions[[2]string{site.Name, f.Name}] = &site.Functions[i]
 		}
 	}
+	secrets := secret.ValuesOf(list.Items())
 	errs := withPlacements(list, func(c *function.Context, fleet *place.Fleet, placements []*place.Placement) error {
 		fleet.LookUpNumbers(c, placements)
 		if c.Failed() {
@@ -29,7 +31,8 @@ func AddValues(list *krm.List, view *overview.Overview) {
 			if f := functions[[2]string{p.Site, p.Package}]; f != nil {
 				f.Values = map[string]string{}
 				for _, v := range p.Values.All() {
-					f.Values[v.Key], _ = p.Values.Text(v) // placing the package has resolved it
+					text, _ := p.Values.Text(v) // placing the package has resolved it
+					f.Values[v.Key] = secrets.Show(v.Key, text)
 				}
 			}
 		}

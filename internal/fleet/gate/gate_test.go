@@ -1,4 +1,4 @@
-package change
+package gate
 
 import (
 	"fmt"
@@ -7,17 +7,25 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/specialize/specialize/internal/fleet/change"
+	"github.com/specialize/specialize/internal/kinds/apicheck"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-func snapshotOf(names ...string) *Snapshot {
-	s := NewSnapshot()
+func snapshotOf(names ...string) *change.Snapshot {
+	s := change.NewSnapshot()
 	for _, name := range names {
-		s.Add(&Package{Name: NameOf("sites/" + name), HasFiles: true})
+		s.Add(&change.Package{Name: change.NameOf("sites/" + name), HasFiles: true})
 	}
 	return s
+}
+
+func judge(t *testing.T, g Gate) krm.Results {
+	list, err := change.Compare(g.Old, g.New, change.Renames{}, &apicheck.Checker{})
+	assert.NilError(t, err)
+	return g.Judge(list)
 }
 
 func TestARefusalNamesTheNarrowestPruneAndALikelyRename(t *testing.T) {
@@ -34,19 +42,19 @@ func TestARefusalNamesTheNarrowestPruneAndALikelyRename(t *testing.T) {
 		{[]string{"a/x", "b/x"}, []string{"a/x", "b/z"}, "rename=b/x:z "},
 	} {
 		gate := Gate{Old: snapshotOf(c.old...), New: snapshotOf(c.now...)}
-		results := gate.Judge(Compare(gate.Old, gate.New, Renames{}))
+		results := judge(t, gate)
 		assert.Assert(t, results.Failed() && strings.Contains(results.String(), c.want), results)
 	}
 }
 
 func TestALongListOfMovesEndsWithTheirNumber(t *testing.T) {
-	old, now := NewSnapshot(), NewSnapshot()
+	old, now := change.NewSnapshot(), change.NewSnapshot()
 	for i := range 27 {
-		name := Name{fmt.Sprint("edge", i), "upf"}
-		old.Add(&Package{Name: name, Uses: []*ledger.Entry{{Section: ledger.VLANs, Network: "ran", Range: ledger.One(3)}}})
-		now.Add(&Package{Name: name, Uses: []*ledger.Entry{{Section: ledger.VLANs, Network: "ran", Range: ledger.One(4)}}})
+		name := change.Name{Cluster: fmt.Sprint("edge", i), Package: "upf"}
+		old.Add(&change.Package{Name: name, Uses: []*ledger.Entry{{Section: ledger.VLANs, Network: "ran", Range: ledger.One(3)}}})
+		now.Add(&change.Package{Name: name, Uses: []*ledger.Entry{{Section: ledger.VLANs, Network: "ran", Range: ledger.One(4)}}})
 	}
-	results := Gate{Old: old, New: now}.Judge(Compare(old, now, Renames{}))
+	results := judge(t, Gate{Old: old, New: now})
 	krmtest.Has(t, results, krm.Warning, "edge0/upf: the VLAN of ran changes from VLAN 3 to VLAN 4")
 	krmtest.Has(t, results, krm.Warning, "and 7 more")
 }

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/specialize/specialize/internal/kinds/secret"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// withoutSecrets returns results that quote no secret of the objects. A script, a chart or a library can put any value
+// into its error, so this is the one place where a finished text is searched.
+func withoutSecrets(results krm.Results, objects []*krm.Object) krm.Results {
+	if len(results) == 0 || len(results) == 1 && results[0].Severity == krm.Info {
+		return results // nothing, or only the summary
+	}
+	secrets := secret.ValuesOf(objects)
+	results = slices.Clone(results)
+	for i := range results {
+		results[i].Detail = secrets.Hide(results[i].Detail)
+	}
+	return results
+}
+
+// encryptedIn returns the encrypted documents. It parses only those that mention SOPS.
+func encryptedIn(objects []*krm.Object) []*krm.Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o *krm.Object) bool {
+		if !secret.Is(o) && !o.Is(krm.ConfigMap()) {
+			return true
+		}
+		text, err := o.YAML()
+		return err != nil || !bytes.Contains(text, []byte("sops")) || !secret.IsEncrypted(o)
+	})
+}
+
+// checkUnchanged refuses a run that has edited an encrypted document.
+func checkUnchanged(encrypted []*krm.Object) error {
+	var errs []error
+	for _, o := range encrypted {
+		if o.Changed() {
+			errs = append(errs, o.Errorf("is encrypted, and SOPS would refuse it after this change; list its file in .krmignore, or change it with sops"))
+		}
+	}
+	return errors.Join(errs...)
+}
