@@ -16,9 +16,12 @@ const (
 	podPlacedKey = "specialize.krm/pod-placed"
 )
 
-// edits is the fields to set, by name. A name with a slash is an annotation's key, and any other is a dotted path below
-// the spec.
+// edits is the fields to set, by name. A name is a dotted path below the spec, or with a slash an annotation's key. A key
+// of another map follows that map's whole path and a colon.
 type edits map[string]krm.Value
+
+// labelField returns the name of one of a workload's labels.
+func labelField(key string) string { return "metadata.labels:" + key }
 
 // target is a workload or one of its pod templates.
 type target interface {
@@ -28,9 +31,29 @@ type target interface {
 	recordKey() string
 }
 
+// addedTo returns the names of the fields that an earlier run has set.
+func addedTo(t target) []string {
+	return strings.FieldsFunc(t.field(t.recordKey()).Text(), func(r rune) bool { return r == ',' })
+}
+
+// authors returns a field if the workload's author has set it, and otherwise one that does not exist.
+func authors(t target, name string) krm.Field {
+	if slices.Contains(addedTo(t), name) {
+		return krm.Field{}
+	}
+	return t.field(name)
+}
+
+// fillIn gives a field of the workload a value, unless that is empty or the author has given one.
+func (w *workloadObject) fillIn(name, value string) {
+	if value != "" && !authors(workloadTarget{w.Object}, name).Exists() {
+		w.edits[name] = krm.Str(value)
+	}
+}
+
 // apply sets the fields, and records those that the author had not set.
 func (e edits) apply(t target) error {
-	earlier := strings.FieldsFunc(t.field(t.recordKey()).Text(), func(r rune) bool { return r == ',' })
+	earlier := addedTo(t)
 	for _, name := range earlier {
 		if _, wanted := e[name]; !wanted {
 			t.remove(name)
@@ -60,6 +83,9 @@ func isAnnotation(name string) bool { return strings.Contains(name, "/") }
 type workloadTarget struct{ *krm.Object }
 
 func (workloadTarget) path(name string) []string {
+	if holder, key, found := strings.Cut(name, ":"); found {
+		return append(strings.Split(holder, "."), key)
+	}
 	if isAnnotation(name) {
 		return []string{"metadata", "annotations", name}
 	}
@@ -91,7 +117,7 @@ func (p podTarget) set(name string, value krm.Value) {
 func (p podTarget) remove(name string) {
 	if isAnnotation(name) {
 		p.SetAnnotation(name, krm.Value{})
-	} else {
+	} else if p.HasOwnSpec() {
 		p.Spec.Delete(name)
 	}
 }

@@ -1,6 +1,7 @@
 package hypernode
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -24,37 +25,49 @@ func flavorType() krm.Type {
 // types returns the newest versions that a release serves.
 func (r kueueRelease) types() (topology, flavor krm.Type) {
 	topology, flavor = labels.TopologyType(), flavorType()
-	if r.before(15) {
+	if r.before(15, 0) {
 		topology.APIVersion, flavor.APIVersion = kueueGroup+"v1beta1", kueueGroup+"v1beta1"
 	}
-	if r.before(14) {
+	if r.before(14, 0) {
 		topology.APIVersion = kueueGroup + "v1alpha1"
 	}
 	return topology, flavor
 }
 
-// kueueObjects returns what Kueue needs, if it is asked for. levels holds the label keys of each hierarchy, widest
-// first, and is nil for groups that do not come from labels.
-func (s *site) kueueObjects(groups []fold.Group, levels map[string][]string) ([]*krm.Object, error) {
+// labelObjects returns what Kueue and Grove need, which read only labels. levels holds the label keys of each hierarchy,
+// widest first, and is nil for groups that do not come from labels.
+func (s *site) labelObjects(groups []fold.Group, levels map[string][]string) ([]*krm.Object, error) {
 	base := s.kueueName()
 	var want []*krm.Object
 	switch {
-	case base == "":
+	case base == "" && s.Grove == "":
 		return nil, nil
 	case levels != nil:
 		for _, keys := range levels {
 			for _, key := range keys {
 				s.addLevel(key, key)
 			}
-			s.findUnlabelled(groups, keys)
+			if base != "" {
+				s.findUnlabelled(groups, keys)
+			}
 		}
-	case s.Scheduler == kueue:
-		keys, note := s.nodeLabels(base, groups)
+	case s.Scheduler == kueue || base == "":
+		keys, note := s.nodeLabels(cmp.Or(base, s.Grove), groups)
 		levels, want = map[string][]string{"": keys}, []*krm.Object{note}
 	case s.Source == "":
 		return nil, nil // it is meant for another of the package's sources
 	default:
 		return nil, errors.New("the setting kueue needs label levels, since Kueue reads only labels; use source=labels or scheduler=kueue, or unset it")
+	}
+	if s.Grove != "" {
+		binding, err := s.binding(groups)
+		if err != nil {
+			return nil, err
+		}
+		want = append(want, binding)
+	}
+	if base == "" {
+		return want, nil
 	}
 	for _, hierarchy := range slices.Sorted(maps.Keys(levels)) {
 		name := base
@@ -81,7 +94,7 @@ func (s *site) topologyAndFlavor(name string, levels []string) ([]*krm.Object, e
 	// Kueue heeds the nodes' taints only if the last level is the hostname.
 	keys := append(slices.Clone(levels), labels.Hostname)
 	mostLevels := 16
-	if s.KueueVersion.before(13) {
+	if s.KueueVersion.before(13, 0) {
 		mostLevels = 8
 	}
 	if len(content.IsDNS1123Subdomain(name)) > 0 || len(keys) > mostLevels {

@@ -43,7 +43,7 @@ func (s *site) nodeLabels(name string, groups []fold.Group) (keys []string, note
 	}
 	if len(pending) > 0 && s.Only == "" {
 		pending = slices.Compact(slices.Sorted(slices.Values(pending)))
-		s.report(krm.Info, fmt.Errorf("apply the labels in NodeLabels %s, since Kueue places no job on a node without them (%s)",
+		s.report(krm.Info, fmt.Errorf("apply the labels in NodeLabels %s, since no job is placed on a node without them (%s)",
 			name, diag.Some(pending, ", ")))
 	}
 	note = krm.New(layout.NodeLabelsType(), name).SetAnnotation(krm.LocalConfig, "true")

@@ -20,7 +20,7 @@ const (
 
 func workloadOf(apiVersion, kind, annotations, spec string) krmtest.Files {
 	spec = strings.NewReplacer("GPU", gpuPod, "CPU", cpuPod).Replace(spec)
-	return krmtest.Files{"w.yaml": fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: w, annotations: {%s}}\nspec: %s\n", apiVersion, kind, annotations, spec)}
+	return krmtest.Files{"w.yaml": fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: w, labels: {kueue.x-k8s.io/queue-name: q}, annotations: {%s}}\nspec: %s\n", apiVersion, kind, annotations, spec)}
 }
 
 func jobSet(annotations string, workers int) krmtest.Files {
@@ -52,7 +52,7 @@ func placed(t *testing.T, files krmtest.Files, settings ...string) krmtest.Files
 
 func TestOneJobSetGetsWhatEachSchedulerReads(t *testing.T) {
 	onVolcano := placed(t, jobSet(keepInLeaf, 2), "scheduler=volcano")
-	assert.Equal(t, jsonIn(t, onVolcano, "podgroup_w-jobset.yaml", "spec"), `{"minMember":2,"networkTopology":{"mode":"hard","highestTierAllowed":1}}`)
+	assert.Equal(t, jsonIn(t, onVolcano, "podgroup_w-jobset.yaml", "spec"), `{"minMember":2,"minResources":{"nvidia.com/gpu":"16"},"networkTopology":{"mode":"hard","highestTierAllowed":1}}`)
 	text := jsonIn(t, onVolcano, "w.yaml")
 	assert.Equal(t, strings.Count(text, `"schedulerName":"volcano"`), 1)
 	assert.Equal(t, strings.Count(text, `"scheduling.k8s.io/group-name":"w-jobset"`), 1)
@@ -135,7 +135,10 @@ func TestAWishThatCannotBeMet(t *testing.T) {
 	out, results := preferring.Run(t, Function(), fromIB(twoPods, "only=workloads")...)
 	assert.DeepEqual(t, out, preferring)
 	krmtest.Has(t, results, krm.Info, "is dropped")
-	placed(t, jobSet(preferKey+": leaf", 9))
+	_, results = jobSet(preferKey+": leaf", 4).Run(t, Function(), fromIB(twoPods, "only=workloads")...)
+	assert.Equal(t, results.String(), "")
+	_, results = jobSet(preferKey+": leaf", 5).Run(t, Function(), fromIB(twoPods, "only=workloads")...)
+	krmtest.Has(t, results, krm.Warning, "is larger than this site", "the site has 4 nodes")
 }
 
 func TestSmallPodsShareANodeAndTheDumpSaysHowMany(t *testing.T) {
@@ -170,7 +173,7 @@ func TestAJobsOwnTopologyIsHeldAgainstTheTree(t *testing.T) {
 		if c.want == "" {
 			assert.Equal(t, results.String(), "")
 		} else {
-			krmtest.Has(t, results, krm.Warning, c.want)
+			krmtest.Has(t, results, krm.Error, c.want)
 		}
 	}
 }

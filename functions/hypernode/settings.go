@@ -41,8 +41,12 @@ type settings struct {
 	Only         string       `key:"only" enum:"workloads" help:"Only place the workloads, since another of the cluster's packages holds the scheduler's objects"`
 	GPUsPerNode  int          `key:"gpusPerNode" site:"true" help:"The GPUs in a node that no dump describes, to tell whether a job fits; unset, at most 8"`
 	Kueue        string       `key:"kueue" site:"true" help:"The name of Kueue's Topology and ResourceFlavor; true stands for default"`
-	KueueVersion kueueRelease `key:"kueueVersion" site:"true" help:"The Kueue release to write for, such as v0.14; unset means v0.15 or later"`
+	KueueVersion kueueRelease `key:"kueueVersion" site:"true" help:"The Kueue release to write for, such as v0.14; unset means v0.17.2 or later"`
 	FlavorLabels options      `key:"flavorLabels" site:"true" default:"kubernetes.io/os=linux" help:"Comma-separated KEY=VALUE labels by which the ResourceFlavor selects nodes"`
+	Grove        string       `key:"grove" site:"true" help:"The name of a ClusterTopologyBinding to write and to place Grove's pods by, on a site where Grove uses KAI"`
+
+	Queue         string `key:"queue" site:"true" help:"The Volcano Queue or Kueue LocalQueue of a GPU job that names none"`
+	PriorityClass string `key:"priorityClass" site:"true" help:"The PriorityClass of a GPU job that names none"`
 	workload.Settings
 
 	Prefix  string  `key:"prefix" site:"true" help:"A word to start the HyperNodes' names with"`
@@ -61,6 +65,11 @@ func (s settings) validate() error {
 	}
 	if s.GPUsPerNode < 0 {
 		errs = append(errs, fmt.Errorf("the setting gpusPerNode is %d; use a whole number, such as 4", s.GPUsPerNode))
+	}
+	for _, setting := range [][2]string{{"queue", s.Queue}, {"priorityClass", s.PriorityClass}} {
+		if key, name := setting[0], setting[1]; name != "" && len(content.IsDNS1123Subdomain(name)) > 0 {
+			errs = append(errs, fmt.Errorf("the setting %s is %q; use the name of one, in lower case", key, name))
+		}
 	}
 	if len(content.IsLabelKey(s.MatchBy)) > 0 {
 		errs = append(errs, fmt.Errorf("the setting matchBy is %q; use %s, %s or a label's key", s.MatchBy, fold.ByName, fold.ByShortName))
@@ -134,18 +143,19 @@ func (r *release) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// kueueRelease is a minor release of Kueue: 14 is v0.14. The zero value stands for the newest.
-type kueueRelease uint
+// kueueRelease is a release of Kueue. The zero value stands for the newest.
+type kueueRelease struct{ stated *version.Version }
 
 func (r *kueueRelease) UnmarshalText(text []byte) error {
 	v, err := version.ParseGeneric(string(text))
 	if err != nil || v.LessThan(version.MajorMinor(0, 9)) {
 		return fmt.Errorf("%q is no Kueue release with topology-aware scheduling; use v0.9 or later, in quotes if it has no v", text)
 	}
-	if v.Major() == 0 {
-		*r = kueueRelease(v.Minor())
-	}
+	r.stated = v
 	return nil
 }
 
-func (r kueueRelease) before(minor kueueRelease) bool { return r != 0 && r < minor }
+// before reports whether the release is older than v0.<minor>.<patch>.
+func (r kueueRelease) before(minor, patch uint) bool {
+	return r.stated != nil && r.stated.LessThan(version.MajorMinor(0, minor).WithPatch(patch))
+}

@@ -87,7 +87,7 @@ func (s *site) compare(before, after []fold.Group, partial bool) error {
 
 // write makes the package hold the source's objects, and no others of that source.
 func (s *site) write(source string, groups []fold.Group, levels map[string][]string) error {
-	want, err := s.kueueObjects(groups, levels)
+	want, err := s.labelObjects(groups, levels)
 	if err != nil || s.Only != "" {
 		return err
 	}
@@ -108,7 +108,7 @@ func (s *site) write(source string, groups []fold.Group, levels map[string][]str
 		return err
 	}
 	// People add taints and tolerations to a ResourceFlavor.
-	return errors.Join(sync("spec.nodeLabels", flavorType()), sync("spec", hyperNodeType(), labels.TopologyType(), layout.NodeLabelsType()))
+	return errors.Join(sync("spec.nodeLabels", flavorType()), sync("spec", hyperNodeType(), labels.TopologyType(), bindingType(), layout.NodeLabelsType()))
 }
 
 func (s *site) hyperNodeOf(g fold.Group) *krm.Object {

@@ -31,6 +31,13 @@ func sctp(path string) newField {
 	return newField{path: path, known: 12, since: 19, gate: "SCTPSupport", when: is("SCTP"), loss: "the protocol SCTP would be refused"}
 }
 
+// fileOwner is the row for the user who owns a volume's files.
+func fileOwner(path string) newField {
+	return newField{path: path, known: 37, since: never, gate: "AtomicWriteVolumeUserFields", loss: "the files would have another owner"}
+}
+
+const noGang = "the pods would start without their gang"
+
 const (
 	anyContainer = "containers|initContainers|ephemeralContainers[]."
 	anyProbe     = anyContainer + "livenessProbe|readinessProbe|startupProbe."
@@ -86,6 +93,17 @@ func podFields() []newField {
 		{path: "volumes[].projected.sources[].clusterTrustBundle", known: 29, since: 37, gate: "ClusterTrustBundleProjection", loss: "the volume would lack the bundle"},
 		{path: "volumes[].projected.sources[].podCertificate", known: 34, since: 37, gate: "PodCertificateRequest", loss: "the volume would lack the certificate"},
 		{path: anyContainer + "lifecycle.stopSignal", known: 33, since: never, gate: "ContainerStopSignals", loss: "the container would be stopped by another signal"},
+		{path: "workloadRef", known: 35, since: never, gate: "GenericWorkload", loss: noGang},
+		{path: "schedulingGroup", known: 36, since: never, gate: "GenericWorkload", loss: noGang},
+		{path: "evictionResponders", known: 37, since: never, gate: "EvictionRequestAPI", loss: "the pod would be evicted without asking them"},
+		{path: "volumes[].emptyDir.mode", known: 37, since: never, gate: "EmptyDirVolumeMode", loss: "the volume would have other permissions"},
+		fileOwner("volumes[].configMap|secret|downwardAPI|projected.defaultUser"),
+		fileOwner("volumes[].configMap|secret|downwardAPI.items[].user"),
+		fileOwner("volumes[].projected.sources[].configMap|secret|downwardAPI.items[].user"),
+		fileOwner("volumes[].projected.sources[].serviceAccountToken.user"),
+		{path: anyContainer + "volumeMounts[].bindMountOptions", known: 37, since: never, gate: "VolumeBindMountOptions", loss: "the volume would be mounted without them"},
+		{path: anyProbe + "grpc.mode", known: 37, since: never, gate: "GRPCContainerProbeTLS", loss: "the probe would not use TLS"},
+		{path: anyProbe + "httpGet.protocol", known: 37, since: never, gate: "H2CContainerProbe", loss: "the probe would use HTTP/1.1"},
 	}
 }
 
@@ -100,6 +118,7 @@ func jobFields() []newField {
 		{path: "podReplacementPolicy", known: 28, since: 29, gate: "JobPodReplacementPolicy", same: `"TerminatingOrFailed"`, loss: "a replacement would start while the old pod still runs"},
 		{path: "successPolicy", known: 30, since: 31, gate: "JobSuccessPolicy", loss: "the Job would run until every index has succeeded"},
 		{path: "managedBy", known: 30, since: 32, gate: "JobManagedBy", same: `"kubernetes.io/job-controller"`, loss: "the built-in controller would run the Job"},
+		{path: "scheduling", known: 37, since: never, gate: "WorkloadWithJob", loss: noGang},
 	}
 }
 
@@ -220,6 +239,7 @@ func kindFields() map[string][]newField {
 			{path: "spec.tokenRequests|requiresRepublish", known: 20, since: 21, gate: "CSIServiceAccountToken", same: "false", loss: "the driver would get no fresh tokens"},
 			{path: "spec.seLinuxMount", known: 25, since: 27, gate: "SELinuxMountReadWriteOncePod"},
 			{path: "spec.nodeAllocatableUpdatePeriodSeconds", known: 33, since: 34, gate: "MutableCSINodeAllocatableCount"},
+			{path: "spec.serviceAccountTokenInSecrets", known: 35, since: 35, gate: "CSIServiceAccountTokenSecrets", same: "false", loss: "the driver would look for its tokens in the wrong place"},
 		},
 		"ResourceClaim": {
 			{path: "spec.devices.requests[].firstAvailable", known: 33, since: 34, gate: "DRAPrioritizedList", loss: "the request would ask for no device"},

@@ -8,6 +8,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/specialize/specialize/internal/krmtest"
+	"github.com/specialize/specialize/lib/krm"
 )
 
 func TestAFieldThatTheTargetLacksIsRemovedOrRefused(t *testing.T) {
@@ -150,4 +151,18 @@ func TestSecurityProfilesMoveBetweenAnnotationsAndFields(t *testing.T) {
 		{name: "a contradiction", target: 18, input: fields("seccompProfile", strings.Replace(seccomp, "runtime/default", "unconfined", 1)), err: "make them agree"},
 		{name: "no type", target: 29, input: pod("", "securityContext: {appArmorProfile: {}}, ", ""), err: "use RuntimeDefault"},
 	})
+}
+
+func TestKubernetesOwnGangsNeedAClusterThatHasThem(t *testing.T) {
+	job := object("batch/v1", "Job", "spec: {scheduling: {schedulingPolicy: {gang: {minCount: 4}}}}")
+	for input, want := range map[string]string{
+		job: "spec.scheduling is not supported",
+		deployment("schedulingGroup: {podGroupName: a}"):                     "schedulingGroup is not supported",
+		object("scheduling.k8s.io/v1beta1", "CompositePodGroup", "spec: {}"): "has no CompositePodGroup",
+	} {
+		_, results := krmtest.Filter(t, Function(), input, "target=1.34", "validation=off")
+		krmtest.Has(t, results, krm.Error, want)
+	}
+	_, results := krmtest.Filter(t, Function(), job, "target=1.37", "validation=off", "featureGates=WorkloadWithJob")
+	assert.Equal(t, results.String(), "")
 }

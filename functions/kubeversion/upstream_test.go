@@ -159,7 +159,7 @@ func TestFieldPathsAreUpstreams(t *testing.T) {
 
 func checkPaths(t *testing.T, path string, tree *fieldTree, types []reflect.Type) {
 	// The first two are of autoscaling/v2beta1, and one section serves both volumes and claims.
-	excused := []string{".object.averageValue", ".selector", ".spec.csi", "PersistentVolume.spec.dataSourceRef", "inlineVolumeSpec.dataSourceRef"}
+	excused := []string{"PodSpec.workloadRef", ".object.averageValue", ".selector", ".spec.csi", "PersistentVolume.spec.dataSourceRef", "inlineVolumeSpec.dataSourceRef"}
 	if len(types) == 0 {
 		assert.Check(t, slices.ContainsFunc(excused, func(end string) bool { return strings.HasSuffix(path, end) }), "there is no %s", path)
 		return

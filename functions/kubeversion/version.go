@@ -27,7 +27,7 @@ func (f *fitting) fitVersion() bool {
 	case strings.Contains(f.id.APIVersion, "alpha"):
 		f.reportAlpha(at, to)
 		return false
-	case !known && len(l.versions) == 0 && f.id.Group() != "extensions", known && f.serves(from):
+	case !known && len(l.versions) == 0 && f.mayExist(), known && f.serves(from):
 		return true
 	case !known && served:
 		f.fail(at, "%s has no %s in any release from %s; write it for %s", f.id.APIVersion, f.id.Kind, oldestTarget, to.version)
@@ -52,6 +52,17 @@ func (f *fitting) fitVersion() bool {
 	}
 	f.reportUnserved(at, l)
 	return false
+}
+
+// mayExist is for a kind that has had only one version, or that is newer than the tables.
+func (f *fitting) mayExist() bool {
+	switch {
+	case f.id.Group() == "extensions":
+		return false
+	case !strings.Contains(f.id.APIVersion, "beta") || f.target > newestFields:
+		return true
+	}
+	return apiTypes()[f.id.APIVersion+"."+f.id.Kind] != nil
 }
 
 // reportAlpha never converts, since alpha versions change without notice. One that has a successor is as good as gone.

@@ -83,6 +83,9 @@ func (d *domains) madeFor(w *workloadObject, template string) *krm.Object {
 func (d *domains) want(w *workloadObject, known workload.Devices, racked bool) (string, error) {
 	id, field := w.object.ID(), w.object.Get("metadata", "name")
 	at, template := scoped{id.Namespace, id.Name}, id.Name+"-channel"
+	if id.Name == "" {
+		return "", workload.NeedsName(w.object, workload.DomainKind)
+	}
 	if len(content.IsDNS1123Subdomain(template)) > 0 {
 		return "", field.Errorf("%q cannot name a ComputeDomain and its channel; use at most %d lower-case letters, digits, hyphens and dots",
 			id.Name, content.DNS1123SubdomainMaxLength-len("-channel"))

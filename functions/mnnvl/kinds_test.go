@@ -43,7 +43,7 @@ func TestASettingAddsAKind(t *testing.T) {
 	f := mnnvl.Function()
 	before := krmtest.Files{"w.yaml": workload("kubeflow.org/v1", "TFJob", optIn, "{tfReplicaSpecs: {Worker: {template: {spec: "+gpuPod+"}}}}")}
 	_, results := before.Run(t, f, "enabled=true")
-	krmtest.Has(t, results, krm.Warning, "has no effect on this kind", "setting kinds")
+	krmtest.Has(t, results, krm.Error, "this kind is not known", "setting kinds")
 
 	wired := before.Must(t, f, "enabled=true", "kinds=TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec")
 	assert.Assert(t, wired[domainFile] != "" && strings.Contains(wired["w.yaml"], "train-channel"))

@@ -67,7 +67,7 @@ type job struct {
 func specialize(c *function.Context, pkg *krm.Package, given settings, past *past) {
 	sets, others := deployed(pkg, podCliqueSetType()), otherWorkloads(pkg, given.Kinds)
 	given.Kinds.CheckTypes(pkg.Items())
-	warnOfStrayOptIns(c, pkg, given.Kinds)
+	checkOptIns(c, pkg, given)
 	j := job{Context: c, domains: newDomains(pkg, slices.Concat(sets, others))}
 	if len(sets)+len(others) > 0 {
 		j.site, j.devices = readSite(c, pkg, given), workload.IndexDevices(pkg, given.DeviceClasses)

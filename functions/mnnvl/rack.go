@@ -38,11 +38,8 @@ func (w *workloadObject) keepInRack(wanted bool) bool {
 
 func (w *workloadObject) rackTerm(name string) krm.Value {
 	term := krm.Map()
-	if w.kind.NameLabel != "" {
-		term.With("labelSelector", krm.Map().With("matchLabels", krm.Map().With(w.kind.NameLabel, krm.Str(name))))
-	} else if w.kind.GroupLabel != "" {
-		labelled := krm.Map().With("key", krm.Str(w.kind.GroupLabel)).With("operator", krm.Str("Exists"))
-		term.With("labelSelector", krm.Map().With("matchExpressions", krm.Seq(labelled)))
+	if byLabel := w.kind.Selector(name); !byLabel.IsZero() {
+		term.With("labelSelector", byLabel)
 	} else if selector := w.object.Get("spec", "selector"); selector.Exists() {
 		term.With("labelSelector", selector.Copy())
 	} else {

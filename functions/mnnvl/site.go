@@ -76,7 +76,7 @@ func readSite(c *function.Context, pkg *krm.Package, given settings) site {
 func (s site) warnOfDialect(c *function.Context, pkg *krm.Package, sets []*krm.Object) {
 	warn := func(text string) {
 		where := ""
-		if name := siteName(pkg); name != "" {
+		if name := workloadcluster.SiteOf(pkg); name != "" {
 			where = " on site " + name
 		}
 		if len(sets) > 1 {

@@ -33,7 +33,7 @@ func (j job) newWorkload(o *krm.Object) *workloadObject {
 func otherWorkloads(pkg *krm.Package, kinds workload.Table) []*krm.Object {
 	var others []*krm.Object
 	for _, o := range pkg.Items() {
-		if k := kinds.Find(o.Type()); k != nil && k.MultiNode && !o.Is(podCliqueSetType()) && !o.IsLocalConfig() {
+		if k := kinds.Find(o.Type()); k != nil && k.MultiNode && !o.Is(podCliqueSetType()) && !workload.IsTrainJob(o) && !o.IsLocalConfig() {
 			others = append(others, o)
 		}
 	}
@@ -41,17 +41,39 @@ func otherWorkloads(pkg *krm.Package, kinds workload.Table) []*krm.Object {
 	return others
 }
 
-func warnOfStrayOptIns(c *function.Context, pkg *krm.Package, kinds workload.Table) {
+// checkOptIns is for the objects that opt in, and whose pods cannot be given a channel.
+func checkOptIns(c *function.Context, pkg *krm.Package, given settings) {
 	for _, o := range workload.Annotated(pkg.Items(), optInKey) {
 		field := o.Get("metadata", "annotations", optInKey)
-		switch k := kinds.Find(o.Type()); {
-		case field.Text() == "false":
-		case k == nil:
-			c.Warn(field.Errorf("has no effect on this kind; say where its pods are in the setting kinds, or write its ComputeDomain and channel claims by hand"))
-		case !k.MultiNode:
-			c.Warn(field.Errorf("has no effect on this kind; write its ComputeDomain and channel claims by hand"))
+		why := whyNoChannel(o, pkg, given.Kinds)
+		if why == "" {
+			continue
+		}
+		if wish := workload.ReadOptIn(field); wish == workload.Required || wish == workload.Auto && readSite(c, pkg, given).enabled {
+			c.Fail(field.Errorf("cannot be met: %s", why))
 		}
 	}
+}
+
+func whyNoChannel(o *krm.Object, pkg *krm.Package, kinds workload.Table) string {
+	switch k := kinds.Find(o.Type()); {
+	case k == nil:
+		return "this kind is not known; say where its pods are in the setting kinds, or write its ComputeDomain and channel claims by hand"
+	case k.Runtime && !k.MultiNode:
+		return "a ComputeDomain serves one namespace; make this a TrainingRuntime"
+	case !k.MultiNode:
+		return "the pods of this kind do not work together; use a multi-node kind, or write its ComputeDomain and channel claims by hand"
+	case !workload.IsTrainJob(o):
+		return ""
+	}
+	runtime := workload.RuntimeOf(o, pkg.Items())
+	switch {
+	case runtime == nil || !slices.Contains([]string{"true", "auto"}, runtime.Annotation(optInKey)):
+		return "a TrainJob cannot give its pods a claim; put this annotation and the GPUs into a TrainingRuntime, and leave out resourcesPerNode"
+	case o.Get("spec", "trainer", "resourcesPerNode").Exists():
+		return "Trainer puts resourcesPerNode in the place of the container's resources, and so drops the claim; move them into the runtime"
+	}
+	return ""
 }
 
 // workload handles an object of one of the kinds that are not Grove's.

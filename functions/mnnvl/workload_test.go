@@ -97,7 +97,7 @@ func TestWorkloadsThatAreLeftOrRefused(t *testing.T) {
 		{name: "32 quantity", input: job(optIn, `{containers: [{resources: {limits: {nvidia.com/gpu: 1}, requests: {nvidia.com/gpu: x}}}]}`), fails: "not a quantity"},
 		{name: "unknown value", input: job("specialize.krm/mnnvl: enabled", gpuPod), fails: `"true" or "false"`},
 		{name: "unquoted", input: job("specialize.krm/mnnvl: true", gpuPod), fails: "quotes"},
-		{name: "another kind", input: workload("apps/v1", "Deployment", optIn, "{}"), warns: "no effect on this kind"},
+		{name: "another kind", input: workload("apps/v1", "Deployment", optIn, "{}"), fails: "do not work together"},
 	}
 	for i := range rows {
 		rows[i].dialects = "auto"

@@ -1,6 +1,7 @@
 package rails
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -32,32 +33,59 @@ func (s settings) attachWorkloads(c *function.Context, pkg *krm.Package) {
 	slices.SortFunc(workloads, workload.ByName)
 	devices := workload.IndexDevices(pkg, nil)
 	for _, o := range workloads {
-		optIn := o.Get("metadata", "annotations", optInKey)
-		wish, attached := workload.ReadOptIn(optIn), false
-		for _, p := range s.Kinds.Pods(o) {
-			var use workload.GPUUse
-			if wish != workload.No {
-				use = devices.UseOf(p)
-			}
-			if use.Count == 0 {
-				detach(p)
-				continue
-			}
-			attached = true
-			c.Fail(attach(p, use, rails))
+		c.Fail(s.attachWorkload(c, pkg, o, devices, rails))
+	}
+}
+
+func (s settings) attachWorkload(c *function.Context, pkg *krm.Package, o *krm.Object, devices workload.Devices, rails []attachment) error {
+	optIn := o.Get("metadata", "annotations", optInKey)
+	wish := workload.ReadOptIn(optIn)
+	var users []gpuPod
+	for _, p := range s.Kinds.PodsAmong(o, pkg.Items()) {
+		var use workload.GPUUse
+		if wish != workload.No {
+			use = devices.UseOf(p)
 		}
-		switch {
-		case wish == workload.No:
-		case s.Kinds.Find(o.Type()) == nil:
-			c.Warn(optIn.Errorf("has no effect on this kind; say where its pods are in the setting kinds"))
-		case !attached:
-			c.Warn(optIn.Errorf("has no effect: no container asks for a whole GPU, as %s or through DRA", workload.GPUResource))
-		case wish == workload.Required && s.Count == 0 && workloadcluster.IsAwaited(pkg):
-			c.Warn(optIn.Errorf("asks for rails, and the site is not known yet; inject its WorkloadCluster, or set count"))
-		case wish == workload.Required && s.Count == 0:
-			c.Fail(optIn.Errorf("asks for rails, and this site has none; set rails.count if it has some, or make the annotation auto"))
+		if use.Count == 0 || !slices.Equal(added(p), rails) {
+			detach(p)
+		}
+		if use.Count > 0 {
+			users = append(users, gpuPod{p, use})
 		}
 	}
+	switch {
+	case wish == workload.No || wish == workload.Auto && s.Count == 0:
+		return nil
+	case s.Count == 0 && workloadcluster.IsAwaited(pkg):
+		c.Warn(optIn.Errorf("asks for rails, and the site is not known yet; inject its WorkloadCluster, or set count"))
+		return nil
+	case s.Count == 0:
+		return optIn.Errorf("asks for rails, and this site has none; set rails.count if it has some, or make the annotation auto")
+	case s.Kinds.Find(o.Type()) == nil:
+		return optIn.Errorf("cannot be met: this kind is not known; say where its pods are in the setting kinds")
+	case len(users) == 0 && wish == workload.Required:
+		return optIn.Errorf("cannot be met: no container asks for a whole GPU, as %s or through DRA; ask for some, or remove the annotation", workload.GPUResource)
+	case len(users) == 0:
+		c.Warn(optIn.Errorf("has no effect: no container asks for a whole GPU, as %s or through DRA", workload.GPUResource))
+	}
+	// All are checked before any is changed, since the pods of a TrainJob share their resources.
+	var errs []error
+	for _, p := range users {
+		errs = append(errs, p.check(optIn, rails))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	for _, p := range users {
+		p.attach(rails)
+	}
+	return nil
+}
+
+// gpuPod is a pod template that asks for GPUs.
+type gpuPod struct {
+	workload.Pod
+	use workload.GPUUse
 }
 
 func added(p workload.Pod) (rails []attachment) {
@@ -70,30 +98,40 @@ func added(p workload.Pod) (rails []attachment) {
 
 var resourceLists = [...]string{"limits", "requests"}
 
-// attach gives a pod the rails, in place of those that an earlier run gave it.
-func attach(p workload.Pod, use workload.GPUUse, rails []attachment) error {
-	isNew := !slices.Equal(added(p), rails)
-	if isNew {
-		detach(p)
-	}
-	if len(rails) == 0 {
-		return nil
-	}
+// check says why a pod cannot get the rails.
+func (p gpuPod) check(optIn krm.Field, rails []attachment) error {
 	if host := p.Spec.Get("hostNetwork"); host.Bool() {
 		return host.Errorf("is true, and Multus attaches nothing to such a pod; remove it, or the annotation %s", optInKey)
 	}
-	networks := readNetworks(p)
+	if slices.ContainsFunc(p.use.Containers, func(c workload.GPUContainer) bool { return c.HasGPUs && !c.CanAsk() }) {
+		return optIn.Errorf("cannot be met: the GPUs are the runtime's; ask for them in spec.trainer.resourcesPerNode, or move the annotation to the runtime")
+	}
+	if len(added(p.Pod)) > 0 {
+		return nil // what it has is ours
+	}
+	networks := readNetworks(p.Pod)
+	for _, r := range rails {
+		if networks.has(r.network) && p.HasOwnSpec() { // a TrainJob's runtime may have opted in too
+			return p.Annotation(networksKey).Errorf("has %s already; take it out, since %s adds it", r.network, optInKey)
+		}
+		for _, c := range p.use.Containers {
+			if own := c.Extended("limits", r.resource); own.Exists() {
+				return own.Errorf("is there already; take it out, since %s adds it", optInKey)
+			}
+		}
+	}
+	return nil
+}
+
+// attach gives a pod the rails.
+func (p gpuPod) attach(rails []attachment) {
+	networks := readNetworks(p.Pod)
 	var record []string
 	for _, r := range rails {
 		if !networks.has(r.network) {
 			networks.add(r.network)
-		} else if isNew {
-			return p.Annotation(networksKey).Errorf("has %s already; take it out, since %s adds it", r.network, optInKey)
 		}
-		for _, c := range use.Containers {
-			if own := c.Extended("limits", r.resource); own.Exists() && isNew {
-				return own.Errorf("is there already; take it out, since %s adds it", optInKey)
-			}
+		for _, c := range p.use.Containers {
 			for _, list := range resourceLists {
 				if c.HasGPUs {
 					c.Extended(list, r.resource).Set(krm.Str("1"))
@@ -104,7 +142,6 @@ func attach(p workload.Pod, use workload.GPUUse, rails []attachment) error {
 	}
 	p.SetAnnotation(networksKey, networks.value())
 	p.SetAnnotation(addedKey, krm.Str(strings.Join(record, ",")))
-	return nil
 }
 
 // detach takes back what an earlier run added to a pod.

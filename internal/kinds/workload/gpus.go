@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -112,20 +110,6 @@ func (d Devices) gpusIn(c Container) (plain, extended int) {
 
 // GPUCount reads a quantity of GPUs. Any but zero counts as at least one, since Grove asks no more than that.
 func GPUCount(field krm.Field) int {
-	if !field.Exists() {
-		return 0
-	}
-	text := strings.TrimSpace(field.Text())
-	if !field.IsString() {
-		text = string(field.JSON()) // YAML has more ways to write a number
-	}
-	// ParseQuantity takes time that grows with the value of an exponent.
-	const longestExponent = len("e-100")
-	if i := strings.IndexAny(text, "eE"); i < 0 || len(text)-i <= longestExponent {
-		if quantity, err := resource.ParseQuantity(text); err == nil {
-			return int(min(math.Ceil(math.Abs(quantity.AsApproximateFloat64())), All))
-		}
-	}
-	field.Failf("is %.40q, which is not a quantity; use a whole number of GPUs", text)
-	return 0
+	quantity := Quantity(field)
+	return int(min(math.Ceil(math.Abs(quantity.AsApproximateFloat64())), All))
 }

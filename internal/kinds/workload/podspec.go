@@ -4,6 +4,7 @@ package workload
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,19 +23,41 @@ type Pod struct {
 	role *role
 	// above is the fields on the way to the spec, from the top of the object.
 	above trail
+	// key is the last key on that way that the workload's author chose, such as Launcher.
+	key string
+	// job is set for a pod that a TrainJob makes from its runtime. Spec is then the runtime's, and is only to be read.
+	job *trainJob
 }
 
 // Count returns how many of these pods run together. Where a workload repeats a group of pods, it counts one group.
 func (p Pod) Count() int {
-	if p.role.count == nil {
-		return 1
+	count := 1
+	if p.role.count != nil {
+		count = p.role.count(p.above)
+	}
+	if p.job != nil {
+		count = p.job.count(p, count)
 	}
 	const most = 1 << 24 // far above any cluster, and safe to multiply
-	return min(max(p.role.count(p.above), 0), most)
+	return min(max(count, 0), most)
 }
 
+// IsAuxiliary reports whether the pods only prepare or submit the work of others.
+func (p Pod) IsAuxiliary() bool { return p.role.isAuxiliary != nil && p.role.isAuxiliary(p) }
+
+// HasOwnSpec reports whether the pod's spec can be edited. A TrainJob can only give its pods annotations and resources.
+func (p Pod) HasOwnSpec() bool { return p.job == nil }
+
 // Annotation returns one of the pod's annotations, which need not exist.
-func (p Pod) Annotation(key string) krm.Field { return p.holder.Get(p.annotationPath(key)...) }
+func (p Pod) Annotation(key string) krm.Field {
+	if p.job != nil {
+		// What we have recorded on the runtime's pods is about the runtime alone.
+		if patched := p.job.annotation(p, key); patched.Exists() || strings.HasPrefix(key, "specialize.krm/") {
+			return patched
+		}
+	}
+	return p.holder.Get(p.annotationPath(key)...)
+}
 
 func (p Pod) annotationPath(key string) []string {
 	return slices.Concat(p.metadataKey, []string{"annotations", key})
@@ -42,6 +65,10 @@ func (p Pod) annotationPath(key string) []string {
 
 // SetAnnotation sets one of the pod's annotations. An absent value removes it, with the maps that it leaves empty.
 func (p Pod) SetAnnotation(key string, value krm.Value) {
+	if p.job != nil {
+		p.job.setAnnotation(p, key, value)
+		return
+	}
 	if value.IsZero() {
 		Remove(p.holder, p.annotationPath(key)...)
 		return
@@ -80,6 +107,9 @@ func (p Pod) Containers() []Container {
 		}
 		containers = append(containers, Container{Field: p.above.up(0), dynamoService: true})
 	}
+	if p.job != nil {
+		return p.job.containers(p, containers)
+	}
 	return containers
 }
 
@@ -90,6 +120,24 @@ type Container struct {
 	Ends bool
 
 	dynamoService bool
+	// trainer is true for a TrainJob's trainer, whose resources lie over those of base, the runtime's container.
+	trainer bool
+	base    *Container
+	// readOnly is true for a container of a TrainJob's runtime.
+	readOnly bool
+}
+
+// CanAsk reports whether resources can be added to the container. A TrainJob can add them only to its trainer's
+// resourcesPerNode, and a new one would take the place of all that the runtime asks for.
+func (c Container) CanAsk() bool {
+	return !c.readOnly && (!c.trainer || c.Get(c.resourcesKey()).Exists())
+}
+
+func (c Container) resourcesKey() string {
+	if c.trainer {
+		return "resourcesPerNode"
+	}
+	return "resources"
 }
 
 // GPUResource is the extended resource of a whole NVIDIA GPU.
@@ -97,7 +145,12 @@ const GPUResource = "nvidia.com/gpu"
 
 // Amounts iterates over the container's "limits" or "requests", by the names that Kubernetes has for the resources.
 func (c Container) Amounts(list string) iter.Seq2[string, krm.Field] {
-	amounts := c.Get("resources", list)
+	amounts := c.Get(c.resourcesKey(), list)
+	if c.base != nil {
+		merged := maps.Collect(c.base.Amounts(list))
+		maps.Insert(merged, amounts.Entries())
+		return maps.All(merged)
+	}
 	if !c.dynamoService {
 		return amounts.Entries()
 	}
@@ -124,13 +177,17 @@ func (c Container) Amounts(list string) iter.Seq2[string, krm.Field] {
 func (c Container) Extended(list, name string) krm.Field { return c.Get(c.extendedPath(list, name)...) }
 
 // RemoveExtended removes that amount.
-func (c Container) RemoveExtended(list, name string) { Remove(c.Field, c.extendedPath(list, name)...) }
+func (c Container) RemoveExtended(list, name string) {
+	if c.CanAsk() {
+		Remove(c.Field, c.extendedPath(list, name)...)
+	}
+}
 
 func (c Container) extendedPath(list, name string) []string {
 	if c.dynamoService {
 		return []string{"resources", list, "custom", name}
 	}
-	return []string{"resources", list, name}
+	return []string{c.resourcesKey(), list, name}
 }
 
 // Pods returns the pod templates of an object of this kind.
@@ -138,8 +195,9 @@ func (k *Kind) Pods(o *krm.Object) []Pod {
 	var pods []Pod
 	for i := range k.roles {
 		r := &k.roles[i]
-		walk(trail{o.Root()}, r.path, func(t trail) {
+		walk(trail{o.Root()}, "", r.path, func(t trail, key string) {
 			if p, found := r.podAt(t); found {
+				p.key = key
 				pods = append(pods, p)
 			}
 		})
@@ -182,22 +240,22 @@ type trail []krm.Field
 // up returns the field that is some steps above the last.
 func (t trail) up(steps int) krm.Field { return t[len(t)-1-steps] }
 
-func walk(t trail, path string, found func(trail)) {
+func walk(t trail, key, path string, found func(t trail, key string)) {
 	f := t.up(0)
 	step, rest, _ := strings.Cut(path, ".")
 	switch {
 	case !f.Exists():
 	case step == "":
-		found(t)
+		found(t, key)
 	case step == eachItem:
 		for _, item := range f.Items() {
-			walk(append(t, item), rest, found)
+			walk(append(t, item), key, rest, found)
 		}
 	case step == eachValue:
-		for _, value := range f.Entries() {
-			walk(append(t, value), rest, found)
+		for key, value := range f.Entries() {
+			walk(append(t, value), key, rest, found)
 		}
 	default:
-		walk(append(t, f.Get(step)), rest, found)
+		walk(append(t, f.Get(step)), key, rest, found)
 	}
 }

@@ -111,6 +111,12 @@ func Annotated(objects []*krm.Object, keys ...string) []*krm.Object {
 	return found
 }
 
+// NeedsName returns the error for a workload that has no name yet, and needs an object of some kind that is named after it.
+func NeedsName(o *krm.Object, kind string) error {
+	return o.Get("metadata", "name").Errorf("is missing, and the workload needs a %s of its own that is named after it; "+
+		"give it a name, or submit it with `specialize fit`, which takes generateName", kind)
+}
+
 // ByName orders workloads by name, namespace and type.
 func ByName(a, b *krm.Object) int {
 	x, y := a.ID(), b.ID()
