@@ -169,6 +169,8 @@ func (b *books) importAddresses(a allocation) outcome {
 
 func parseVLANs(text string) (ledger.Range, error) { return ledger.ParseVLANs(wholeNumber(text)) }
 
+func parseNumbers(text string) (ledger.Range, error) { return ledger.ParseNumbers(wholeNumber(text)) }
+
 // wholeNumber makes 3 of 3.0, which pandas writes in a column that has empty cells.
 func wholeNumber(text string) string { return strings.TrimSuffix(text, ".0") }
 
@@ -202,7 +204,7 @@ func (b *books) importVLAN(a allocation) outcome {
 
 func (b *books) importNumber(a allocation) outcome {
 	a.Section = ledger.Numbers
-	return b.importRange(a.row.Get("number"), ledger.ParseNumbers, a.Entry)
+	return b.importRange(a.row.Get("number"), parseNumbers, a.Entry)
 }
 
 func (b *books) importRange(at sheet.Cell, read func(string) (ledger.Range, error), e ledger.Entry) outcome {

@@ -22,6 +22,8 @@ type books struct {
 	// stored has the plans that were there before the import, by cluster.
 	stored map[string]*krm.Object
 	names  *names
+	// demand is nil until a table needs it.
+	demand *demand
 }
 
 func openBooks(r *run, s *sites) *books {

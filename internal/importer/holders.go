@@ -8,10 +8,8 @@ import (
 	"github.com/specialize/specialize/internal/kinds/nephio"
 )
 
-// names tells which of the words in a NetBox export are the fleet's sites and holders.
+// names tells which of the words in a NetBox export are the fleet's holders.
 type names struct {
-	// sites is by their loose spelling.
-	sites                           map[string]string
 	packages, requirements, holders map[string]bool
 }
 
@@ -19,19 +17,9 @@ type names struct {
 func loose(name string) string { return strings.ReplaceAll(sheet.Key(name), "_", "") }
 
 func (b *books) readNames() *names {
-	n := &names{sites: map[string]string{}, packages: map[string]bool{}, requirements: map[string]bool{}, holders: map[string]bool{}}
-	add := func(site string) {
-		key := loose(site)
-		if other, taken := n.sites[key]; taken && other != site {
-			site = "" // only the exact names tell these apart
-		}
-		n.sites[key] = site
-	}
-	for site := range b.clusters {
-		add(site)
-	}
+	n := &names{packages: map[string]bool{}, requirements: map[string]bool{}, holders: map[string]bool{}}
 	for site := range b.stored {
-		add(site)
+		b.addSpelling(site, site)
 		for e := range b.ledger.Plan(site).Entries() {
 			if e.Prefix.IsValid() && e.Holder != "" && !e.Retired {
 				n.holders[e.Holder] = true
@@ -61,7 +49,7 @@ func (b *books) siteNamed(name string) string {
 	if name == "" || b.clusters[name] != nil || b.stored[name] != nil {
 		return name
 	}
-	return b.names.sites[loose(name)]
+	return b.spelled[loose(name)]
 }
 
 // isHolder keeps text such as "n/a" or "Gi0/1" from being taken for <package>/<requirement>.

@@ -5,10 +5,13 @@ package importer
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/importer/sheet"
+	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
@@ -19,18 +22,24 @@ type Options struct {
 	Replace bool
 	// NamesFile reports whether a value is a site setting in which a leading @ names a file.
 	NamesFile func(key string) bool
+	// Columns has the name that a heading is to be read as. A column whose new name is empty is left out.
+	Columns map[string]string
+	// Requests returns what the packages of a fleet ask the ledger for.
+	Requests func(*krm.List) (ledger.Input, krm.Results)
 }
 
 // Run enters the tables into the fleet that the list holds. If a result is an error, the list must be dropped.
 func Run(list *krm.List, files []krm.File, options Options) (results krm.Results) {
-	r := &run{Options: options, packages: list.Packages(), doubts: map[string][]string{}}
+	r := &run{Options: options, packages: list.Packages(), doubts: map[string][]string{}, renamed: map[string]bool{}}
 	err := parallel.Guard(func() error { return r.enter(list, files) })
 	results.Add(krm.Error, errors.Join(err, list.Err()))
 	if results.Failed() {
 		return results.Unique()
 	}
 	for _, t := range r.tables {
-		results.Add(krm.Info, errors.New(t.summary()))
+		for _, note := range append(t.notes, t.summary()) {
+			results.Add(krm.Info, errors.New(note))
+		}
 	}
 	for _, doubt := range r.doubtsInOrder {
 		results.Add(krm.Warning, fmt.Errorf("%s: %s", doubt, diag.Some(r.doubts[doubt], "; ")))
@@ -43,6 +52,8 @@ type run struct {
 	Options
 	packages []*krm.Package
 	tables   []*table
+	// renamed has the keys of Columns that a heading has matched.
+	renamed map[string]bool
 
 	// doubts has the cases of each warning, so that a thousand rows give one line.
 	doubts        map[string][]string
@@ -55,12 +66,21 @@ func (r *run) enter(list *krm.List, files []krm.File) error {
 	}
 	var errs []error
 	for _, file := range files {
-		t, err := readTable(file)
+		t, err := readTable(file, r.rename)
 		if err != nil {
 			errs = append(errs, err)
 			continue
 		}
 		r.tables = append(r.tables, t)
+		for _, heading := range t.custom {
+			r.doubt("left out columns that are not NetBox's own, such as custom fields", heading)
+		}
+	}
+
+	for _, heading := range slices.Sorted(maps.Keys(r.Columns)) {
+		if !r.renamed[heading] {
+			errs = append(errs, fmt.Errorf("--column or --skip names the heading %q, which no file has; correct it", heading))
+		}
 	}
 
 	// Sites come first, since the other tables name them.
@@ -79,16 +99,39 @@ func (r *run) enter(list *krm.List, files []krm.File) error {
 
 // importPlans returns nil if no table is about the plans.
 func (r *run) importPlans(list *krm.List, sites *sites) (*books, error) {
-	if len(r.tablesOf(siteTable)) == len(r.tables) {
+	needsDemand := func(t *table) bool { return len(t.others)+len(t.addressValues) > 0 }
+	if !slices.ContainsFunc(r.tables, func(t *table) bool { return !t.sort.listsSites() || needsDemand(t) }) {
 		return nil, nil
 	}
 	b := openBooks(r, sites)
 	if list.Err() != nil {
 		return nil, errors.New("the fleet has faults of its own, so the tables were not checked against it")
 	}
+	var errs []error
+	for _, t := range r.tables {
+		if !needsDemand(t) {
+			continue
+		}
+		// A fleet that has no packages yet can take values, whatever they look like.
+		if err := b.readDemand(list); len(t.others) > 0 {
+			errs = append(errs, err)
+		}
+		b.checkValueColumns(t)
+		b.importWide(t)
+	}
 	b.importAllocations()
 	b.importNetBox()
-	return b, nil
+	return b, errors.Join(errs...)
+}
+
+func (r *run) rename(heading string) string {
+	for _, old := range slices.Sorted(maps.Keys(r.Columns)) {
+		if sheet.Key(old) == sheet.Key(heading) {
+			r.renamed[old] = true
+			return r.Columns[old]
+		}
+	}
+	return heading
 }
 
 func (r *run) tablesOf(sort *sort) []*table {
@@ -118,6 +161,8 @@ const (
 	failed outcome = iota
 	foreign
 	enclosing
+	// noted is for a row that only says something about other rows.
+	noted
 	// These three are in the order of [ledger.Effect].
 	known
 	changed

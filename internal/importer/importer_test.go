@@ -16,12 +16,16 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/specialize/specialize/examples"
+	"github.com/specialize/specialize/functions"
 	"github.com/specialize/specialize/internal/diag"
+	engine "github.com/specialize/specialize/internal/fleet"
 	"github.com/specialize/specialize/internal/importer"
 	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/internal/ledger"
+	"github.com/specialize/specialize/internal/pipeline"
+	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -43,7 +47,9 @@ func imported(t assert.TestingT, texts ...string) (*krm.List, krm.Results) {
 	for _, text := range texts {
 		tables = append(tables, krm.File{Path: "table.csv", Data: []byte(text)})
 	}
-	return list, importer.Run(list, tables, importer.Options{})
+	return list, importer.Run(list, tables, importer.Options{Requests: func(list *krm.List) (ledger.Input, krm.Results) {
+		return engine.Requests(list, function.Host{}, pipeline.NewRunner(functions.List(functions.Extras{})))
+	}})
 }
 
 func filesAfter(t *testing.T, text string) string {
@@ -69,6 +75,8 @@ func write(separator rune, rows [][]string) string {
 func TestTableAsPeopleSaveItGivesTheSameFleet(t *testing.T) {
 	tables := []struct{ name, text, gives string }{
 		{"sites", "site,master_interface,cnis,label.region,value.logLevel\nedge04,eth2,\"macvlan, ipvlan\",east,a;b\nedge01,,,,007\n", `logLevel: "007"`},
+		{"wide", "site,n3_ip,n3_vlan,upf_n6_gateway\nedge01,10.3.4.9/24,30,10.6.4.9/24\n", "10.3.4.9: {holder: upf/n3}"},
+		{"ranges", "start_address,end_address,vrf\n10.3.4.0/24,10.3.4.7/24,ran\n", "10.3.4.0/29: {reserved: true}"},
 		{"allocations", "site,network,vlan,kind,gateway,address,next_hop,function,interface\nedge01,ran,30,address,10.3.4.1,10.3.4.9/24,,upf,n3\n", "10.3.4.9: {holder: upf/n3}"},
 		{"prefixes", "prefix,status,vrf,scope,description\n10.3.4.0/24,Active,ran,,\"lab, west\"\n", "10.3.4.0/24: {reserved: true"},
 		{"addresses", "ip_address,vrf,dns_name,description\n10.3.4.9/24,ran,,edge01/upf/n3\n", "10.3.4.9: {holder: upf/n3}"},

@@ -32,9 +32,6 @@ func (b *books) importNetBox() {
 		x.outer[network] = &bart.Table[*record]{}
 	}
 	for _, t := range b.tables {
-		for _, heading := range t.custom {
-			b.doubt("left out columns that are not NetBox's own, such as custom fields", heading)
-		}
 		if t.sort == prefixTable || t.sort == addressTable {
 			x.read(t)
 		}
@@ -49,6 +46,9 @@ func (b *books) importNetBox() {
 	}
 	for _, r := range others {
 		r.table.count(r.at.Row(), x.reserve(r))
+	}
+	for _, t := range b.tablesOf(rangeTable) {
+		x.importRanges(t)
 	}
 	b.importNetBoxVLANs(x.prefixes)
 }

@@ -137,7 +137,7 @@ func (b *books) readScope(r *record) {
 	if kind != "" && !strings.HasSuffix(kind, "site") {
 		return
 	}
-	r.site = b.siteNamed(scope)
+	r.site = b.netBoxSite(scope)
 	if r.site == "" {
 		r.otherSite = scope
 	}

@@ -23,11 +23,35 @@ func (b *books) importNetBoxVLANs(prefixes []*record) {
 			inUse[v.Range.First] = inUse[v.Range.First] || !v.Reserved
 		}
 	}
+	groups := b.readVLANGroups()
 	for _, t := range b.tablesOf(vlanTable) {
 		for _, row := range t.Rows {
-			t.count(row, b.importNetBoxVLAN(row, inUse))
+			for _, site := range b.sitesOfVLAN(t, row, groups) {
+				t.count(row, b.importNetBoxVLAN(row, site, inUse))
+			}
 		}
 	}
+}
+
+// sitesOfVLAN returns the sites that have a VLAN. The one site "" stands for all, and none for a site that is not the fleet's.
+func (b *books) sitesOfVLAN(t *table, row sheet.Row, groups vlanGroups) []string {
+	group, ok := b.groupOf(row, groups)
+	if !ok {
+		return nil
+	}
+	if group.scopeType == "site" {
+		if site := b.netBoxSite(group.scope); site != "" {
+			return []string{site}
+		}
+		t.count(row, foreign)
+		return nil
+	}
+	if b.networkNamed(netBoxText(row.Get("name"))) != nil {
+		if sites := b.sitesIn(group); len(sites) > 0 {
+			return sites
+		}
+	}
+	return []string{""}
 }
 
 // parseVID reads an id as NetBox allows it. VLAN 1 gives no ids, since it is never handed out.
@@ -82,15 +106,14 @@ func (b *books) clusterOfSubnet(network, text string) string {
 	return ""
 }
 
-func (b *books) importNetBoxVLAN(row sheet.Row, inUse map[int]bool) outcome {
+func (b *books) importNetBoxVLAN(row sheet.Row, site string, inUse map[int]bool) outcome {
 	cell := row.Get("vid")
 	ids, ok := sheet.Require(cell, parseVID)
 	if !ok {
 		return failed
 	}
-	name, siteName, description := netBoxText(row.Get("name")), netBoxText(row.Get("site")), netBoxText(row.Get("description"))
-	site := b.siteNamed(cmp.Or(siteName, netBoxText(row.Get("group"))))
-	if ids.Count == 0 || site == "" && siteName != "" {
+	name, description := netBoxText(row.Get("name")), netBoxText(row.Get("description"))
+	if ids.Count == 0 {
 		return foreign
 	}
 	isReserved := func(v *ledger.Entry) bool { return v.Reserved && v.Range.Overlaps(ids) }

@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,17 +12,15 @@ import (
 	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/importer/sheet"
 	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/parse"
 	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// The files that new objects go into. New clusters join the others where those share one file.
-const (
-	clustersFile = "clusters.yaml"
-	valuesFile   = "imported-values.yaml"
-)
+// fileOf returns the file for a site's new objects. Each site has its own, so that branches which add different sites merge.
+func fileOf(site string) string { return "cluster-" + site + ".yaml" }
 
 // sites is the fleet's WorkloadClusters, and the Overrides that hold their values.
 type sites struct {
@@ -32,34 +29,35 @@ type sites struct {
 	clusters, named map[string]*krm.Object
 	overrides       map[string]*krm.Object
 	rows            map[*krm.Object]sheet.Row
-	file            string
+	// spelled has the sites by their loose spellings. One that several sites share gives "".
+	spelled map[string]string
 }
 
 func (r *run) importSites() *sites {
 	s := &sites{
 		run: r, clusters: map[string]*krm.Object{}, named: map[string]*krm.Object{}, overrides: map[string]*krm.Object{},
-		rows: map[*krm.Object]sheet.Row{}, file: clustersFile,
+		rows: map[*krm.Object]sheet.Row{}, spelled: map[string]string{},
 	}
 	root := r.packages[0]
 	own := nephio.WorkloadCluster.In(root)
 	for _, o := range own {
 		s.clusters[workloadcluster.Name(o)], s.named[o.Name()] = o, o
-	}
-	inOtherFile := func(o *krm.Object) bool { return o.Path != own[0].Path }
-	if len(own) > 1 && path.Ext(own[0].Path) != ".json" && !slices.ContainsFunc(own, inOtherFile) {
-		s.file = own[0].Path
+		s.addSpellings(o)
 	}
 	for _, o := range root.Of(override.Type()) {
 		s.overrides[o.Name()] = o
 	}
-	for _, t := range r.tablesOf(siteTable) {
-		s.importTable(t)
+	for _, t := range r.tables {
+		if t.sort.listsSites() {
+			s.importTable(t)
+		}
 	}
 	// A plan root that is no fleet has its clusters in its packages.
 	for _, pkg := range r.packages[1:] {
 		for _, o := range nephio.WorkloadCluster.In(pkg) {
 			if name := workloadcluster.Name(o); s.clusters[name] == nil && !layout.Holds(layout.Blueprints, pkg.Dir) {
 				s.clusters[name] = o
+				s.addSpellings(o)
 			}
 		}
 	}
@@ -67,12 +65,34 @@ func (r *run) importSites() *sites {
 	return s
 }
 
+func (s *sites) addSpellings(cluster *krm.Object) {
+	site := workloadcluster.Name(cluster)
+	s.addSpelling(site, site)
+	s.addSpelling(cluster.Annotation(layout.NetBoxSiteKey), site)
+}
+
+func (s *sites) addSpelling(name, site string) {
+	key := loose(name)
+	if other, taken := s.spelled[key]; taken && other != site {
+		site = "" // Only the exact names tell these apart.
+	}
+	if key != "" {
+		s.spelled[key] = site
+	}
+}
+
 func (s *sites) importTable(t *table) {
 	labels, values := s.keyedColumns(t)
 	// Another file may say more about the same sites.
 	clear(s.rows)
 	for _, row := range t.Rows {
-		cluster, result := s.clusterOf(row)
+		if t.sort == netBoxSiteTable && statusOf(row) == "retired" {
+			t.count(row, foreign)
+			continue
+		}
+		cluster, result := s.clusterOfRow(t, row)
+		t.sites[row.Number] = workloadcluster.Name(cluster)
+		s.addSpellings(cluster)
 		master, _ := sheet.Parse(row.Get("master_interface"), workloadcluster.ParseMaster)
 		cnis, _ := sheet.Parse(row.Get("cnis"), parseCNIs)
 		if len(cnis) > 0 {
@@ -85,22 +105,38 @@ func (s *sites) importTable(t *table) {
 		}
 		for _, column := range values {
 			result = max(result, s.setValue(cluster, column.key, row.At(column.index)))
+			if _, err := parse.Prefix(row.At(column.index).Text()); err == nil && !slices.Contains(t.addressValues, column) {
+				t.addressValues = append(t.addressValues, column)
+			}
 		}
 		t.count(row, result)
 	}
 }
 
-// clusterOf finds or adds a row's cluster. A row without a usable name gets a spare, so that its other cells are checked.
-func (s *sites) clusterOf(row sheet.Row) (*krm.Object, outcome) {
-	cell := row.Get("site")
-	name, ok := sheet.Require(cell, parseSiteName)
+func (s *sites) clusterOfRow(t *table, row sheet.Row) (*krm.Object, outcome) {
+	if t.sort == netBoxSiteTable {
+		return s.clusterOfNetBoxSite(row)
+	}
+	cell := row.Get(siteTable.required[0]...)
+	name := strings.ToLower(cell.Text())
+	if !layout.IsName(name) {
+		name = cmp.Or(s.spelled[loose(name)], cell.Text())
+	}
+	return s.clusterOf(cell, name)
+}
+
+// clusterOf finds or adds the cluster that a cell names. Without a usable name it gives a spare, so that the row's other
+// cells are checked.
+func (s *sites) clusterOf(cell sheet.Cell, name string) (*krm.Object, outcome) {
+	row := cell.Row()
+	name, ok := sheet.Require(cell, func(string) (string, error) { return parseSiteName(name) })
 	cluster, result := cmp.Or(s.clusters[name], s.named[name]), known
 	if !ok {
 		return krm.New(nephio.WorkloadCluster.Type(), ""), failed
 	}
 	if cluster == nil {
 		cluster, result = krm.New(nephio.WorkloadCluster.Type(), name), added
-		cluster.Path = s.file
+		cluster.Path = fileOf(name)
 		cluster.Get("spec", "clusterName").Set(krm.Str(name))
 		s.packages[0].Add(cluster)
 		s.clusters[name] = cluster
@@ -151,7 +187,7 @@ func (s *sites) setValue(cluster *krm.Object, key string, cell sheet.Cell) outco
 	o := s.overrides[name]
 	if o == nil {
 		o = krm.New(override.Type(), name)
-		o.Path = valuesFile
+		o.Path = fileOf(cluster.Name())
 		o.Get("spec").Set(krm.Map().With("clusters", krm.Seq(krm.Str(cluster.Name())).Flow()).With("priority", krm.Int(-1)))
 		s.packages[0].Add(o)
 		s.overrides[name] = o

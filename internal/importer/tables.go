@@ -23,7 +23,9 @@ type sort struct {
 
 // NetBox heads the columns of an export with their labels, and those of a bulk import with their fields. Both are read.
 var (
-	siteTable = &sort{name: "sites", required: [][]string{{"site"}}, optional: []string{"master_interface", "cnis"}}
+	siteTable = &sort{name: "sites", required: [][]string{{"site", "site_name", "cluster", "cluster_name"}}, optional: clusterColumns}
+
+	clusterColumns = []string{"master_interface", "cnis"}
 
 	allocationTable = &sort{
 		name: "allocations", required: [][]string{{"site"}, {"network"}, {"kind"}},
@@ -44,8 +46,25 @@ var (
 		optional: strings.Fields("name status site group prefixes description"),
 		ignored:  strings.Fields("q_in_q_role q_in_q_svlan qinq_role qinq_svlan l2vpn" + everyNetBoxTable),
 	}
-	sorts = []*sort{siteTable, allocationTable, prefixTable, addressTable, vlanTable}
+	netBoxSiteTable = &sort{
+		name: "NetBox sites", required: [][]string{{"name"}, {"slug", "facility", "region"}},
+		optional: append(strings.Fields("status group tags"), clusterColumns...),
+		ignored: strings.Fields("description asns asn_count devices time_zone physical_address shipping_address latitude longitude" +
+			strings.Replace(everyNetBoxTable, " tags", "", 1)),
+	}
+	rangeTable = &sort{
+		name: "NetBox IP ranges", required: [][]string{{"start_address"}, {"end_address"}},
+		optional: strings.Fields("vrf description"),
+		ignored:  strings.Fields("size status utilization marked_populated mark_populated marked_utilized mark_utilized" + everyNetBoxTable),
+	}
+	vlanGroupTable = &sort{
+		name: "NetBox VLAN groups", required: [][]string{{"name"}, {"scope", "scope_name", "scope_type"}},
+		ignored: strings.Fields("slug description scope_id vlans vid_ranges total_vlan_ids utilization" + everyNetBoxTable),
+	}
+	sorts = []*sort{siteTable, allocationTable, prefixTable, addressTable, vlanTable, netBoxSiteTable, rangeTable, vlanGroupTable}
 )
+
+func (s *sort) listsSites() bool { return s == siteTable || s == netBoxSiteTable }
 
 const everyNetBoxTable = " id role tenant tenant_group owner owner_group contacts comments tags created last_updated"
 
@@ -57,25 +76,41 @@ type table struct {
 	outcomes map[int]outcome
 	// custom holds the headings that NetBox does not have by itself.
 	custom []sheet.Cell
+	// notes says how columns were read.
+	notes []string
+
+	// These are for a table that lists sites. others has the headings that may name an interface, a pool or a number.
+	others []sheet.Cell
+	// sites has the site of each row, by the row's number.
+	sites map[int]string
+	// addressValues has the columns of values in which there are addresses.
+	addressValues []keyedColumn
 }
 
-func readTable(file krm.File) (*table, error) {
-	read, err := sheet.Read(file, func(headings []string) int {
+func (t *table) firstSite() string {
+	if len(t.Rows) == 0 {
+		return ""
+	}
+	return t.sites[t.Rows[0].Number]
+}
+
+func readTable(file krm.File, rename func(string) string) (*table, error) {
+	parsed, err := sheet.Read(file, rename, func(headings []string) int {
 		_, score := sortOf(headings)
 		return score
 	})
 	if errors.Is(err, sheet.ErrNoHeader) {
-		return nil, fmt.Errorf("%w; head its columns as for sites (site, master_interface, cnis, label.<key>, value.<key>), "+
-			"or as `specialize show --format csv` does, or export prefixes, IP addresses or VLANs from NetBox in English", err)
+		return nil, fmt.Errorf("%w; a table of sites needs the column site, which --column 'HEADING=site' can name. "+
+			"The other tables are that of `specialize show --format csv`, and NetBox's exports in English", err)
 	}
 	if err != nil {
 		return nil, err
 	}
 	var headings []string
-	for _, heading := range read.Header.Cells() {
+	for _, heading := range parsed.Header.Cells() {
 		headings = append(headings, heading.Text())
 	}
-	t := &table{Table: read, outcomes: make(map[int]outcome, len(read.Rows))}
+	t := &table{Table: parsed, outcomes: make(map[int]outcome, len(parsed.Rows)), sites: map[int]string{}}
 	t.sort, _ = sortOf(headings)
 	t.checkHeader()
 	return t, nil
@@ -87,15 +122,16 @@ func sortOf(headings []string) (best *sort, score int) {
 	for i, heading := range headings {
 		keys[i] = sheet.Key(heading)
 	}
+	has := func(key string) bool { return slices.Contains(keys, key) }
 	for _, s := range sorts {
 		points, columns := 0, slices.Concat(s.columns(), s.ignored)
 		for i, key := range keys {
-			if slices.Contains(columns, key) || s == siteTable && isKeyed(headings[i]) {
+			if slices.Contains(columns, key) || s.listsSites() && (isKeyed(headings[i]) || s.lacks(has) == nil && looksWide(headings[i]) && !isKnownColumn(key)) {
 				points++
 			}
 		}
 		// One word that happens to be a heading does not make a header, unless it is all that the table needs.
-		if s.lacks(func(key string) bool { return slices.Contains(keys, key) }) == nil {
+		if s.lacks(has) == nil {
 			points += 2
 		}
 		if points > max(score, 1) {
@@ -103,6 +139,10 @@ func sortOf(headings []string) (best *sort, score int) {
 		}
 	}
 	return best, score
+}
+
+func isKnownColumn(key string) bool {
+	return slices.ContainsFunc(sorts, func(s *sort) bool { return slices.Contains(s.columns(), key) || slices.Contains(s.ignored, key) })
 }
 
 func (s *sort) columns() []string { return append(slices.Concat(s.required...), s.optional...) }
@@ -124,17 +164,17 @@ func (t *table) checkHeader() {
 		key := sheet.Key(heading.Text())
 		meant := slices.IndexFunc(columns, func(column string) bool { return !t.Has(column) && diag.IsLikelyTypo(key, column) })
 		switch {
-		case heading.Text() == "", slices.Contains(t.sort.ignored, key), t.sort == siteTable && isKeyed(heading.Text()):
+		case heading.Text() == "", slices.Contains(t.sort.ignored, key), t.sort.listsSites() && isKeyed(heading.Text()):
 		case seen[key]:
 			heading.Failf("is there twice; keep one")
 		case slices.Contains(columns, key):
 			seen[key] = true
 		case meant >= 0:
 			heading.Failf("is not a column of a table of %s; write %s", t.sort.name, columns[meant])
-		case t.sort == siteTable:
-			heading.Failf("is not a column of a table of sites; write label.%s for a label or value.%[1]s for a value, or delete the column", key)
+		case t.sort == siteTable, t.sort == netBoxSiteTable && looksWide(key):
+			t.others = append(t.others, heading)
 		case t.sort == allocationTable:
-			heading.Failf("is not a column of a table of allocations; use %s, or delete the column", strings.Join(columns, ", "))
+			heading.Failf("is not a column of a table of allocations; use %s, or leave it out with --skip '%s'", strings.Join(columns, ", "), heading.Heading())
 		default:
 			t.custom = append(t.custom, heading)
 		}

@@ -114,6 +114,18 @@ func (ed *Editor) Enter(want *Entry) (Effect, error) {
 	return effect, nil
 }
 
+// CheckFit returns an error if a request would not keep an entry that has been entered for it.
+func (ed *Editor) CheckFit(r *Request, e *Entry) error {
+	s := ed.settlement.siteOf(r.Cluster)
+	if fault := s.wrongPrefix(r, e.Home().Prefix); fault != "" {
+		return fmt.Errorf("%s %s; correct the value, or the labels", e.Key(), fault)
+	}
+	if !s.suits(r, e) {
+		return fmt.Errorf("%s is not in a prefix that %s selects (%s); correct it, or the Network's prefixes", e.Key(), r.Holder, r.Selector)
+	}
+	return nil
+}
+
 // enter returns the plan's entry for a value, which it adds if there is none. A retired value may lie outside its network.
 func (ed *Editor) enter(s *site, want *Entry, retired bool) (have *Entry, effect Effect, err error) {
 	if want.Gateway.IsValid() && !isHost(want.Prefix, want.Gateway) {

@@ -102,7 +102,7 @@ func (s *site) entryFor(r *Request, entries []*Entry) *Entry {
 	// Either the request has changed, and its old entry is retired, or someone has pinned a value that it cannot have.
 	switch current := r.Current.Prefix; {
 	case unfit == nil:
-	case !current.IsValid():
+	case !current.IsValid() && (!s.OfFleet || s.hasHad(unfit)):
 		s.warn(r.From.Errorf("", "no longer selects %s, which is retired; it gets another value", unfit.Key()))
 	case r.key(current) != unfit.Prefix:
 		s.refuse(s.errorf, unfit.field(), "is not in a prefix that %s selects (%s); pin another value", r.From, r.Selector)

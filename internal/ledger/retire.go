@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"net/netip"
+	"slices"
 )
 
 // A value that leaves use is retired, however it leaves. Where its entry is still in the plan, matching does that. Most
@@ -69,6 +70,11 @@ func (s *settlement) gatherFormer() {
 	for _, e := range s.Former {
 		add(e.Cluster, e)
 	}
+}
+
+// hasHad reports whether the site's packages have had an entry's value. If not, a person has just typed it.
+func (s *site) hasHad(e *Entry) bool {
+	return slices.ContainsFunc(s.former, func(f *Entry) bool { return f.Prefix == e.Prefix && f.Range == e.Range })
 }
 
 // retireFormer enters, as retired, whatever part of a former value no entry has.

@@ -58,8 +58,7 @@ func (s *site) checkOwner() {
 // reportOrphan reports an entry that has just lost its holder, while a request that may be that holder gets a new one.
 // That is right if the package has changed. It is a mistyped pin if the names are close and no site has had the value.
 func (s *site) reportOrphan(e *Entry, namesAreClose bool, cause string) {
-	hadIt := func(f *Entry) bool { return f.Prefix == e.Prefix && f.Range == e.Range }
-	if s.OfFleet && namesAreClose && !slices.ContainsFunc(s.former, hadIt) {
+	if s.OfFleet && namesAreClose && !s.hasHad(e) {
 		s.fail(s.errorf(e.field(), "would be retired, since %s; correct the name, or give the entry retired: true", cause))
 	} else {
 		s.warn(s.errorf(e.field(), "is retired, since %s; if that is not meant, undo this run, and correct the name or use --rename=<old>:<new>", cause))

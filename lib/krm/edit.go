@@ -197,7 +197,8 @@ func assignEntries(to, from *yaml.Node, exact bool) {
 		}
 		to.Content = kept
 	}
-	find := keyFinder(to)
+	before := *to // The keys that are appended below need not be searched.
+	find := keyFinder(&before)
 	for entry := range slices.Chunk(from.Content, 2) {
 		if i := find(entry[0].Value); i >= 0 {
 			assign(to.Content[i+1], entry[1], exact)

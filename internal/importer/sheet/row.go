@@ -67,8 +67,19 @@ func (c Cell) Text() string {
 // Row returns the row that the cell is in.
 func (c Cell) Row() Row { return c.row }
 
+// Column returns the cell's column, counted from 0.
+func (c Cell) Column() int { return c.column }
+
+// Heading returns the heading of the cell's column, as it was typed.
+func (c Cell) Heading() string {
+	if c.column < 0 || c.column >= len(c.row.table.typed) {
+		return ""
+	}
+	return c.row.table.typed[c.column]
+}
+
 func (c Cell) String() string {
-	heading := c.row.table.Header.At(c.column).Text()
+	heading := c.Heading()
 	switch {
 	case c.absent != "":
 		heading = c.absent

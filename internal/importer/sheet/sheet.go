@@ -25,10 +25,12 @@ var ErrNoHeader = errors.New("has no header that is known")
 // Table is the rows below a header.
 type Table struct {
 	File string
-	// Header has the headings as they were typed.
+	// Header has the headings, with the new names of those that were given one. That of a column to be left out is empty.
 	Header Row
 	Rows   []Row
 
+	typed   []string
+	rename  func(heading string) string
 	columns map[string]int
 	faults  []fault
 }
@@ -44,20 +46,29 @@ func Key(heading string) string {
 	return strings.Join(words, "_")
 }
 
-// Read reads a file. Its header is the first of the lines that score rates highest, and above zero.
-func Read(file krm.File, score func(headings []string) int) (*Table, error) {
+// Read reads a file. Its header is the first of the lines that score rates highest, and above zero. rename gives the name
+// that a heading is to be read as, or "" to leave its column out.
+func Read(file krm.File, rename func(heading string) string, score func(headings []string) int) (*Table, error) {
 	// These start an Office Open XML or OpenDocument file, and a file of Excel before 2007.
 	if bytes.HasPrefix(file.Data, []byte("PK\x03\x04")) || bytes.HasPrefix(file.Data, []byte("\xd0\xcf\x11\xe0")) {
 		return nil, fmt.Errorf("%s is a spreadsheet or an archive; save the sheet as CSV (UTF-8), and import that", file.Path)
 	}
 	text := krm.Text(file.Data)
-	start, separator, found := findHeader(text, score)
+	start, separator, found := findHeader(text, func(typed []string) int { return score(renamed(typed, rename)) })
 	if !found {
 		return nil, fmt.Errorf("%s %w", file.Path, ErrNoHeader)
 	}
-	t := &Table{File: file.Path, columns: map[string]int{}}
+	t := &Table{File: file.Path, rename: rename, columns: map[string]int{}}
 	t.readRows(newReader(text[start:], separator), bytes.Count(text[:start], []byte("\n")))
 	return t, nil
+}
+
+func renamed(typed []string, rename func(string) string) []string {
+	headings := make([]string, len(typed))
+	for i, heading := range typed {
+		headings[i] = rename(heading)
+	}
+	return headings
 }
 
 func newReader(text []byte, separator rune) *csv.Reader {
@@ -111,7 +122,7 @@ func (t *Table) readRows(reader *csv.Reader, offset int) {
 		switch {
 		case t.Header.table == nil:
 			t.setHeader(row)
-		case strings.Join(cells, "") == "", slices.Equal(cells, t.Header.cells):
+		case strings.Join(cells, "") == "", slices.Equal(cells, t.typed):
 		case t.fits(row):
 			t.Rows = append(t.Rows, row)
 		}
@@ -119,6 +130,7 @@ func (t *Table) readRows(reader *csv.Reader, offset int) {
 }
 
 func (t *Table) setHeader(row Row) {
+	t.typed, row.cells = row.cells, renamed(row.cells, t.rename)
 	t.Header = row
 	for i, heading := range slices.Backward(row.cells) {
 		t.columns[Key(heading)] = i
@@ -128,11 +140,11 @@ func (t *Table) setHeader(row Row) {
 // fits reports whether each cell of a row is text, and stands under a heading.
 func (t *Table) fits(row Row) bool {
 	for i, cell := range row.cells {
-		if cell != "" && t.Header.At(i).Text() == "" {
+		if cell != "" && row.At(i).Heading() == "" {
 			row.At(i).Failf("holds %q, and has no heading; give it one, or put the cell before it in quotes if it holds a separator", cell)
 			return false
 		}
-		if !utf8.ValidString(cell) {
+		if t.Header.At(i).Text() != "" && !utf8.ValidString(cell) {
 			row.At(i).Failf("%q is not UTF-8 text; save the sheet as CSV (UTF-8)", cell)
 			return false
 		}

@@ -24,6 +24,8 @@ type Overview struct {
 type Site struct {
 	Name   string            `json:"name"`
 	Labels map[string]string `json:"labels,omitempty"`
+	// NetBoxName is the site's name in NetBox, where that is another.
+	NetBoxName string `json:"netBoxName,omitempty"`
 	// MasterInterface is the nodes' interface that carries the site's VLANs.
 	MasterInterface string `json:"masterInterface,omitempty"`
 	// State is the worst of its functions', or empty if it has none.

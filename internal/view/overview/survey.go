@@ -14,6 +14,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
@@ -105,6 +106,7 @@ func (s *surveyor) sites() []Site {
 	}
 	describe := func(name string, cluster *krm.Object) {
 		site(name).Labels, site(name).MasterInterface = cluster.Labels(), cluster.Get("spec", "masterInterface").Text()
+		site(name).NetBoxName = cluster.Annotation(layout.NetBoxSiteKey)
 	}
 	states, held := States(), s.heldPeers()
 	for i, f := range s.Functions {

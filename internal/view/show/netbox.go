@@ -40,7 +40,7 @@ func netBoxSite(s overview.Site) string {
 	if !isCluster(s) {
 		return ""
 	}
-	return cell(s.Name)
+	return cell(cmp.Or(s.NetBoxName, s.Name))
 }
 
 // fullHolder gives <site>/<function>/<interface>, or "" for an entry without a holder.
