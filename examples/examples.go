@@ -6,8 +6,11 @@ import (
 	"io/fs"
 )
 
-//go:embed all:fleet all:gpu
+//go:embed all:helm all:fleet all:gpu
 var files embed.FS
+
+// Helm returns the files of the example fleet of Helm charts.
+func Helm() (fs.FS, error) { return fs.Sub(files, "helm") }
 
 // Fleet returns the files of the example fleet.
 func Fleet() (fs.FS, error) { return fs.Sub(files, "fleet") }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"github.com/specialize/specialize/internal/fleet"
+	"github.com/specialize/specialize/internal/fleet/app"
 	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/pipeline"
@@ -19,7 +20,8 @@ func Function(steps []function.Function) function.Function {
 	runner := pipeline.NewRunner(steps)
 	info := function.Info{
 		Name: "fleet", Summary: "Turn blueprints and the facts about each site into the packages that each cluster runs", Doc: doc,
-		SeesBlueprints: true, Generates: true, StoresSettings: true, RunsSteps: true, Resources: []function.Resource{override.Resource(), networks.NumberPoolResource()},
+		SeesBlueprints: true, Generates: true, StoresSettings: true, RunsSteps: true,
+		Resources: []function.Resource{app.Resource(), override.Resource(), networks.NumberPoolResource()},
 	}
 	return function.New(info, func(c *function.Call[fleet.Settings]) error {
 		fleet.Run(c.Context, c.Settings, runner)

@@ -1,7 +1,6 @@
 package nad
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ type answered struct {
 // readAnswers reads the claims of an Interface. master is the cluster's.
 func readAnswers(a nf.Attachment, master string, claims []*krm.Object) *answered {
 	i := &answered{Attachment: a}
-	i.link = cni.Attachment{Plugin: a.CNI, Master: cmp.Or(a.Master, master), MTU: a.MTU, Resource: a.Resource}
+	i.link = a.Link(master)
 	for _, claim := range claims {
 		if nephio.IPClaim.Is(claim) {
 			i.readAddress(claim.Get("status"))
@@ -39,9 +38,6 @@ func readAnswers(a nf.Attachment, master string, claims []*krm.Object) *answered
 	}
 	slices.SortFunc(i.addresses, func(a, b cni.Address) int { return strings.Compare(a.Address, b.Address) })
 	i.addresses = slices.Compact(i.addresses)
-	if a.UsesDevicePlugin() {
-		i.link.Master = ""
-	}
 	if a.CNI == cni.IBSRIOV {
 		i.link.VLAN = 0
 	}

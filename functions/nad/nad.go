@@ -5,6 +5,7 @@ import (
 	"cmp"
 	_ "embed"
 	"errors"
+	"slices"
 
 	"github.com/specialize/specialize/internal/alloc"
 	"github.com/specialize/specialize/internal/kinds/cni"
@@ -88,26 +89,31 @@ func (w *writer) write(routesOf func(network string) networks.Routes, chosen set
 		}
 	}
 	divideRoutes(interfaces, routesOf)
-	w.Fail(sharedRoutes(interfaces))
+	w.Fail(sharedRoutes(slices.DeleteFunc(slices.Clone(interfaces), (*answered).HasOwnNAD)))
 
 	nodeNetwork := nodelinks.IsOn(w.pkg)
+	var written []*answered
 	for _, i := range interfaces {
-		w.Warn(i.warning())
 		if !chosen.NAT {
 			w.Fail(i.checkPools(w.pkg))
 		}
 		w.Fail(i.checkName(w.cluster.Name, nodeNetwork))
+		if i.HasOwnNAD() {
+			continue
+		}
+		w.Warn(i.warning())
+		written = append(written, i)
 		nad := nf.NewDeployable(nephio.NAD, i.NAD().Name(), i.Object)
 		nad.Get("spec", "config").Set(krm.Str(i.link.Config(i.addresses, i.routes)))
 		w.nads.Want = append(w.nads.Want, nad)
 	}
 	w.nads.DeleteConditions(w.conditions, w.live)
-	written, err := w.nads.Sync(w.pkg, "spec.config")
+	nads, err := w.nads.Sync(w.pkg, "spec.config")
 	if err != nil {
 		return err
 	}
-	for n, nad := range written {
-		nad.SetAnnotation(cni.ResourceKey, interfaces[n].link.Resource).SetAnnotation(cni.MasterKey, interfaces[n].hiddenMaster(nodeNetwork))
+	for n, nad := range nads {
+		nad.SetAnnotation(cni.ResourceKey, written[n].link.Resource).SetAnnotation(cni.MasterKey, written[n].hiddenMaster(nodeNetwork))
 	}
 	return nil
 }

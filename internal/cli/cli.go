@@ -80,6 +80,8 @@ ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an 
 // otherCommands returns the subcommands that are not functions.
 func otherCommands(functions []function.Function, streams Streams) []*cobra.Command {
 	return []*cobra.Command{
+		initCommand(streams),
+		addCommand(streams),
 		showCommand(streams),
 		importCommand(functions, streams),
 		diffCommand(functions, streams),

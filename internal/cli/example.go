@@ -18,15 +18,15 @@ func exampleCommand(streams Streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "example DIR",
 		Short: "Write an example fleet to a new or empty folder",
-		Long: `Writes an example fleet. The kind 5g has the blueprints of a 5G core, and the clusters, networks and topology to deploy
-them to. The kind gpu has training and inference on four GPU clusters, with the facts about each.
+		Long: `Writes an example fleet. The kind helm has two Helm charts, and the Apps that give them addresses and peers on five clusters.
+The kind 5g has a 5G core as Nephio's packages and an NFTopology. The kind gpu has training and inference on four GPU clusters, with the facts about each.
 DIR must be new or empty, though it may hold .git. Then run: specialize fleet DIR`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {
 				return errors.New("example takes the one folder to write, as in: specialize example fleet")
 			}
 			if exampleKinds[kind] == nil {
-				return fmt.Errorf("--kind is %q; use 5g or gpu", kind)
+				return fmt.Errorf("--kind is %q; use helm, 5g or gpu", kind)
 			}
 			return nil
 		},
@@ -43,18 +43,21 @@ DIR must be new or empty, though it may hold .git. Then run: specialize fleet DI
 			return nil
 		},
 	}
-	command.Flags().StringVar(&kind, "kind", "5g", "which example to write: 5g or gpu")
+	command.Flags().StringVar(&kind, "kind", "5g", "which example to write: helm, 5g or gpu")
 	return command
 }
 
-var exampleKinds = map[string]func() (fs.FS, error){"5g": examples.Fleet, "gpu": examples.GPU}
+var exampleKinds = map[string]func() (fs.FS, error){"helm": examples.Helm, "5g": examples.Fleet, "gpu": examples.GPU}
 
 func exampleFiles(kind string) ([]tree.Change, error) {
 	fleet, err := exampleKinds[kind]()
 	if err != nil {
 		return nil, err
 	}
-	var changes []tree.Change
+	changes := slices.DeleteFunc(fleetFiles(), func(c tree.Change) bool {
+		_, err := fs.Stat(fleet, c.Path)
+		return err == nil
+	})
 	err = fs.WalkDir(fleet, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

@@ -19,6 +19,7 @@ import (
 // readDemands is the first pass. It learns what each package asks for.
 func (r *run) readDemands() error {
 	r.progress.total = 2 * len(r.units)
+	r.keys = render.NewKeys(r.runner)
 	r.findModels()
 	r.pass(where(r.units, func(u *unit) bool { return u.model == nil }), r.readDemand)
 	r.pass(where(r.units, func(u *unit) bool { return u.model != nil }), r.copyDemand)
@@ -51,9 +52,10 @@ func (r *run) readDemands() error {
 
 // findModels lets the first of the placements with equal inputs do the work for the others.
 func (r *run) findModels() {
-	keys, models := render.NewKeys(r.runner), map[render.Key]*unit{}
+	keys, models := r.keys, map[render.Key]*unit{}
 	for _, u := range r.units {
-		if u.placed == nil {
+		u.model, u.copies = nil, nil
+		if u.placed == nil || slices.ContainsFunc(u.demands, func(d *render.Demand) bool { return !d.IsEmpty() }) {
 			continue
 		}
 		u.isPlain = keys.IsPlain(u.placed) && !r.forPorch() // that output checks each package in this pass
@@ -93,6 +95,9 @@ func (r *run) readDemand(u *unit) (err error) {
 	}
 	results = plan.Claim(func(pkg *krm.Package) {
 		d := render.ReadDemand(pkg, r.labels)
+		if u.placed != nil && u.placed.Requests != nil {
+			u.placed.Requests.Own(d.Requests)
+		}
 		d.Site.Provides += "," + u.provides[pkg.Dir]
 		if d.Site.Cluster == "" && u.placed != nil {
 			d.Site.Cluster, d.Site.Labels = u.placed.Site, r.labels[u.placed.Site]

@@ -46,7 +46,7 @@ type Settings struct {
 
 // ForPlacement returns the settings of the first stage.
 func (s Settings) ForPlacement() place.Settings {
-	return place.Settings{Settings: s.topologySettings, Scope: s.Scope}
+	return place.Settings{Settings: s.topologySettings, Scope: s.Scope, RendersApps: true}
 }
 
 // run is one run of the engine.
@@ -61,6 +61,7 @@ type run struct {
 	// links is as the run leaves them, and oldLinks as it found them.
 	links, oldLinks *topology.Links
 	renderer        *render.Renderer
+	keys            *render.Keys
 	output          output.Output
 	units           []*unit
 	// nodeNetworks become units once the others are rendered.
@@ -79,10 +80,13 @@ type run struct {
 // Run brings a fleet's output up to date with its inputs. It reports to c.
 func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	r := &run{Context: c, Settings: settings, runner: runner}
-	if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
-		r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.complete, r.checkObjects, r.gate, r.write)
-		c.Revise(r.blame)
-	}
+	place.WithBlueprints(c, func() {
+		if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
+			r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.grant, r.giveKinds,
+				r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.complete, r.checkObjects, r.gate, r.write)
+			c.Revise(r.blame)
+		}
+	})
 }
 
 // stages runs each until one fails, and reports whether none did.

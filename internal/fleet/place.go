@@ -40,7 +40,7 @@ func (r *run) place() (err error) {
 	if r.stopped() {
 		return nil
 	}
-	if len(r.fleet.Topologies)+len(nephio.PackageVariantSet.In(root))+len(placements)+len(r.before.Packages)+len(r.before.HandKept) == 0 {
+	if len(r.fleet.Apps)+len(r.fleet.Topologies)+len(nephio.PackageVariantSet.In(root))+len(placements)+len(r.before.Packages)+len(r.before.HandKept) == 0 {
 		return errors.New("there is no NFTopology or PackageVariant here, and no PackageVariantSet; run fleet on the folder that has the topology, or write one with `specialize example DIR`")
 	}
 	if err := alloc.Mark(r.Context, root); err != nil || r.stopped() {
@@ -50,6 +50,7 @@ func (r *run) place() (err error) {
 		return err
 	}
 	r.fleet.Check(r.Context, placements)
+	r.Fail(r.findSiteFiles(placements))
 
 	r.renderer = render.New(r.Context, r.runner, root, placements)
 	r.renderer.Kustomize = r.Settings.Kustomize

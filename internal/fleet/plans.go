@@ -17,6 +17,7 @@ import (
 // plan settles every claim in the fleet, and writes the plans.
 func (r *run) plan() error {
 	r.checkPlansAreThere()
+	r.takeOverPools()
 	own := claims.Read(r.fleet.Root, claims.Kinds{Addresses: true, VLANs: true})
 	r.book.Add(own.Requests)
 	err := r.addFormerValues()

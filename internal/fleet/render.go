@@ -17,6 +17,7 @@ import (
 // render is the second pass, which finishes the units that need no peers and takes from all what others need of them,
 // and the third, which finishes the rest.
 func (r *run) render() error {
+	r.findModels() // again, since the inputs are complete only now
 	var first, later, kept []*unit
 	for _, u := range r.units {
 		u.copies = nil // its copies come after it, and those that need a render of their own now drop out
@@ -85,6 +86,10 @@ func (r *run) finish(u *unit, list *krm.List) error {
 	if results.Failed() {
 		return nil
 	}
+	files, err := r.addSiteFiles(u.placed, list)
+	if err != nil {
+		return err
+	}
 	packages := list.Packages()
 	if !u.needsPeers() {
 		r.takeOffers(u, plan)
@@ -99,7 +104,10 @@ func (r *run) finish(u *unit, list *krm.List) error {
 	}
 
 	u.matched = patch.Matched(packages[0])
-	rendered := output.Rendered{Placement: u.placed, List: list, Top: packages[0], Slice: cut[packages[0].Dir], Matched: u.matched, HasBareClaims: hasBareClaims}
+	rendered := output.Rendered{
+		Placement: u.placed, List: list, Top: packages[0], Slice: cut[packages[0].Dir], Matched: u.matched, HasBareClaims: hasBareClaims,
+		Verbatim: files,
+	}
 	if top != nil {
 		rendered.Attachments = u.surveyed[0].Attachments // the top package was inspected first
 	}
@@ -141,6 +149,7 @@ func (u *unit) inspect(pkg *krm.Package) {
 	if surveyed.Cluster == "" && u.placed != nil {
 		surveyed.Cluster = u.placed.Site
 	}
+	u.checkDeployed(pkg, d, surveyed)
 	u.surveyed = append(u.surveyed, surveyed)
 	d.Requests = claims.Requests{}
 }

@@ -5,6 +5,8 @@ import "github.com/specialize/specialize/lib/krm"
 // The annotations on the Kptfile of a site package that fleet has generated.
 const (
 	ProvidesKey = "specialize.krm/provides"
+	// PeersKey lists, with commas, the <cluster>/<package> of each peer that an App has read.
+	PeersKey = "specialize.krm/peers"
 	// GrantedKey holds the package's slice as JSON, if it has values that no NFDeployment shows.
 	GrantedKey = "specialize.krm/granted"
 )

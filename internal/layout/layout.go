@@ -22,6 +22,10 @@ const (
 	Observed = "observed"
 	// Facts holds a folder for each cluster, with raw files that describe it. They are never deployed.
 	Facts = "facts"
+	// Values holds files of chart values. They are never read as objects.
+	Values = "values"
+	// Files holds, in <cluster>/<package>/, the files that one site deploys as they are.
+	Files = "files"
 )
 
 // The files that a fleet generates directly in a cluster's folder.

@@ -4,21 +4,36 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/kinds/kubeapi"
 	"github.com/specialize/specialize/internal/pipeline/helm"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// ChartSteps returns how many steps render a Helm chart.
-func (p *Plan) ChartSteps() int {
-	return len(slices.DeleteFunc(slices.Concat(p.before, p.after), func(s step) bool { return s.means != byHelm }))
+// BeforeCharts returns a plan that ends before the first step that renders a chart, for a chart whose values are not known
+// yet. The later steps may need its objects, so only those stay that claim by their settings alone.
+func (p *Plan) BeforeCharts() *Plan {
+	short, sawChart := *p, false
+	short.before = slices.DeleteFunc(slices.Clone(p.before), func(s step) bool {
+		sawChart = sawChart || s.means == byHelm
+		return sawChart && p.functions[s.Function].Claims != function.ClaimsBySettings
+	})
+	return &short
 }
 
-// WithoutCharts returns a plan without the steps that render a chart.
-func (p *Plan) WithoutCharts() *Plan {
-	short := *p
-	short.before = slices.DeleteFunc(slices.Clone(p.before), func(s step) bool { return s.means == byHelm })
-	return &short
+// ChartDefinitions returns the kinds that the steps' charts define.
+func (p *Plan) ChartDefinitions() (definitions []kubeapi.Definition) {
+	packages := p.packages()
+	for _, s := range slices.Concat(p.before, p.after) {
+		pkg := packages[s.kptfile]
+		if s.means != byHelm || pkg == nil {
+			continue
+		}
+		if config, err := p.configOf(s, pkg); err == nil {
+			definitions = append(definitions, helm.Step{Driver: p.Host.Driver, Files: p.filesOf(pkg), Package: pkg, Site: p.Charts}.Definitions(config)...)
+		}
+	}
+	return definitions
 }
 
 func (p *Plan) runChart(s step, list *krm.List, config *krm.Object) krm.Results {
@@ -26,6 +41,14 @@ func (p *Plan) runChart(s step, list *krm.List, config *krm.Object) krm.Results 
 	files := p.filesOf(pkg)
 	if s.validator { // whose edits are thrown away
 		pkg = krm.NewList(list.Dir, Clones(list.Items())...).Packages()[0]
+	}
+	isOther := func(other step) bool {
+		return other.means == byHelm && other.Path()+other.kptfile.Path != s.Path()+s.kptfile.Path
+	}
+	if p.Charts.IsForOneRelease() && slices.ContainsFunc(slices.Concat(p.before, p.after), isOther) {
+		var results krm.Results
+		results.Add(krm.Error, helm.ErrManyReleases)
+		return results
 	}
 	installed, results := helm.Step{Driver: p.Host.Driver, Files: files, Package: pkg, Site: p.Charts}.Run(config)
 	p.Installed = append(p.Installed, installed...)

@@ -70,7 +70,7 @@ func (p *Plan) CheckCharts() error {
 	top := p.list.Packages()[0]
 	files := p.filesOf(top)
 	charts := files.Charts()
-	if len(charts) == 0 {
+	if len(charts) == 0 || p.IsChart {
 		return nil
 	}
 	// Which chart a step renders may differ by site, and a command may run Helm itself.
@@ -84,6 +84,9 @@ func (p *Plan) CheckCharts() error {
 
 // Kustomization returns the name of the kustomization at the top of the list, or "".
 func (p *Plan) Kustomization() string {
+	if p.IsChart {
+		return ""
+	}
 	top := p.list.Packages()[0]
 	return kustomize.In(top, p.filesOf(top))
 }

@@ -48,6 +48,8 @@ type Plan struct {
 	Variant diag.Origin
 	// HasAll is true if some pipeline has `all`, or Nephio's steps. HasNephio is true for the second.
 	HasAll, HasNephio bool
+	// IsChart is true if the blueprint is a Helm chart, whose objects the caller adds.
+	IsChart bool
 	// Charts is given to the steps that render a chart, and Installed is what they have rendered so far.
 	Charts    helm.Site
 	Installed []helm.Installed

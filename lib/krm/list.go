@@ -22,6 +22,7 @@ type List struct {
 	// Attachments are files that were handed over unparsed, because the function asked for them.
 	Attachments []File
 
+	whole    *List // what a view is part of
 	items    []*Object
 	added    []*Object // since the list was made, for a view to hand to its parent
 	files    []*file
@@ -79,7 +80,7 @@ func (o *Object) Remove() { o.removed = true }
 
 // View runs do on a list of some of the objects, whose top package is in dir, and takes over what do adds to it.
 func (l *List) View(dir string, items []*Object, do func(view *List)) {
-	view := &List{Dir: dir, Attachments: l.Attachments, items: slices.Clip(items)}
+	view := &List{Dir: dir, Attachments: l.Attachments, whole: l, items: slices.Clip(items)}
 	do(view)
 	compact(view.items)
 	l.Add(view.added...)

@@ -201,7 +201,7 @@ func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMa
 	case entry.IsDir() && name[0] == '.' && name != ".git" && layout.Holds(layout.Plans, file):
 		return w.walkIgnored(file) // so that CheckPlansAreRead sees it
 	case entry.IsDir() && (name[0] == '.' || w.abs(file) == w.options.Skip):
-	case entry.IsDir() && (ignored || file == layout.Observed || file == layout.Facts && w.isFleet()):
+	case entry.IsDir() && (ignored || file == layout.Observed || slices.Contains([]string{layout.Facts, layout.Values, layout.Files}, file) && w.isFleet()):
 		return w.walkIgnored(file)
 	case entry.IsDir():
 		return w.walk(file, ignore)

@@ -39,6 +39,8 @@ type Rendered struct {
 	HasBareClaims bool
 	// Attachments is what the top package's NADs use on the nodes.
 	Attachments []nodelinks.Use
+	// Verbatim holds the files that are deployed byte for byte. Their objects are in List too.
+	Verbatim []krm.File
 	// Matched holds the names of the patches that have matched an object.
 	Matched []string
 }

@@ -119,3 +119,25 @@ func differenceOf(want, got *krm.List) string {
 	}
 	return ""
 }
+
+// checkApp refuses what only fleet itself can put into a package.
+func checkApp(p *place.Placement) error {
+	var reason string
+	switch {
+	case p.Chart != "":
+		reason = "is a Helm chart, and Porch renders only kpt packages"
+	case p.App != nil && len(p.App.Objects) > 0:
+		reason = "has objects, and a PackageVariant cannot carry any"
+	case place.IsLent(p.Blueprint):
+		reason = "has a blueprint without a Kptfile, and Porch clones only kpt packages"
+	case p.App.Asks():
+		reason = "has interfaces or pools, and under Porch only a blueprint's own Interfaces and DataNetworks get addresses"
+	case p.Content.Namespace != "":
+		reason = "has a namespace, and Porch sets none"
+	case len(p.After) > 0:
+		reason = "has after, and Porch keeps no order between packages"
+	default:
+		return nil
+	}
+	return &krm.Problem{Package: p.Dir(), Object: p.From.ID, Detail: reason + "; use output=packages"}
+}

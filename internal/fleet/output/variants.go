@@ -39,6 +39,9 @@ func NewVariants(c *function.Context, target Target, r *render.Renderer) Variant
 
 // Check refuses a blueprint that Porch could not finish from a slice.
 func (out Variants) Check(p *place.Placement, list *krm.List, plan *pipeline.Plan, demands []*render.Demand) error {
+	if err := checkApp(p); err != nil {
+		return err
+	}
 	if out.Renderer.Builds(plan) {
 		return p.Blueprint.Kptfile.Errorf("has a %s, and Porch runs no kustomize; use output=packages, or kustomize=false if the GitOps agent builds it", plan.Kustomization())
 	}

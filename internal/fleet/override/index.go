@@ -22,7 +22,7 @@ func NewIndex(overrides []*Override) *Index {
 		}
 		if label, ok := requiredLabel(o.Selector); ok {
 			ix.byLabel[label] = append(ix.byLabel[label], o)
-		} else if o.Rank != ByName {
+		} else if o.Clusters == nil {
 			ix.others = append(ix.others, o)
 		}
 	}

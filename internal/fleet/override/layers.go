@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/fleet/reference"
 	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/pipeline/patch"
 	"github.com/specialize/specialize/lib/function"
@@ -22,7 +23,8 @@ type Layer struct {
 // Inputs is everything that gives one package on one cluster its values.
 type Inputs struct {
 	Package, Cluster string
-	Labels           map[string]string
+	// Labels and ClusterAnnotations are the cluster's.
+	Labels, ClusterAnnotations map[string]string
 	// Blueprint is the blueprint's own context, and Own the instance's or the variant's.
 	Blueprint, Own Layer
 	Overrides      []*Override
@@ -39,16 +41,25 @@ type Values struct {
 	// overridden has the keys that some Override sets, and written the context keys that the placement must carry.
 	overridden, written map[string]bool
 
-	nested bool // some Override has a map among its values
+	// inside holds the values that Overrides have written within a map, by the key of that map.
+	inside map[string][]*Value
 
 	numbers   map[string]int64 // the content of the values that come from NumberPools
-	resolved  map[*Value]krm.Field
+	resolved  map[*Value]resolution
 	resolving []string
+	sorted    []*Value
+
+	// granted holds what the plans have settled, by the name that references read it under. It is nil until then.
+	granted   map[string]map[string]any
+	isPending bool
+	// reads holds the paths that references have read, by name.
+	reads map[string]map[string]reference.Path
 }
 
 // Merge lays the values over each other, later ones winning. Overrides that tie and disagree are an error.
 func Merge(in Inputs) (*Values, error) {
-	vs := &Values{in: in, byKey: map[string]*Value{}, overridden: map[string]bool{}, written: map[string]bool{}, resolved: map[*Value]krm.Field{}}
+	vs := &Values{in: in, byKey: map[string]*Value{}, inside: map[string][]*Value{}, overridden: map[string]bool{}, written: map[string]bool{}}
+	vs.forget()
 	always := func(string) bool { return true }
 	vs.addLayer(in.Blueprint, always)
 	if in.HandWritten {
@@ -81,16 +92,8 @@ func (vs *Values) checkAgrees(v *Value) error {
 			return v.From.From.Errorf("spec", "and %s both give %s the value %s on the same package, and only one has it in quotes; write them alike", old.From.From, v.Key, v.raw())
 		}
 	}
-	if !vs.nested && len(v.path) == 1 {
-		return nil
-	}
-	var rivals []*Value
-	for _, old := range vs.byKey {
-		if ties(old) && (isBelow(old.path, v.path) || isBelow(v.path, old.path)) {
-			rivals = append(rivals, old)
-		}
-	}
-	if rivals == nil {
+	rivals := slices.DeleteFunc(vs.overlapping(v), func(old *Value) bool { return !ties(old) })
+	if len(rivals) == 0 {
 		return nil
 	}
 	old := slices.MinFunc(rivals, func(a, b *Value) int { return strings.Compare(a.Key, b.Key) })
@@ -117,17 +120,29 @@ func (vs *Values) addLayer(layer Layer, wins func(key string) bool) {
 
 // add puts a value in the place of the one with its key. A map takes the place of a single value, and the reverse.
 func (vs *Values) add(v *Value) {
-	vs.nested = vs.nested || v.From != nil && len(v.path) > 1
-	if v.From != nil && vs.nested {
-		for key, old := range vs.byKey {
-			if old.From != nil && (isBelow(old.path, v.path) || isBelow(v.path, old.path)) {
-				delete(vs.byKey, key)
-			}
+	if v.From != nil {
+		for _, old := range vs.overlapping(v) {
+			delete(vs.byKey, old.Key)
+		}
+		for i := 1; i < len(v.path); i++ {
+			outer := strings.Join(v.path[:i], ".")
+			vs.inside[outer] = append(vs.inside[outer], v)
 		}
 	}
 	vs.byKey[v.Key] = v
 	outer, _ := contextKey(v.Key)
 	vs.written[outer] = true
+}
+
+// overlapping returns the Overrides' values that lie within the given one, or that it lies within.
+func (vs *Values) overlapping(v *Value) []*Value {
+	found := slices.Clone(vs.inside[v.Key])
+	for i := 1; i < len(v.path); i++ {
+		found = append(found, vs.byKey[strings.Join(v.path[:i], ".")])
+	}
+	return slices.DeleteFunc(found, func(old *Value) bool {
+		return old == nil || old.From == nil || vs.byKey[old.Key] != old || !isBelow(old.path, v.path) && !isBelow(v.path, old.path)
+	})
 }
 
 func isBelow(inner, outer []string) bool {
@@ -139,7 +154,19 @@ func (vs *Values) IsOverridden(key string) bool { return vs.overridden[key] }
 
 // All returns the values, sorted by key.
 func (vs *Values) All() []*Value {
-	return slices.SortedFunc(maps.Values(vs.byKey), func(a, b *Value) int { return strings.Compare(a.Key, b.Key) })
+	if vs.sorted == nil {
+		vs.sorted = slices.SortedFunc(maps.Values(vs.byKey), func(a, b *Value) int { return strings.Compare(a.Key, b.Key) })
+	}
+	return vs.sorted
+}
+
+// Setting returns the text of a value, or "" if there is none.
+func (vs *Values) Setting(key string) string {
+	if vs.byKey[key] == nil {
+		return ""
+	}
+	text, _ := vs.Text(vs.byKey[key]) // Context reports any error
+	return text
 }
 
 // Text returns a value as the package context holds it, with its references resolved.
@@ -148,10 +175,13 @@ func (vs *Values) Text(v *Value) (string, error) {
 		return v.text, nil
 	}
 	field, err := vs.resolve(v)
+	if errors.Is(err, ErrPending) {
+		return v.raw(), err
+	}
 	return textOf(field, v.isSetting()), err
 }
 
-// Context returns what the placement adds to its package's context.
+// Context returns what the placement adds to its package's context. Like Patches, it leaves out what waits for Grant.
 func (vs *Values) Context() (map[string]string, error) {
 	if len(vs.written) == 0 {
 		return nil, nil
@@ -164,6 +194,9 @@ func (vs *Values) Context() (map[string]string, error) {
 			continue
 		}
 		text, err := vs.Text(v)
+		if errors.Is(err, ErrPending) {
+			continue
+		}
 		errs = append(errs, err)
 		if name != "" {
 			text = strings.TrimPrefix(context[key]+","+name+"="+text, ",")
@@ -217,13 +250,25 @@ func (vs *Values) Patches() ([]patch.Patch, error) {
 		for i, p := range o.Patches {
 			p.Written = fmt.Sprintf("%s: spec.patches[%d]", o.From, i)
 			p.Optional = p.Optional || o.Packages == nil
-			if err := vs.resolvePatch(&p); err != nil {
-				errs = append(errs, o.From.Errorf(fmt.Sprintf("spec.patches[%d]", i), "%v", err))
+			err := vs.resolvePatch(&p)
+			if errors.Is(err, ErrPending) {
+				continue
+			}
+			if err != nil {
+				errs = append(errs, o.errorInPatch(i, err))
 			}
 			patches = append(patches, p)
 		}
 	}
 	return patches, errors.Join(errs...)
+}
+
+func (o *Override) errorInPatch(i int, err error) error {
+	problem := &krm.Problem{Object: o.From.ID, File: o.From.File, Field: fmt.Sprintf("spec.patches[%d]", i), Detail: err.Error()}
+	if _, ok := errors.AsType[*reference.Error](err); !ok {
+		return problem
+	}
+	return o.errorAt(o.spec.Get("patches").Items()[i].Get("patch"), err)
 }
 
 func (vs *Values) resolvePatch(p *patch.Patch) (err error) {
@@ -245,7 +290,7 @@ func (vs *Values) resolvePatch(p *patch.Patch) (err error) {
 	}
 	resolved := make([]krm.Value, len(documents))
 	for i, document := range documents {
-		if resolved[i], err = vs.inTree(document); err != nil {
+		if resolved[i], err = replaced(document, vs.inScalar, vs.inText); err != nil {
 			return err
 		}
 	}

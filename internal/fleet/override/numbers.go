@@ -71,5 +71,5 @@ func (vs *Values) SetNumber(name string, number int64) {
 		vs.numbers = map[string]int64{}
 	}
 	vs.numbers[name] = number
-	clear(vs.resolved)
+	vs.forget()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/parse"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/pipeline"
+	"github.com/specialize/specialize/internal/pipeline/helm"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -102,7 +103,7 @@ func (v *Value) raw() string {
 
 // isSetting reports whether the key has the form <function>.<key>.
 func (v *Value) isSetting() bool {
-	return strings.Contains(v.path[0], ".") || len(v.path) == 2 && pipeline.IsOwn(v.path[0])
+	return strings.Contains(v.path[0], ".") || len(v.path) == 2 && (pipeline.IsOwn(v.path[0]) || v.Key == helm.APIVersionsKey)
 }
 
 // textOf returns a value as the package context holds it. A setting's list has commas, and any other list is JSON.

@@ -13,6 +13,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/internal/pipeline"
+	"github.com/specialize/specialize/internal/pipeline/helm"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -31,7 +32,7 @@ func (f *Fleet) Check(c *function.Context, placements []*Placement) {
 		}
 		if p.Blueprint == nil {
 			c.Fail(p.From.Errorf("", "needs the blueprint %s for %s, and %s", p.Upstream.Package, p.Package, f.layout.Blueprints.Lacks(p.Upstream.Package)))
-		} else if doubt := f.layout.Blueprints.Doubt(p.Upstream); doubt != "" {
+		} else if doubt := f.layout.Blueprints.Doubt(p.Upstream); doubt != "" && p.App == nil && p.Chart == "" {
 			c.Fail(p.From.Errorf("", "asks for the revision %s of the blueprint %s, %s", p.Upstream.Workspace, p.Upstream.Package, doubt))
 		}
 	}
@@ -41,9 +42,12 @@ func (f *Fleet) Check(c *function.Context, placements []*Placement) {
 // nothing. handKept holds the packages that people maintain.
 func (f *Fleet) CheckTargets(c *function.Context, placements []*Placement, expander *porch.Expander, handKept []*krm.Package) {
 	served := map[string]bool{}
+	for _, p := range f.Disabled {
+		served[p.Cluster] = true
+	}
 	for _, p := range placements {
 		served[p.Cluster] = true
-		if p.Topology != "" {
+		if p.Topology != "" || p.App != nil {
 			continue
 		}
 		injected := expander.Selected(p.Variant, nephio.WorkloadCluster.Type())
@@ -86,7 +90,7 @@ func (f *Fleet) CheckSiteSettings(c *function.Context, runner pipeline.Runner) {
 			key, _, _ = strings.Cut(key, ".")
 		}
 		setting, _ := step.Setting(key)
-		return setting.Site || name == nf.NetworksPrefix
+		return setting.Site || name == nf.NetworksPrefix || name+"."+key == helm.APIVersionsKey
 	}
 	for _, cluster := range f.Clusters {
 		for _, contextKey := range slices.Sorted(maps.Keys(cluster.Settings)) {

@@ -53,7 +53,7 @@ func (f *Fleet) NodeNetworks(c *function.Context) []NodeNetwork {
 
 func (p *Placement) nodeSettings(cluster *topology.Cluster) (settings nodelinks.Settings, err error) {
 	p.Values, err = override.Merge(override.Inputs{
-		Package: p.Package, Cluster: p.Site, Labels: cluster.Labels, Overrides: p.Overrides,
+		Package: p.Package, Cluster: p.Site, Labels: cluster.Labels, ClusterAnnotations: cluster.Annotations, Overrides: p.Overrides,
 		Annotations: override.Layer{Source: cluster.From.String(), Data: cluster.Settings},
 	})
 	errs := []error{err}

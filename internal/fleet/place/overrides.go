@@ -14,20 +14,33 @@ import (
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// applyOverrides gives each placement its revision, values and patches.
-func (f *Fleet) applyOverrides(c *function.Context, placements []*Placement) {
+// applyOverrides gives each placement its revision, values and patches. It returns those that no Override has disabled.
+func (f *Fleet) applyOverrides(c *function.Context, placements []*Placement) []*Placement {
 	index := override.NewIndex(f.Overrides)
 	contexts := map[*krm.Package]override.Layer{}
 	var errs sharedErrors
 	var ofCluster []*override.Override
+	var enabled []*Placement
 	for i, p := range placements {
 		cluster := cmp.Or(f.byName[p.Cluster], &topology.Cluster{Name: p.Cluster, Site: p.Cluster})
 		if i == 0 || placements[i-1].Cluster != p.Cluster {
 			ofCluster = index.For(cluster.Name, cluster.Labels)
 		}
-		p.Overrides = slices.DeleteFunc(slices.Clone(ofCluster), func(o *override.Override) bool { return !o.Covers(p.Package) })
-		errs.add(p, f.chooseRevision(p))
-		p.Blueprint = f.layout.Blueprints.Find(p.Upstream)
+		p.Overrides = slices.DeleteFunc(slices.Clone(ofCluster), func(o *override.Override) bool {
+			return !o.Covers(p.Package) || o.Rank == override.OfApp && p.App == nil
+		})
+		switched, err := override.Choose(p.Overrides, "enabled", func(o *override.Override) string { return optionalText(o.Enabled) })
+		errs.add(p, err)
+		if switched != nil && !*switched.Enabled {
+			f.Disabled = append(f.Disabled, p)
+			_ = f.resolve(p, cluster, override.Layer{}) // only so that its files of chart values count as named
+			continue
+		}
+		enabled = append(enabled, p)
+		if p.App != nil && !f.rendersApps {
+			continue
+		}
+		errs.add(p, f.chooseBlueprint(p))
 		if _, known := contexts[p.Blueprint]; !known {
 			contexts[p.Blueprint] = contextOf(p.Blueprint)
 		}
@@ -36,28 +49,32 @@ func (f *Fleet) applyOverrides(c *function.Context, placements []*Placement) {
 	errs.report(c)
 	f.checkOverrides(c, placements)
 	f.checkPools(c)
+	if f.rendersApps {
+		f.checkChartFiles(c)
+		return enabled
+	}
+	return slices.DeleteFunc(enabled, func(p *Placement) bool { return p.App != nil })
 }
 
-func (f *Fleet) chooseRevision(p *Placement) error {
-	var chosen *override.Override
-	for _, o := range p.Overrides {
-		if o.Revision == "" {
-			continue
-		}
-		if chosen != nil && chosen.Ties(o) && chosen.Revision != o.Revision {
-			return chosen.Conflict(o, "spec", "revision", chosen.Revision, o.Revision)
-		}
-		chosen = o
-	}
+// chooseBlueprint gives a placement its revision, and the blueprint for that.
+func (f *Fleet) chooseBlueprint(p *Placement) error {
+	chosen, err := override.Choose(p.Overrides, "revision", func(o *override.Override) string { return o.Revision })
+	switch {
+	case err != nil:
+	case p.App != nil && chosen == nil:
+		p.Blueprint, err = f.blueprintOfApp(p.App)
 	// The revision that the package has anyway needs no folder of its own. It holds a site back while others move on.
-	if chosen == nil || chosen.Revision == p.Upstream.Workspace {
-		return nil
+	case chosen == nil || chosen.Revision == p.Upstream.Workspace:
+		p.Blueprint = f.layout.Blueprints.Find(p.Upstream)
+	default:
+		p.Upstream.Workspace = chosen.Revision
+		p.Blueprint = f.pinned(p.Upstream.Package, chosen.Revision)
 	}
-	p.Upstream.Workspace = chosen.Revision
-	if blueprints := f.layout.Blueprints; len(blueprints) > 0 && blueprints.Pinned(p.Upstream) == nil {
-		return chosen.From.Errorf("spec.revision", "is %s, and %s", chosen.Revision, blueprints.Lacks(p.Upstream.Package+"@"+chosen.Revision))
+	if p.Blueprint == nil && err == nil && chosen != nil && (p.App != nil || len(f.layout.Blueprints) > 0) {
+		err = chosen.From.Errorf("spec.revision", "is %s, and %s", chosen.Revision, f.layout.Blueprints.Lacks(p.Upstream.Package+"@"+chosen.Revision))
 	}
-	return nil
+	p.Chart, p.hasChartStep = f.chartOf(p.Blueprint), hasChartStep(p.Blueprint)
+	return err
 }
 
 func contextOf(blueprint *krm.Package) override.Layer {
@@ -71,7 +88,8 @@ func contextOf(blueprint *krm.Package) override.Layer {
 
 func (f *Fleet) resolve(p *Placement, cluster *topology.Cluster, blueprint override.Layer) (err error) {
 	p.Values, err = override.Merge(override.Inputs{
-		Package: p.Package, Cluster: p.Site, Labels: cluster.Labels, Overrides: p.Overrides, HandWritten: !p.IsGenerated(),
+		Package: p.Package, Cluster: p.Site, Labels: cluster.Labels, ClusterAnnotations: cluster.Annotations,
+		Overrides: p.Overrides, HandWritten: !p.IsGenerated(),
 		Blueprint:   blueprint,
 		Own:         override.Layer{Source: p.From.String(), Data: p.Written.Context},
 		Annotations: override.Layer{Source: cluster.From.String(), Data: cluster.Settings},
@@ -80,7 +98,17 @@ func (f *Fleet) resolve(p *Placement, cluster *topology.Cluster, blueprint overr
 		return err
 	}
 	f.standInNumbers(p)
-	return p.applyValues()
+	errs := []error{p.applyValues(), p.beginContent()}
+	if !f.rendersApps {
+		if p.Values.IsPending() {
+			errs = append(errs, p.From.Errorf("", "gets a value or a patch that refers to interfaces, pools or peers, which only `specialize fleet` replaces; run that"))
+		}
+		return errors.Join(errs...)
+	}
+	p.ChartLayers, err = f.chartLayersOf(p)
+	errs = append(errs, err)
+	p.Requests, err = f.requestsOf(p)
+	return errors.Join(append(errs, err)...)
 }
 
 func (p *Placement) applyValues() (err error) {
@@ -124,6 +152,15 @@ func (s *sharedErrors) report(c *function.Context) {
 	}
 }
 
+// ReportShared reports the error of each placement, and one that many have only once.
+func ReportShared(c *function.Context, placements []*Placement, errs []error) {
+	var shared sharedErrors
+	for i, p := range placements {
+		shared.add(p, errs[i])
+	}
+	shared.report(c)
+}
+
 // checkOverrides catches the typos in Overrides' clusters and packages.
 func (f *Fleet) checkOverrides(c *function.Context, placements []*Placement) {
 	if len(f.Overrides) == 0 {
@@ -139,8 +176,12 @@ func (f *Fleet) checkOverrides(c *function.Context, placements []*Placement) {
 			used[o] = true
 		}
 	}
+	for _, a := range f.Apps { // one that selects no cluster yet is still a package of the fleet
+		packages[a.Name] = true
+	}
+	f.checkApps(c, packages)
 	for _, o := range f.Overrides {
-		err := errors.Join(checkNames(o, "cluster", o.Clusters, clusters), checkNames(o, "package", o.Packages, packages))
+		err := errors.Join(o.Fault, checkNames(o, "cluster", o.Clusters, clusters), checkNames(o, "package", o.Packages, packages))
 		c.Fail(err)
 		if err == nil && !used[o] {
 			c.Warn(o.From.Errorf("", "selects no cluster that has its packages, so it changes nothing; if that is not meant, check its clusters or labels"))

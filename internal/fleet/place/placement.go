@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/fleet/app"
 	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/kinds/parse"
@@ -17,6 +18,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/internal/pipeline/patch"
+	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -33,6 +35,18 @@ type Placement struct {
 	Overrides []*override.Override
 	Values    *override.Values
 	Patches   []patch.Patch
+
+	// App is nil unless an App has placed the package, and Requests unless that has interfaces or pools.
+	App      *app.App
+	Requests *app.Requests
+	// After names the packages that the site runs first. A site need not have them all.
+	After []string
+	// Chart is the path of the blueprint if that is a Helm chart. ChartLayers is also for a chart that a step renders.
+	Chart       string
+	ChartLayers []*override.ChartLayer
+	Content     Content
+
+	hasChartStep bool
 }
 
 // Label returns <cluster>/<package>, which is how messages and settings name a placement.
@@ -45,27 +59,44 @@ type Settings struct {
 	Scope string
 	// NeedsNoBlueprints is true for a function that renders nothing, and so can do without what a PackageVariantSet needs.
 	NeedsNoBlueprints bool
+	// RendersApps is true for fleet. For any other function, Place leaves the Apps out.
+	RendersApps bool
 }
 
 // Fleet is what a root package says about its clusters and what they run.
 type Fleet struct {
-	Root      *krm.Package
-	Clusters  []*topology.Cluster
+	Root     *krm.Package
+	Clusters []*topology.Cluster
+	Apps     []*app.App
+	// Overrides starts with those that the Apps are.
 	Overrides []*override.Override
+	// Disabled holds the placements that Place has left out for an Override's enabled: false.
+	Disabled []*Placement
 	// Topologies is filled in by FromTopologies.
 	Topologies []*topology.Topology
 
-	pools             map[string]*ledger.Pool
-	layout            topology.Layout
-	byName            map[string]*topology.Cluster
-	needsNoBlueprints bool
+	pools                          map[string]*ledger.Pool
+	layout                         topology.Layout
+	byName                         map[string]*topology.Cluster
+	needsNoBlueprints, rendersApps bool
+	disk                           driver.Folder
+	// noBlueprint is the empty blueprint of an App that has only objects.
+	noBlueprint *krm.Package
+
+	// These remember what has been read.
+	networks   *networks.Set
+	charts     map[*krm.Package]bool
+	versions   map[*krm.Package]string
+	chartFiles map[string]chartFile
 }
 
 // Read reads the clusters and the blueprints. Like the methods of Fleet, it reports errors to c, or as faults of objects.
 func Read(c *function.Context, packages []*krm.Package, settings Settings) *Fleet {
 	f := &Fleet{Root: packages[0], Clusters: topology.Clusters(c, packages[0]), byName: map[string]*topology.Cluster{}}
-	f.needsNoBlueprints = settings.NeedsNoBlueprints
-	f.layout = topology.Layout{Settings: settings.Settings, Scope: settings.Scope, Clusters: f.Clusters, Blueprints: porch.BlueprintsIn(packages), Labels: parse.Labels{}}
+	f.needsNoBlueprints, f.rendersApps, f.disk = settings.NeedsNoBlueprints, settings.RendersApps, c.Host.Driver.Folder
+	f.charts, f.versions, f.chartFiles = map[*krm.Package]bool{}, map[*krm.Package]string{}, map[string]chartFile{}
+	f.noBlueprint = emptyBlueprint()
+	f.layout = topology.Layout{Settings: settings.Settings, Scope: settings.Scope, Clusters: f.Clusters, Blueprints: blueprintsIn(c, packages), Labels: parse.Labels{}}
 	if !c.IsGiven("scope") {
 		f.layout.Scope = topology.EarlierScope(f.Root)
 	}
@@ -73,15 +104,19 @@ func Read(c *function.Context, packages []*krm.Package, settings Settings) *Flee
 		f.byName[cluster.Name] = cluster
 		f.layout.Labels.Add(cluster.Name, cluster.Labels)
 	}
-	f.Overrides, f.pools = override.Read(f.Root), networks.ReadNumberPools(f.Root)
+	f.Apps = app.Read(c.List, f.Root)
+	for _, a := range f.Apps {
+		f.Overrides = append(f.Overrides, a.Override)
+	}
+	f.Overrides, f.pools = append(f.Overrides, override.Read(c.List, f.Root)...), networks.ReadNumberPools(f.Root)
 	for _, o := range f.Overrides {
 		if o.Selector != nil {
 			c.Fail(f.CheckSelector(o.From, o.Selector))
 		}
 	}
 	for _, pkg := range packages[1:] {
-		for _, o := range pkg.Of(override.Type()) {
-			o.Root().Failf("lies in the package %s, and only the top package's Overrides count; move it up there", pkg.Dir)
+		for _, o := range pkg.Of(app.Type(), override.Type()) {
+			o.Root().Failf("lies in the package %s, and only the top package's %ss count; move it up there", pkg.Dir, o.Type().Kind)
 		}
 	}
 	return f
@@ -119,8 +154,8 @@ func (f *Fleet) FromTopologies(c *function.Context) []*porch.Variant {
 	return variants
 }
 
-// Place returns a placement for each of the variants and for each target of the root's PackageVariantSets, sorted by
-// cluster and package. It also links the functions of the topologies. A missing blueprint is left nil.
+// Place returns a placement for each of the variants, each target of the root's PackageVariantSets and each cluster of its
+// Apps, sorted by cluster and package. It also links the functions of the topologies. A missing blueprint is left nil.
 func (f *Fleet) Place(c *function.Context, variants []*porch.Variant) []*Placement {
 	variants = f.withSets(c, variants)
 	if c.List.Err() != nil {
@@ -134,10 +169,11 @@ func (f *Fleet) Place(c *function.Context, variants []*porch.Variant) []*Placeme
 			placements[i].Site = cluster.Site
 		}
 	}
+	placements = append(placements, f.fromApps()...)
 	slices.SortStableFunc(placements, func(a, b *Placement) int {
 		return cmp.Or(strings.Compare(a.Cluster, b.Cluster), strings.Compare(a.Package, b.Package))
 	})
-	f.applyOverrides(c, placements)
+	placements = f.applyOverrides(c, placements)
 	f.link(c, placements)
 	return placements
 }
@@ -189,7 +225,12 @@ func (f *Fleet) link(c *function.Context, placements []*Placement) {
 		}
 		wirings[p.Written] = w
 	}
+	disabled := map[*porch.Variant]bool{}
+	for _, p := range f.Disabled {
+		disabled[p.Written] = true
+	}
 	for _, t := range f.Topologies {
+		t.NFs = slices.DeleteFunc(t.NFs, func(nf *topology.NF) bool { return disabled[nf.Variant] })
 		t.Link(c, wirings)
 	}
 }

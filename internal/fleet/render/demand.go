@@ -7,6 +7,7 @@ import (
 	"github.com/specialize/specialize/internal/alloc/claims"
 	"github.com/specialize/specialize/internal/alloc/peers"
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/fleet/app"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/kinds/topology"
@@ -28,6 +29,10 @@ type Demand struct {
 	// Interfaces is where the steps before `all` have left the package's Interfaces.
 	Interfaces []topology.Interface
 
+	// Attached is how they reach their networks. Grants is set once the plans are settled.
+	Attached []app.GrantedInterface
+	Grants   *app.Grants
+
 	hasDeployment bool
 }
 
@@ -36,7 +41,7 @@ type Demand struct {
 func ReadDemand(pkg *krm.Package, labels map[string]map[string]string) *Demand {
 	d := &Demand{
 		Requests: claims.Read(pkg, claims.Kinds{Addresses: true, VLANs: true}).Requests,
-		Dir:      pkg.Dir, Site: peers.SiteOf(pkg, labels), Networks: networks.Read(pkg),
+		Dir:      pkg.Dir, Site: peers.SiteOf(pkg, labels), Networks: networks.Read(pkg), Attached: app.InterfacesOf(pkg),
 	}
 	d.hasDeployment = slices.ContainsFunc(nephio.NFDeployment.In(pkg), func(o *krm.Object) bool { return !o.IsLocalConfig() })
 	for _, o := range nephio.Interface.In(pkg) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,14 +10,40 @@ import (
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/internal/pipeline"
+	"github.com/specialize/specialize/internal/pipeline/helm"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-// Key stands for everything that goes into rendering a placement. Placements with one key give the same objects.
-type Key struct {
-	blueprint *krm.Package
-	inputs    string
+// Inputs is all that goes into the render of a placement, except for the files of its blueprint, its cluster's objects,
+// its slice and its earlier output. It holds only plain values.
+type Inputs struct {
+	// Blueprint is the path of the blueprint.
+	Blueprint, Package, Provides string
+	Context                      map[string]string
+	RemoveKeys                   []string
+	Patches                      []string
+	Content                      place.Content
+	// Release is set if the blueprint is a chart.
+	Release helm.Release
 }
+
+// InputsOf returns a placement's inputs as they are now. They are complete once the plans are settled.
+func InputsOf(p *place.Placement) Inputs {
+	inputs := Inputs{Blueprint: p.Blueprint.Dir, Package: p.Package, Provides: p.Provides, Context: p.Context, RemoveKeys: p.RemoveKeys, Content: p.Content}
+	for _, applied := range p.Patches {
+		inputs.Patches = append(inputs.Patches, fmt.Sprintf("%q %q %q %q", applied.Name, applied.Stage, applied.Target, applied.Text))
+	}
+	if p.Chart != "" {
+		inputs.Release, inputs.Content.Helm.Values = p.Release(), nil
+	}
+	return inputs
+}
+
+// Key is the digest of some Inputs. Placements with one key give the same objects.
+type Key [sha256.Size]byte
+
+// Key returns the digest of the inputs.
+func (in Inputs) Key() Key { return sha256.Sum256(fmt.Appendf(nil, "%#v", in)) }
 
 // Keys tells which placements have equal inputs. It is not safe for concurrent use.
 type Keys struct {
@@ -39,26 +66,23 @@ func NewKeys(runner pipeline.Runner) *Keys {
 // Of returns the placement's key, or false if its output depends on the cluster that it is for.
 func (k *Keys) Of(p *place.Placement) (Key, bool) {
 	t := k.traitsOf(p.Blueprint)
-	if t.readsSite || p.HasPipeline() || !p.IsGenerated() && (len(p.Overrides) > 0 || t.readsContext && len(p.Injectors) > 0) {
+	if t.readsSite || p.App.Asks() || p.HasPipeline() || !p.IsGenerated() && (len(p.Overrides) > 0 || t.readsContext && len(p.Injectors) > 0) {
 		return Key{}, false
 	}
 	if len(p.Values.Numbers()) > 0 { // they differ by site, and are not known yet
 		return Key{}, false
 	}
-	inputs := fmt.Sprintf("%q %q", p.Package, p.Provides)
-	for _, applied := range p.Patches {
-		inputs += fmt.Sprintf(" %q %q %q %q", applied.Name, applied.Stage, applied.Target, applied.Text)
+	inputs := InputsOf(p)
+	if !t.readsContext {
+		inputs.Context, inputs.RemoveKeys = nil, nil
 	}
-	if t.readsContext {
-		inputs += fmt.Sprintf(" %q %q", p.Context, p.RemoveKeys)
-	}
-	return Key{p.Blueprint, inputs}, true
+	return inputs.Key(), true
 }
 
 // IsPlain reports whether the placement is just manifests, perhaps patched, and so can ask for nothing.
 func (k *Keys) IsPlain(p *place.Placement) bool {
 	t := k.traitsOf(p.Blueprint)
-	return !t.readsSite && !t.readsContext && !p.HasPipeline() && len(p.Blueprint.Children) == 0 && len(p.Values.Numbers()) == 0
+	return !t.readsSite && !t.readsContext && !p.App.Asks() && !p.HasPipeline() && len(p.Blueprint.Children) == 0 && len(p.Values.Numbers()) == 0
 }
 
 func (k *Keys) traitsOf(blueprint *krm.Package) traits {

@@ -77,10 +77,17 @@ func (r *Renderer) Expand(p *place.Placement) *krm.List {
 // by hand. before is its earlier output, or nil.
 func (r *Renderer) Begin(list *krm.List, p *place.Placement, before *state.Package) (*pipeline.Plan, krm.Results) {
 	plan, results := r.plan(list, p)
+	if p != nil {
+		results.Add(krm.Error, r.addRequests(list.Packages()[0], p))
+	}
 	if results.Failed() {
 		return nil, results
 	}
-	return plan, runBefore(plan.ForClaims(), before)
+	short := plan.ForClaims()
+	if p != nil && p.WaitsForGrants() {
+		short = short.BeforeCharts()
+	}
+	return plan, runBefore(short, before)
 }
 
 func (r *Renderer) plan(list *krm.List, p *place.Placement) (*pipeline.Plan, krm.Results) {
@@ -93,7 +100,7 @@ func (r *Renderer) plan(list *krm.List, p *place.Placement) (*pipeline.Plan, krm
 	plan.Host = r.Host
 	plan.HasAll = true // a fleet specializes a package even if its author has left the step out
 	if p != nil {
-		plan.Blueprint = p.Blueprint
+		plan.Blueprint, plan.Charts, plan.IsChart = p.Blueprint, p.Content.Helm, p.Chart != ""
 		results.Add(krm.Error, plan.CheckCharts())
 	}
 	if p != nil && p.HasPipeline() {
@@ -134,8 +141,11 @@ func (r *Renderer) Render(list *krm.List, p *place.Placement, cut map[string]*kr
 		}
 	}
 	plan, results := r.plan(list, p)
+	if p != nil && !results.Failed() {
+		results = r.addContent(list, p, plan)
+	}
 	if !results.Failed() {
-		results = runBefore(plan, before)
+		results = append(results, runBefore(plan, before)...)
 	}
 	if !results.Failed() {
 		results = append(results, plan.Finish()...)
@@ -152,6 +162,7 @@ func (r *Renderer) Render(list *krm.List, p *place.Placement, cut map[string]*kr
 	if r.Builds(plan) {
 		results = append(results, plan.Kustomize(list.Packages()[0])...)
 	}
+	defaultNamespace(list, p)
 	if p.Blueprint != nil {
 		results.Add(krm.Error, r.restoreEncrypted(list, p.Blueprint))
 	}

@@ -3,6 +3,7 @@ package cni
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/internal/kinds/nephio"
@@ -13,6 +14,8 @@ import (
 type Definition struct {
 	Attachment
 	Addresses []Address
+	// Gateways holds the next hops of its routes.
+	Gateways []string
 }
 
 // writtenPlugin is the part of a plugin's configuration that is read. It leaves out the fields that other plugins use
@@ -21,7 +24,11 @@ type writtenPlugin struct {
 	Type                   Plugin
 	Master, Device, Bridge string
 	VLANID, VLAN, MTU      int
-	IPAM                   struct{ Addresses []Address }
+	Args                   args
+	IPAM                   struct {
+		Addresses []Address
+		Routes    []Route
+	}
 }
 
 // Read reads a NetworkAttachmentDefinition, whose configuration is a list of plugins or a single one.
@@ -59,7 +66,16 @@ func Read(nad *krm.Object) (Definition, error) {
 		a.Master, a.VLAN = SplitVLANName(link)
 		a.Master = cmp.Or(master, a.Master)
 	}
-	return Definition{Attachment: a, Addresses: main.IPAM.Addresses}, nil
+	definition := Definition{Attachment: a, Addresses: main.IPAM.Addresses}
+	for _, address := range main.Args.CNI.IPs {
+		if !slices.ContainsFunc(definition.Addresses, func(known Address) bool { return known.Address == address }) {
+			definition.Addresses = append(definition.Addresses, Address{Address: address})
+		}
+	}
+	for _, route := range main.IPAM.Routes {
+		definition.Gateways = append(definition.Gateways, route.Gateway)
+	}
+	return definition, nil
 }
 
 // PluginWithoutResource returns a NetworkAttachmentDefinition's plugin if that needs a resource and is given none, or "".

@@ -11,7 +11,7 @@ import (
 
 // handWritten holds the types that people write by hand. The last three hold stored settings.
 var handWritten = [...]krm.Type{
-	krm.Kptfile(), own("SitePlan"), own("NumberPool"), own("Override"),
+	krm.Kptfile(), own("SitePlan"), own("NumberPool"), own("Override"), function.App(),
 	Interface.Type(), DataNetwork.Type(), Capacity.Type(), Dependency.Type(),
 	WorkloadCluster.Type(), Network.Type(), NetworkConfig.Type(),
 	IPClaim.Type(), VLANClaim.Type(), NFDeployment.Type(),

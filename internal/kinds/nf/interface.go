@@ -1,6 +1,7 @@
 package nf
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/specialize/specialize/internal/kinds/cni"
@@ -89,6 +90,21 @@ func (a Attachment) checkPlugin() {
 func (a Attachment) UsesDevicePlugin() bool {
 	return a.CNI.NeedsResource() || a.CNI == cni.HostDevice && a.Resource != ""
 }
+
+// Link returns how the Interface reaches its network, but for the VLAN. master is the cluster's.
+func (a Attachment) Link(master string) cni.Attachment {
+	link := cni.Attachment{Plugin: a.CNI, Master: cmp.Or(a.Master, master), MTU: a.MTU, Resource: a.Resource}
+	if a.UsesDevicePlugin() {
+		link.Master = ""
+	}
+	return link
+}
+
+// OwnNADKey marks an Interface for which the package brings its own NetworkAttachmentDefinition, as many charts do.
+const OwnNADKey = "specialize.krm/own-nad"
+
+// HasOwnNAD reports whether the Interface needs no NetworkAttachmentDefinition from us.
+func (a Attachment) HasOwnNAD() bool { return a.Annotation(OwnNADKey) == "true" }
 
 // OnPodNetwork reports whether the Interface needs nothing but the cluster's own network.
 func (a Attachment) OnPodNetwork() bool { return a.Network == nephio.DefaultNetwork }

@@ -21,6 +21,8 @@ const (
 	TopologyKey = "specialize.krm/topology"
 	// SetKey marks a variant that was generated from a PackageVariantSet, with its name.
 	SetKey = "specialize.krm/variant-set"
+	// AppKey marks a variant that was generated from an App, with its name.
+	AppKey = "specialize.krm/app"
 	// ExpandedKey marks the Kptfile of a package that was expanded from a variant, with the variant's name.
 	ExpandedKey = "specialize.krm/variant"
 
@@ -30,10 +32,10 @@ const (
 // Variant is a PackageVariant.
 type Variant struct {
 	Name, Namespace string
-	// Topology or Set names what the variant was generated from. Both are empty if someone wrote it by hand.
-	Topology, Set string
-	From          diag.Origin
-	Upstream      Upstream
+	// Topology, Set or App names what the variant was generated from. All are empty if someone wrote it by hand.
+	Topology, Set, App string
+	From               diag.Origin
+	Upstream           Upstream
 	// Cluster and Package are the downstream repository and package.
 	Cluster, Package   string
 	Provides, Approval string
@@ -72,11 +74,11 @@ func VariantName(set, repo, pkg string) string {
 
 // IsGenerated reports whether an object is a PackageVariant that was generated, and not written by hand.
 func IsGenerated(o *krm.Object) bool {
-	return nephio.PackageVariant.Is(o) && o.Annotation(TopologyKey)+o.Annotation(SetKey) != ""
+	return nephio.PackageVariant.Is(o) && o.Annotation(TopologyKey)+o.Annotation(SetKey)+o.Annotation(AppKey) != ""
 }
 
 // IsGenerated reports whether the variant was generated, and not written by hand.
-func (v *Variant) IsGenerated() bool { return v.Topology != "" || v.Set != "" }
+func (v *Variant) IsGenerated() bool { return v.Topology+v.Set+v.App != "" }
 
 // HasPipeline reports whether the variant puts steps in front of its package's own.
 func (v *Variant) HasPipeline() bool { return v.pipeline.Exists() }
@@ -111,7 +113,7 @@ func ReadVariant(o *krm.Object) *Variant {
 	spec := o.Get("spec")
 	up, down := spec.Get("upstream"), spec.Get("downstream")
 	v := &Variant{
-		Name: o.Name(), Namespace: o.Namespace(), Topology: o.Annotation(TopologyKey), Set: o.Annotation(SetKey),
+		Name: o.Name(), Namespace: o.Namespace(), Topology: o.Annotation(TopologyKey), Set: o.Annotation(SetKey), App: o.Annotation(AppKey),
 		From: diag.OriginOf(o), Provides: o.Annotation(layout.ProvidesKey),
 		Upstream: ReadUpstream(up),
 		Cluster:  down.Get("repo").Text(), Package: down.Get("package").Text(),
@@ -166,7 +168,7 @@ func (v *Variant) CheckContext(field krm.Field) {
 // Object returns a generated variant as a PackageVariant, with its Path within the root.
 func (v *Variant) Object() *krm.Object {
 	o := krm.New(nephio.PackageVariant.Type(), v.Name).SetNamespace(v.Namespace).
-		SetAnnotation(layout.ProvidesKey, v.Provides).SetAnnotation(TopologyKey, v.Topology).SetAnnotation(SetKey, v.Set)
+		SetAnnotation(layout.ProvidesKey, v.Provides).SetAnnotation(TopologyKey, v.Topology).SetAnnotation(SetKey, v.Set).SetAnnotation(AppKey, v.App)
 	o.Path = v.File()
 	o.Get("spec").Set(krm.Map().
 		With("upstream", krm.Map().With("repo", krm.Str(v.Upstream.Repo)).With("package", krm.Str(v.Upstream.Package)).

@@ -40,10 +40,11 @@ type Cluster struct {
 	// Name is its metadata.name, which Porch fans out by, and Site its spec.clusterName, which packages go by.
 	Name, Site, Namespace string
 	// Master is its spec.masterInterface.
-	Master   string
-	Labels   map[string]string
-	Settings map[string]string
-	From     diag.Origin
+	Master              string
+	CNIs                []string
+	Labels, Annotations map[string]string
+	Settings            map[string]string
+	From                diag.Origin
 }
 
 // Clusters reads the WorkloadClusters of a fleet's root, sorted by name.
@@ -55,7 +56,8 @@ func Clusters(c *function.Context, root *krm.Package) []*Cluster {
 		workloadcluster.Check(o)
 		cluster := &Cluster{
 			Name: o.Name(), Site: cmp.Or(workloadcluster.Name(o), o.Name()), Namespace: o.Namespace(), Labels: o.Labels(), From: diag.OriginOf(o),
-			Settings: porch.SiteSettings(o), Master: o.Get("spec", "masterInterface").Text(),
+			Settings: porch.SiteSettings(o), Master: o.Get("spec", "masterInterface").Text(), CNIs: o.Get("spec", "cnis").Strings(),
+			Annotations: o.Get("metadata", "annotations").StringMap(),
 		}
 		switch {
 		case !layout.IsName(cluster.Name):

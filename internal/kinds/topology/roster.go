@@ -130,7 +130,7 @@ func (r *Roster) addTracker(tracker *krm.Object) {
 
 func (r *Roster) addPackage(pkg *krm.Package, nfs []*krm.Object) {
 	isFleet := pkg.Parent == nil && (len(pkg.Children) > 0 && len(nfs) == 0 ||
-		len(pkg.Of(nephio.NFTopology.Type(), nephio.NFTopoTracker.Type(), nephio.PackageVariant.Type())) > 0)
+		len(pkg.Of(nephio.NFTopology.Type(), nephio.NFTopoTracker.Type(), nephio.PackageVariant.Type(), function.App())) > 0)
 	if isFleet {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -17,8 +18,10 @@ import (
 	"helm.sh/helm/v4/pkg/ignore"
 
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/kinds/kubeapi"
 	"github.com/specialize/specialize/internal/pipeline/source"
 	"github.com/specialize/specialize/lib/driver"
+	"github.com/specialize/specialize/lib/krm"
 )
 
 // Chart is a loaded chart with its subcharts. Many goroutines may use it.
@@ -37,12 +40,30 @@ func Load(memory *driver.Memory, files source.Package, at string) (*Chart, error
 	type key struct{ path string }
 	c := &Chart{Path: path.Join(files.Dir, at)}
 	return driver.Remember(memory, key{c.Path}, func() func() (*Chart, error) {
-		return sync.OnceValues(func() (*Chart, error) { return c, c.load(files, at) })
+		return sync.OnceValues(func() (*Chart, error) { return c, c.load(readFiles(files, at)) })
 	})()
 }
 
-func (c *Chart) load(files source.Package, at string) error {
-	content, err := readFiles(files, at)
+// Identify returns the name and the version of a chart that is not in a fleet yet, or why it cannot be used. Messages call it by path.
+func Identify(path string, files []krm.File, isArchive bool) (name, version string, err error) {
+	c := &Chart{Path: path}
+	if isArchive {
+		err = c.load(readArchive(files[0].Data))
+	} else {
+		content := map[string][]byte{}
+		for _, file := range files {
+			content[file.Path] = file.Data
+		}
+		err = c.load(readFolder(slices.Sorted(maps.Keys(content)), func(name string) ([]byte, error) { return content[name], nil }))
+	}
+	if err != nil {
+		return "", "", err
+	}
+	return c.loaded.Name(), c.loaded.Metadata.Version, nil
+}
+
+// load takes what has come of reading the chart's files.
+func (c *Chart) load(content []*archive.BufferedFile, err error) error {
 	if err != nil {
 		return fmt.Errorf("the chart %s cannot be read: %w", c.Path, err)
 	}
@@ -61,8 +82,17 @@ func (c *Chart) load(files source.Package, at string) error {
 	return c.checkDependencies()
 }
 
-// MayDefineKinds reports whether the chart can have a CustomResourceDefinition among its objects.
-func (c *Chart) MayDefineKinds() bool { return c.mayDefine }
+// Definitions returns the kinds that a release adds to its cluster. What is wrong with it is left for Render to report.
+func (c *Chart) Definitions(d driver.Driver, r Release) []kubeapi.Definition {
+	if !c.mayDefine {
+		return nil
+	}
+	manifest, err := c.Render(d, r)
+	if err != nil {
+		return nil
+	}
+	return manifest.Definitions()
+}
 
 // prepare makes the templates stoppable, and sorts the subcharts, which Helm loads in the order of a Go map.
 func prepare(c *chart.Chart) {
@@ -93,44 +123,47 @@ func (c *Chart) checkDependencies() error {
 
 // readFiles returns a chart's files, with those of its archived subcharts unpacked.
 func readFiles(files source.Package, at string) ([]*archive.BufferedFile, error) {
-	u := unpacker{left: maxChart}
 	if files.Has(at) {
 		data, err := files.Read(at)
-		if err == nil {
-			err = u.unpack("", data)
+		if err != nil {
+			return nil, err
 		}
-		return u.files, err
+		return readArchive(data)
 	}
-	rules, err := ignoreRules(files, at)
+	names := files.Files(at)
+	for i, file := range names {
+		names[i] = strings.TrimPrefix(file, path.Clean(at)+"/")
+	}
+	return readFolder(names, func(name string) ([]byte, error) { return files.Read(path.Join(at, name)) })
+}
+
+func readArchive(data []byte) ([]*archive.BufferedFile, error) {
+	u := unpacker{left: maxChart}
+	err := u.unpack("", data)
+	return u.files, err
+}
+
+func readFolder(names []string, read func(name string) ([]byte, error)) ([]*archive.BufferedFile, error) {
+	patterns, _ := read(ignore.HelmIgnore) // a chart can do without one
+	rules, err := ignore.Parse(bytes.NewReader(patterns))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
 	}
-	for _, file := range files.Files(at) {
-		name := strings.TrimPrefix(file, path.Clean(at)+"/")
+	rules.AddDefaults()
+	u := unpacker{left: maxChart}
+	for _, name := range names {
 		if isIgnored(rules, name, false) {
 			continue
 		}
-		data, err := files.Read(file)
+		data, err := read(name)
 		if err == nil {
-			err = u.add(name, bytes.TrimPrefix(data, byteOrderMark))
+			err = u.add(name, bytes.TrimPrefix(data, []byte("\uFEFF"))) // Helm takes off a byte order mark, and nothing else
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	return u.files, nil
-}
-
-var byteOrderMark = []byte("\uFEFF")
-
-func ignoreRules(files source.Package, at string) (*ignore.Rules, error) {
-	data, _ := files.Read(path.Join(at, ignore.HelmIgnore)) // most charts can do without one
-	rules, err := ignore.Parse(bytes.NewReader(data))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
-	}
-	rules.AddDefaults()
-	return rules, nil
 }
 
 // isIgnored reports whether .helmignore lists a path, or a folder above it.

@@ -16,11 +16,6 @@ import (
 // folderOf returns where a release's objects go. The release owns all that is there.
 func folderOf(release string) string { return path.Join("rendered", krm.FileName(release)) }
 
-// IsRendered reports whether an object of a package has come from a chart.
-func IsRendered(pkg *krm.Package, o *krm.Object) bool {
-	return layout.Holds(path.Join(pkg.Dir, "rendered"), o.Path)
-}
-
 func removeEarlier(pkg *krm.Package, release string) {
 	for _, o := range pkg.Items() {
 		if layout.Holds(path.Join(pkg.Dir, folderOf(release)), o.Path) {

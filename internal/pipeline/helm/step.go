@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"path"
 	"slices"
@@ -34,8 +35,8 @@ type Site struct {
 	Values Values
 	// Release and Namespace, unless they are empty, take the place of the config's.
 	Release, Namespace string
-	// WithCRDs is nil unless the fleet says whether the chart's folder crds/ is deployed.
-	WithCRDs *bool
+	// WithCRDs says whether the chart's folder crds/ is deployed. It counts only if SetsCRDs is true.
+	SetsCRDs, WithCRDs bool
 	// APIVersions is what the packages that come before this one define.
 	APIVersions []string
 	// Definitions holds the site's custom kinds that have no namespace.
@@ -49,18 +50,16 @@ var ErrManyReleases = errors.New("the package has several Helm releases, so helm
 // IsForOneRelease reports whether the site has something that makes sense for only one release.
 func (s Site) IsForOneRelease() bool { return s.Values != nil || s.Release != "" }
 
-// ReleaseOn returns a release with what the fleet and a package's site settings say about it.
-func (s Site) ReleaseOn(pkg *krm.Package, r Release) Release {
-	setting := func(key string) string {
-		name, key, _ := strings.Cut(key, ".")
-		return strings.TrimSpace(function.SiteSettingsOf(pkg, name)[key].Text())
-	}
+// Apply returns a release with what the fleet says about it. setting returns a site setting.
+func (s Site) Apply(r Release, setting func(key string) string) Release {
 	given := strings.FieldsFunc(setting(APIVersionsKey), func(r rune) bool { return r == ',' || r == ' ' })
 	r.Name, r.Namespace = cmp.Or(s.Release, r.Name), cmp.Or(s.Namespace, r.Namespace)
 	r.Values = loader.MergeMaps(r.Values, s.Values)
-	r.KubeVersion = cmp.Or(setting(VersionKey), r.KubeVersion)
+	r.KubeVersion = cmp.Or(strings.TrimSpace(setting(VersionKey)), r.KubeVersion)
 	r.APIVersions = slices.Concat(r.APIVersions, s.APIVersions, given)
-	r.WithCRDs = *cmp.Or(s.WithCRDs, &r.WithCRDs)
+	if s.SetsCRDs {
+		r.WithCRDs = s.WithCRDs
+	}
 	return r
 }
 
@@ -118,34 +117,55 @@ func (s Step) Run(config *krm.Object) (installed []Installed, results krm.Result
 func (s Step) nameOf(r configured) string { return cmp.Or(s.Site.Release, r.name, r.chart.Text()) }
 
 func (s Step) render(r configured, results *krm.Results) (Installed, error) {
-	at, err := r.locate(s.Files)
+	chart, release, err := s.open(r, results)
 	if err != nil {
 		return Installed{}, err
 	}
-	results.Add(krm.Warning, r.checkVersion(s.Files, at))
-	chart, err := Load(s.Driver.Memory, s.Files, at)
-	if err != nil {
-		return Installed{}, err
-	}
-	release := Release{
-		Name: cmp.Or(r.name, "release-name"), Namespace: r.namespace, KubeVersion: r.kubeVersion, APIVersions: r.apiVersions,
-		WithCRDs: r.withCRDs, WithTests: r.withTests,
-	}
-	if r.name == "" && r.nameTemplate.Text() != "" {
-		if release.Name, err = releaseName(s.Driver, r.nameTemplate); err != nil {
-			return Installed{}, err
-		}
-	}
-	if release.Values, err = s.valuesOf(r, chart); err != nil {
-		return Installed{}, err
-	}
-	release = s.Site.ReleaseOn(s.Package, release)
 	manifest, err := chart.Render(s.Driver, release)
 	if err != nil {
 		return Installed{}, err
 	}
 	objects, err := manifest.Place(release.Namespace, slices.Concat(s.Site.Definitions, kubeapi.Definitions(s.Package.Items())))
 	return Installed{cmp.Or(release.Namespace, "default"), objects}, err
+}
+
+// Definitions returns the kinds that the step's charts define. What is wrong with them is left for Run to report.
+func (s Step) Definitions(config *krm.Object) (definitions []kubeapi.Definition) {
+	releases, _ := readConfig(config)
+	for _, r := range releases {
+		if chart, release, err := s.open(r, &krm.Results{}); err == nil {
+			definitions = append(definitions, chart.Definitions(s.Driver, release)...)
+		}
+	}
+	return definitions
+}
+
+// open returns the chart and the release that a config names.
+func (s Step) open(r configured, results *krm.Results) (chart *Chart, release Release, err error) {
+	at, err := r.locate(s.Files)
+	if err != nil {
+		return nil, release, err
+	}
+	results.Add(krm.Warning, r.checkVersion(s.Files, at))
+	if chart, err = Load(s.Driver.Memory, s.Files, at); err != nil {
+		return nil, release, err
+	}
+	release = Release{
+		Name: cmp.Or(r.name, "release-name"), Namespace: r.namespace, KubeVersion: r.kubeVersion, APIVersions: r.apiVersions,
+		WithCRDs: r.withCRDs, WithTests: r.withTests,
+	}
+	if r.name == "" && r.nameTemplate.Text() != "" {
+		if release.Name, err = releaseName(s.Driver, r.nameTemplate); err != nil {
+			return nil, release, err
+		}
+	}
+	release.Values, err = s.valuesOf(r, chart)
+	return chart, s.Site.Apply(release, s.setting), err
+}
+
+func (s Step) setting(key string) string {
+	name, key, _ := strings.Cut(key, ".")
+	return function.SiteSettingsOf(s.Package, name)[key].Text()
 }
 
 // checkNoReferences refuses inline values that name one of the package's Interfaces, since they would be deployed as they are.
@@ -170,7 +190,7 @@ func (s Step) checkNoReferences(inline krm.Field) error {
 func (s Step) valuesOf(r configured, chart *Chart) (Values, error) {
 	var inline Values
 	if r.values.Exists() {
-		inline, _ = ReadValues(r.values.JSON()) // it is a map
+		_ = json.Unmarshal(r.values.JSON(), &inline) // it is a map
 	}
 	var files []Values
 	for _, field := range r.valuesFiles {

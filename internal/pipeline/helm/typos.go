@@ -110,6 +110,15 @@ func addProperties(tree keyTree, schema any) {
 	}
 }
 
+// Knows reports whether the chart has a value at a path.
+func (c *Chart) Knows(path []string) bool {
+	tree := c.keys().placed
+	for _, key := range path {
+		tree = tree[key]
+	}
+	return tree != nil
+}
+
 // typo is a key that the chart does not know, and the one that was probably meant.
 type typo struct {
 	path  []string

@@ -60,7 +60,7 @@ func (a *application) apply(p Patch) error {
 			if secret.IsEncrypted(o) && slices.Contains(a.objects, o) && !o.SameAs(a.originals[o]) {
 				return o.Errorf("is encrypted, and SOPS would refuse it after the patch of %s; narrow the patch's target, or change it with sops", p.Place())
 			}
-			quoteTexts(o)
+			QuoteTexts(o)
 		}
 	}
 	if matched {

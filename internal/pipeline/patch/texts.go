@@ -15,9 +15,9 @@ var textPlaces = [...][]string{
 	{"initContainers", "env", "value"}, {"initContainers", "args"}, {"initContainers", "command"},
 }
 
-// quoteTexts turns the numbers and booleans into text where Kubernetes takes only text. A reference has the type of its
+// QuoteTexts turns the numbers and booleans into text where Kubernetes takes only text. A reference has the type of its
 // value, so a log level of 3 would otherwise make an object that no server takes.
-func quoteTexts(o *krm.Object) {
+func QuoteTexts(o *krm.Object) {
 	kind := o.Type()
 	var visit func(field krm.Field, at []string)
 	visit = func(field krm.Field, at []string) {

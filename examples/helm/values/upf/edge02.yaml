@@ -1,0 +1,3 @@
+# This site carries a stadium.
+resources:
+  requests: {cpu: "4"}
