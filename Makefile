@@ -81,9 +81,10 @@ golden:
 	go test ./functions -run TestGolden -update
 
 # ONLY picks suites by a regular expression. NEPHIO is a folder of Nephio's prebuilt functions, to measure beside ours.
-bench: build $(TOOLS)/kustomize-5.8.1
-	go build -o bin/ ./tools/bench ./tools/bench/floor
-	bin/bench -kustomize $(TOOLS)/kustomize-5.8.1/bin/kustomize -only '$(ONLY)' -nephio '$(NEPHIO)'
+bench: build $(TOOLS)/kustomize-5.8.1 $(TOOLS)/helm-4.2.0 $(TOOLS)/helmfile-1.5.2
+	go build -o bin/ ./tools/bench ./tools/bench/floor ./tools/bench/engine
+	bin/bench -kustomize $(TOOLS)/kustomize-5.8.1/bin/kustomize -helm $(TOOLS)/helm-4.2.0/bin/helm -helmfile $(TOOLS)/helmfile-1.5.2/bin/helmfile \
+		-only '$(ONLY)' -nephio '$(NEPHIO)'
 
 lint: $(GOLANGCI_LINT)
 	go vet ./... ./e2e/... ./tools/release/...
@@ -107,6 +108,9 @@ $(TOOLS)/kubernetes-%:
 
 $(TOOLS)/helm-%:
 	$(call conda,kubernetes-helm=$*)
+
+$(TOOLS)/helmfile-%:
+	$(call conda,helmfile=$*)
 
 $(TOOLS)/kustomize-%:
 	$(call conda,kustomize=$*)

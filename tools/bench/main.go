@@ -27,6 +27,7 @@ func suites() []suite {
 		{"ledger", benchLedger},
 		{"import", benchImport},
 		{"whole-sites", benchWholeSites},
+		{"charts", benchCharts},
 		{"diff", benchDiff},
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},
@@ -38,10 +39,12 @@ func suites() []suite {
 
 func main() {
 	b := &bench{}
-	flag.StringVar(&b.bin, "bin", "bin", "the folder that holds specialize and floor")
+	flag.StringVar(&b.bin, "bin", "bin", "the folder that holds specialize, floor and engine")
 	flag.StringVar(&b.nephio, "nephio", "", "a folder of Nephio's prebuilt functions: interface-fn, dnn-fn, ipam-fn, vlan-fn, nad-fn, nfdeploy-fn")
 	flag.StringVar(&b.kpt, "kpt", "kpt", "the kpt to measure beside render")
 	flag.StringVar(&b.kustomize, "kustomize", "kustomize", "the kustomize to measure beside whole sites")
+	flag.StringVar(&b.helmfile, "helmfile", "helmfile", "the helmfile to measure beside a fleet of charts")
+	flag.StringVar(&b.helm, "helm", "helm", "the helm that helmfile runs")
 	flag.StringVar(&b.corpus, "corpus", "../shared/corpus", "the folder of real files")
 	flag.StringVar(&b.keep, "keep", "", "a folder to leave the generated inputs in, for profiling")
 	only := flag.String("only", "", "run the suites whose name matches this regular expression")

@@ -17,8 +17,8 @@ const rowFormat = "%-58s %10s %10s %8s  %s\n"
 
 // bench is where a suite works. Its files are named relative to dir.
 type bench struct {
-	bin, nephio, kpt, kustomize, corpus, keep string
-	dir                                       string
+	bin, nephio, kpt, kustomize, helm, helmfile, corpus, keep string
+	dir                                                       string
 }
 
 // cost is what a process took.
@@ -27,12 +27,19 @@ type cost struct {
 	peakMB    int64
 }
 
+// times returns the cost of doing the same work again and again.
+func (c cost) times(n int) cost {
+	return cost{c.wall * time.Duration(n), c.cpu * time.Duration(n), c.peakMB}
+}
+
 // job is one process.
 type job struct {
 	program       string // specialize, unless set
 	args          []string
 	stdin, stdout string // files; optional
 	prepare       func() error
+	// isCached is true if it gets the cache of the jobs before it. Any other starts with an empty one.
+	isCached bool
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
@@ -83,6 +90,11 @@ func (b *bench) once(j job) (cost, error) {
 			return cost{}, err
 		}
 	}
+	if !j.isCached {
+		if err := os.RemoveAll(b.path("cache")); err != nil {
+			return cost{}, err
+		}
+	}
 	program := cmp.Or(j.program, filepath.Join(b.bin, "specialize"))
 	return b.helper(slices.Concat([]string{"measure", cmp.Or(j.stdin, os.DevNull), cmp.Or(j.stdout, os.DevNull), program}, j.args)...)
 }
@@ -102,6 +114,7 @@ func (b *bench) helper(args ...string) (c cost, err error) {
 	var stderr bytes.Buffer
 	command := exec.Command(filepath.Join(b.bin, "floor"), args...)
 	command.Dir, command.Stderr = b.dir, &stderr
+	command.Env = append(command.Environ(), "SPECIALIZE_CACHE="+b.path("cache"))
 	out, err := command.Output()
 	if err != nil {
 		return c, fmt.Errorf("%s: %w\n%.2000s", strings.Join(args, " "), err, &stderr)

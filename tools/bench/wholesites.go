@@ -74,7 +74,10 @@ func benchWholeSites(b *bench) error {
 	row("fleet, 1,000 whole sites", first, fmt.Sprintf("the add-ons cost %.1fx the wall of cp -r, and %.0fx less CPU than kustomize (the run: %.0fx); target: 2x, 40x, 512 MiB",
 		(first.wall-without.wall).Seconds()/copied.wall.Seconds(), sites*peer.cpu.Seconds()/(first.cpu-without.cpu).Seconds(), sites*peer.cpu.Seconds()/first.cpu.Seconds()))
 
-	whole.prepare = nil
+	if _, err := b.once(whole.job); err != nil { // which fills the cache
+		return err
+	}
+	whole.prepare, whole.isCached = nil, true
 	again, err := b.measure(runs, whole.job)
 	if err != nil {
 		return err

@@ -60,7 +60,6 @@ func (a *application) apply(p Patch) error {
 			if secret.IsEncrypted(o) && slices.Contains(a.objects, o) && !o.SameAs(a.originals[o]) {
 				return o.Errorf("is encrypted, and SOPS would refuse it after the patch of %s; narrow the patch's target, or change it with sops", p.Place())
 			}
-			QuoteTexts(o)
 		}
 	}
 	if matched {
@@ -102,6 +101,8 @@ func (a *application) applyTo(o *krm.Object, document krm.Field) error {
 	if a.originals[o] == nil {
 		a.originals[o] = o.Clone()
 	}
+	defer setAside(o, document)()
+	defer QuoteTexts(o)
 	if document.IsList() {
 		return applyOperations(o, document)
 	}
@@ -113,6 +114,12 @@ func (a *application) applyTo(o *krm.Object, document krm.Field) error {
 	}
 	return err
 }
+
+// maxCopied is the most bytes that the copy operations of one patch may add. Each can double its object.
+const maxCopied = 4 << 20
+
+// The library has the limit only as a variable, which also holds for the patches of a kustomization.
+func init() { jsonpatch.AccumulatedCopySizeLimit = maxCopied }
 
 func applyOperations(o *krm.Object, document krm.Field) error {
 	operations, err := jsonpatch.DecodePatch(document.JSON())
@@ -127,12 +134,17 @@ func applyOperations(o *krm.Object, document krm.Field) error {
 		annotations.Set(krm.Map())
 	}
 	patched, err := operations.Apply(o.Root().JSON())
-	if err != nil {
+	if _, ok := errors.AsType[*jsonpatch.AccumulatedCopySizeError](err); ok {
+		return fmt.Errorf("it copies more than the limit of %d MiB", maxCopied>>20)
+	} else if err != nil {
 		return err
 	}
 	value, err := krm.ValueOf(json.RawMessage(patched))
 	if err != nil {
 		return err
+	}
+	if err := krm.NewFrom(value).Root().CheckSize(); err != nil {
+		return fmt.Errorf("the result %w", err)
 	}
 	named := o.Name() != ""
 	o.Root().Set(value) // which keeps the comments and the order of what stays
