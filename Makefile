@@ -6,6 +6,7 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/helm-4.2.0 $(TOOLS)/kpt-1.0.0-beta.56
 E2E_TOOLS += $(TOOLS)/flux-1.9.0
+E2E_TOOLS += $(TOOLS)/volcano-1.14.1 $(TOOLS)/kueue-0.17.8
 E2E_TOOLS += $(TOOLS)/lab-cni-1.9.1
 
 .PHONY: demo build dist images test race api e2e e2e-tools podman chromium qemu lint generate soak golden fuzz bench
@@ -122,6 +123,23 @@ $(TOOLS)/flux-%:
 	go build -C e2e/tools/flux -gcflags='all=-N -l -dwarf=false' -o $@.part/bin/ tool
 	for module in $$(go list -C e2e/tools/flux -f '{{.Dir}}' tool); do install -m 644 $$module/config/crd/bases/*.yaml $@.part/crds || exit; done
 	mv $@.part $@
+
+# $(call schedulers,NAME,MODULES) builds the tools that e2e/tools/NAME/go.mod pins, and copies the manifests of the modules.
+define schedulers
+rm -rf $@.part && mkdir -p $@.part/config
+GOWORK=off go build -C e2e/tools/$(1) -gcflags='all=-N -l -dwarf=false' -o $@.part/bin/ tool
+for module in $(2); do \
+	cp -R "$$(GOWORK=off go list -C e2e/tools/$(1) -m -f '{{.Dir}}' $$module)/config" $@.part/config/$${module##*/} || exit; \
+done
+chmod -R u+w $@.part && mv $@.part $@
+endef
+
+# JobSet and LeaderWorkerSet are built with Volcano, since the three use the same Kubernetes libraries.
+$(TOOLS)/volcano-%:
+	$(call schedulers,volcano,volcano.sh/volcano sigs.k8s.io/jobset sigs.k8s.io/lws)
+
+$(TOOLS)/kueue-%:
+	$(call schedulers,kueue,sigs.k8s.io/kueue)
 
 # Neither conda-forge nor the Go proxy has kpt, so this takes the one on PATH, if that is the pinned release.
 $(TOOLS)/kpt-%:

@@ -31,7 +31,7 @@ func gpuSites(t *testing.T) map[string][]objects.Object {
 func TestEachSiteOfTheGPUExampleGetsOnlyKindsThatItCanUse(t *testing.T) {
 	t.Parallel()
 	sites := gpuSites(t)
-	const everywhere, volcano, kueue = "JobSet LeaderWorkerSet Namespace Service ", "HyperNode PodGroup ", "ClusterQueue LocalQueue ResourceFlavor Topology "
+	const everywhere, volcano, kueue = "JobSet LeaderWorkerSet Namespace Service ", "HyperNode PodGroup Queue ", "ClusterQueue LocalQueue ResourceFlavor Topology "
 	for site, want := range map[string]string{
 		"nvl72": everywhere + volcano + "ComputeDomain IPPool SriovIBNetwork",
 		"h100":  everywhere + volcano + "IPPool SriovNetwork",

@@ -9,6 +9,7 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
+	"github.com/specialize/specialize/functions/rails"
 	"github.com/specialize/specialize/internal/kinds/networks"
 	"github.com/specialize/specialize/internal/krmtest"
 	"github.com/specialize/specialize/lib/krm"
@@ -151,4 +152,22 @@ func TestRailsRefuseWhatCannotWork(t *testing.T) {
 		_, results := files{"Kptfile": kptfile("a"), "j.yaml": c.job}.Run(t, named("rails"), strings.Fields(c.settings)...)
 		krmtest.Has(t, results, krm.Error, c.want)
 	}
+}
+
+func TestATrainJobGetsItsRailsThroughItsOwnFields(t *testing.T) {
+	job := func(trainer string) string {
+		return "apiVersion: trainer.kubeflow.org/v1alpha1\nkind: TrainJob\nmetadata: {name: tune, annotations: {specialize.krm/rails: \"true\"}}\n" +
+			"spec: {runtimeRef: {name: torch}, trainer: {" + trainer + "}}\n"
+	}
+	settings := []string{"only=workloads", "count=1"}
+	out, results := krmtest.Filter(t, rails.Function(), job("resourcesPerNode: {limits: {nvidia.com/gpu: 4}}"), settings...)
+	assert.Equal(t, results.String(), "")
+	spec := krmtest.Objects(t, out)[0].Get("spec")
+	assert.Equal(t, spec.Get("trainer", "resourcesPerNode", "limits", "nvidia.com/rail0").Text(), "1")
+	assert.Assert(t, strings.Contains(string(spec.Get("runtimePatches").JSON()), `"k8s.v1.cni.cncf.io/networks":"default/rail0"`))
+	again, _ := krmtest.Filter(t, rails.Function(), out, settings...)
+	assert.Equal(t, again, out)
+
+	_, results = krmtest.Filter(t, rails.Function(), job("numNodes: 2"), settings...)
+	krmtest.Has(t, results, krm.Error, "no container asks for a whole GPU")
 }

@@ -7,6 +7,7 @@ spec:
   values:
     kube-version.target: "1.34"
     hypernode.scheduler: ${cluster.labels.scheduler}
+    hypernode.queue: gpus
     rails.network: rdma
 ---
 # A GB200 node has four GPUs, and NVLink to the other nodes of its rack.
@@ -21,6 +22,7 @@ spec:
     gpus: 4
     hypernode.gpusPerNode: 4
     mnnvl.enabled: true
+    quota: 32
 ---
 # An H100 node has eight GPUs, and NVLink only among them.
 apiVersion: specialize.krm/v1alpha1
@@ -34,6 +36,7 @@ spec:
     gpus: 8
     hypernode.gpusPerNode: 8
     mnnvl.enabled: false
+    quota: 192
 ---
 # The switches come from the capture, and the NVLink domains from the Nodes.
 apiVersion: specialize.krm/v1alpha1

@@ -31,7 +31,7 @@ spec:
   targets:
   - repositorySelector: {}
 ---
-# Only Kueue needs queues.
+# Each scheduler has its own kinds of queue.
 apiVersion: config.porch.kpt.dev/v1alpha2
 kind: PackageVariantSet
 metadata:
@@ -40,6 +40,15 @@ spec:
   upstream: {repo: blueprints, package: queues, workspaceName: v1}
   targets:
   - repositorySelector: {matchLabels: {scheduler: kueue}}
+---
+apiVersion: config.porch.kpt.dev/v1alpha2
+kind: PackageVariantSet
+metadata:
+  name: volcano-queue
+spec:
+  upstream: {repo: blueprints, package: volcano-queue, workspaceName: v1}
+  targets:
+  - repositorySelector: {matchLabels: {scheduler: volcano}}
 ---
 # On AWS, a node group needs tags to scale up from zero.
 apiVersion: config.porch.kpt.dev/v1alpha2

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/specialize/specialize/functions/hypernode/internal/labels"
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/topology"
 )
@@ -28,6 +29,8 @@ type job struct {
 	captures []topology.Capture
 	holders  []*krm.Object // the ConfigMaps that they came from
 	partial  bool          // a ConfigMap that may be another was passed over
+	// place is the one file or ConfigMap of a fleet that the captures are in, or nil. Their Origins then leave it out.
+	place *diag.Origin
 }
 
 // jobs returns the sources that the package has captures for.
@@ -58,14 +61,20 @@ func (s *site) jobs() ([]job, error) {
 		}
 		j := job{Source: source}
 		if s.Data != nil {
-			j.captures = []topology.Capture{{Origin: cmp.Or(s.Data.Path, "data"), Text: plain(s.Data.Text)}}
+			j.captures = []topology.Capture{{Origin: "data", Text: plain(s.Data.Text)}}
 		} else {
 			j.holders = slices.DeleteFunc(slices.Clone(marked), func(o *krm.Object) bool { return o.Annotation(sourceKey) != source.Name })
 			if chosen {
 				s.recognise(&j, unmarked)
 			}
 		}
-		errs = append(errs, j.read())
+		if s.Data != nil && s.Data.Path != "" {
+			j.place = &diag.Origin{File: s.Data.Path}
+			j.captures[0].Origin = "the capture"
+		} else if s.call.Host.Facts != nil && len(j.holders) == 1 {
+			j.place = new(diag.OriginOf(j.holders[0]))
+		}
+		errs = append(errs, j.inCapture(j.read()))
 		if len(j.captures)+len(j.holders) > 0 || chosen && source.Name == labels.Name && len(s.nodes) > 0 {
 			jobs = append(jobs, j)
 		}
@@ -89,7 +98,12 @@ func (j *job) read() error {
 		if len(more) == 0 && !isPlaceholder(o) {
 			errs = append(errs, o.Errorf("holds no capture; put one into its data"))
 		}
-		j.captures = append(j.captures, more...)
+		for _, c := range more {
+			if j.place == nil {
+				c.Origin = o.String() + ", " + c.Origin
+			}
+			j.captures = append(j.captures, c)
+		}
 	}
 	for _, c := range j.captures {
 		if strings.TrimSpace(c.Text) == "" {
@@ -101,7 +115,7 @@ func (j *job) read() error {
 
 func capturesIn(o *krm.Object) (captures []topology.Capture) {
 	add := func(key string, data []byte) {
-		captures = append(captures, topology.Capture{Key: key, Origin: o.String() + ", key " + key, Text: string(krm.Text(data))})
+		captures = append(captures, topology.Capture{Key: key, Origin: "key " + key, Text: string(krm.Text(data))})
 	}
 	for key, value := range o.Get("data").Entries() {
 		add(key, []byte(value.Text()))

@@ -68,7 +68,7 @@ func (c *checker) read(o *krm.Object) *hyperNode {
 		c.fail(o.Errorf("has a name that Kubernetes refuses; use lower-case letters, digits, hyphens and dots"))
 	}
 	if o.Namespace() != "" {
-		c.call.Warn(o.Errorf("has a namespace, but is cluster-scoped; take it out"))
+		c.call.Note(o.Errorf("has a namespace, which is ignored, since it is cluster-scoped"))
 	}
 	if !tier.Exists() || h.tier < 0 {
 		c.fail(tier.Errorf("is missing or negative; use 1 next to the nodes, and more above"))
@@ -76,7 +76,7 @@ func (c *checker) read(o *krm.Object) *hyperNode {
 	if len(h.tierName) > longestTierName {
 		c.fail(tierName.Errorf("has over %d characters; shorten it", longestTierName))
 	} else if h.tierName != "" && c.Volcano.old {
-		c.call.Warn(tierName.Errorf("is unknown to Volcano before v1.14; take it out"))
+		c.fail(tierName.Errorf("is unknown to Volcano before v1.14; take it out"))
 	}
 	if members.Len() == 0 {
 		c.fail(members.Errorf("is empty; add a member, or remove the HyperNode"))

@@ -3,6 +3,7 @@
 package hypernode
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -168,7 +169,7 @@ func (s *site) generate(j job) error {
 	if err != nil && s.Data != nil && s.Data.Path == "" && isFileName(s.Data.Text) {
 		return fmt.Errorf("data is the text %q, and no capture; to read that file, write data=@%s", s.Data.Text, s.Data.Text)
 	} else if err != nil {
-		return s.inCapture(j, err)
+		return j.inCapture(err)
 	}
 	if s.nodes, err = labels.Merge(s.nodes, g.Nodes); err != nil {
 		return err
@@ -180,41 +181,33 @@ func (s *site) generate(j job) error {
 	forest, err := fold.Fold(g, options)
 	if s.Only == "" || err != nil { // the package that holds the objects says the rest
 		for _, text := range slices.Concat(g.Warnings, forest.Warnings) {
-			s.report(krm.Warning, s.inCapture(j, errors.New(text)))
+			s.report(krm.Warning, j.inCapture(errors.New(text)))
 		}
 		for _, text := range slices.Concat(g.Notes, forest.Notes) {
 			s.report(krm.Info, errors.New(text))
 		}
 	}
 	if err != nil {
-		return s.inCapture(j, err)
+		return j.inCapture(err)
 	}
 	s.groups, s.generated = append(s.groups, forest.Groups...), append(s.generated, j.Name)
 	if err := s.compare(before, forest.Groups, g.Partial || j.partial); err != nil {
-		return s.inCapture(j, err)
+		return j.inCapture(err)
 	}
 	return s.write(j.Name, forest.Groups, g.Levels)
 }
 
-// inCapture names the capture's file in each error, where a fleet has read it from one.
-func (s *site) inCapture(j job, err error) error {
-	fromFacts := s.Data != nil && s.Data.Path != ""
-	fromConfigMap := s.call.Host.Facts != nil && len(j.holders) == 1
-	if !fromFacts && !fromConfigMap {
+// inCapture puts each error into the capture's file, where a fleet has read it from one.
+func (j job) inCapture(err error) error {
+	if j.place == nil {
 		return err
 	}
 	var results krm.Results
 	results.Add(krm.Error, err)
 	errs := make([]error, len(results))
 	for i, r := range results {
-		switch {
-		case fromConfigMap:
-			errs[i] = &krm.Problem{Object: j.holders[0].ID(), File: j.holders[0].Path, Detail: strings.TrimPrefix(r.Message(), j.holders[0].String()+", ")}
-		case strings.Contains(r.Message(), s.Data.Path):
-			errs[i] = errors.New(r.Message())
-		default:
-			errs[i] = errors.New(s.Data.Path + ": " + r.Message())
-		}
+		r.File, r.Object = j.place.File, cmp.Or(r.Object, j.place.ID)
+		errs[i] = &r.Problem
 	}
 	return errors.Join(errs...)
 }

@@ -51,7 +51,7 @@ type settings struct {
 
 	Prefix  string  `key:"prefix" site:"true" help:"A word to start the HyperNodes' names with"`
 	Volcano release `key:"volcanoVersion" site:"true" help:"The Volcano release to write for, such as v1.13; unset means v1.14 or later"`
-	MaxDrop int     `key:"maxDropPercent" site:"true" default:"10" help:"How many of the nodes a capture that seems cut short may drop"`
+	MaxDrop int     `key:"maxDropPercent" site:"true" default:"10" help:"How many of the nodes that the tree had a new capture may lack"`
 }
 
 func (s settings) validate() error {

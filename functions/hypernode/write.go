@@ -75,14 +75,31 @@ func (s *site) compare(before, after []fold.Group, partial bool) error {
 			delete(lost, node)
 		}
 	}
-	if partial && 100*len(lost) > s.MaxDrop*had {
-		return fmt.Errorf("the capture seems cut short, and would drop %d of %s (%s); capture again, or raise maxDropPercent from %d",
-			len(lost), diag.Count(had, "node"), diag.List(slices.Collect(maps.Keys(lost))), s.MaxDrop)
+	if err := s.checkLoss(slices.Collect(maps.Keys(lost)), had, partial); err != nil {
+		return err
 	}
 	if len(moved) > 0 && s.Scheduler != kueue {
 		s.report(krm.Warning, fmt.Errorf("some HyperNodes change their tier: %s; check the jobs that set highestTierAllowed", diag.List(moved)))
 	}
 	return nil
+}
+
+// checkLoss refuses a capture that has lost too many of the nodes that the tree had. partial is true if it seems cut short.
+func (s *site) checkLoss(lost []string, had int, partial bool) error {
+	const all = 100
+	// In a small cluster, one host that is down would be past any limit.
+	isOneHost := len(lost) == 1 && !partial && s.MaxDrop > 0
+	switch {
+	case partial && had == 0 && s.call.Host.Facts != nil && s.Only == "" && s.MaxDrop < all:
+		return errors.New("the capture seems cut short, and there is no earlier tree to tell how much it lacks; capture again, or take it as it is with maxDropPercent=100")
+	case all*len(lost) <= s.MaxDrop*had || isOneHost:
+		return nil
+	case partial:
+		return fmt.Errorf("the capture seems cut short, and would drop %d of %s (%s); capture again, or raise maxDropPercent from %d",
+			len(lost), diag.Count(had, "node"), diag.List(lost), s.MaxDrop)
+	}
+	return fmt.Errorf("the capture would drop %d of %s (%s); capture again, or if they are gone, raise maxDropPercent from %d for one run",
+		len(lost), diag.Count(had, "node"), diag.List(lost), s.MaxDrop)
 }
 
 // write makes the package hold the source's objects, and no others of that source.

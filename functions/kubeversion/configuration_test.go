@@ -41,7 +41,7 @@ func TestGatesInConfigurationFilesFollowTheTarget(t *testing.T) {
 		gates := func(lines string) string { return head + "featureGates:\n" + lines + "  Other: true\n" }
 		runBareAndHeld(t, []row{
 			{name: "known", target: 24, input: gates("  IPv6DualStack: true\n")},
-			{name: "gone", target: 25, input: gates("  IPv6DualStack: true\n"), want: gates(""), warning: "featureGates.IPv6DualStack sets"},
+			{name: "gone", target: 25, input: gates("  IPv6DualStack: true\n"), want: gates(""), note: "featureGates.IPv6DualStack sets"},
 			{name: "locked", target: 23, input: gates("  IPv6DualStack: false\n"), err: "always true"},
 			{name: "no boolean", target: 34, input: gates("  A: maybe\n"), err: `featureGates.A is "maybe"`},
 		})
@@ -138,7 +138,7 @@ func TestAnEntryKeepsItsForm(t *testing.T) {
 `
 	output, results := fit(t, input, 34)
 	assert.Equal(t, output, strings.Replace(input, gate, "", 1))
-	krmtest.Has(t, results, krm.Warning, "ConfigMap c: data[config.conf] holds a KubeProxyConfiguration whose featureGates.IPv6DualStack sets")
+	krmtest.Has(t, results, krm.Info, "ConfigMap c: data[config.conf] holds a KubeProxyConfiguration whose featureGates.IPv6DualStack sets")
 	assert.Equal(t, results[0].Field, "data[config.conf]")
 
 	const kubelet = `{"apiVersion":"kubelet.config.k8s.io/v1beta1","kind":"KubeletConfiguration","featureGates":{"IPv6DualStack":true,"A":true}}`

@@ -60,7 +60,7 @@ func TestIngressesAreConverted(t *testing.T) {
 		p.up("pathType", path(bucket), path("pathType: ImplementationSpecific, "+bucket)),
 		p.up("quoted port", `spec: {backend: {serviceName: a, servicePort: "80"}}`, "").fails("take away the quotes"),
 		p.up("no port", "spec: {backend: {serviceName: a}}", "").fails("needs both"),
-		before18.down("class", "spec: {ingressClassName: a}", "metadata: {name: x, annotations: {kubernetes.io/ingress.class: a}}, spec: {}").warns("annotation"),
+		before18.down("class", "spec: {ingressClassName: a}", "metadata: {name: x, annotations: {kubernetes.io/ingress.class: a}}, spec: {}"),
 		before18.down("two classes", "metadata: {name: x, annotations: {kubernetes.io/ingress.class: b}}, spec: {ingressClassName: a}", "").fails("another class"),
 		before18.down("Prefix", path("path: /, pathType: Prefix"), path("path: /")).warns("pathType"),
 		before18.down("Exact", path("pathType: Exact"), "").fails("match more requests"),

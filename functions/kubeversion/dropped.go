@@ -27,7 +27,7 @@ func (f *fitting) fitFields() {
 	for _, h := range hits {
 		switch {
 		case h.asksNothing():
-			f.mend(krm.Warning, h.value, "removed", "does not exist in Kubernetes %s, which does the same without it", f.target)
+			f.mend(krm.Info, h.value, "removed", "does not exist in Kubernetes %s, which does the same without it", f.target)
 			h.remove()
 		case h.row.instead != nil:
 			h.row.instead(f, h)

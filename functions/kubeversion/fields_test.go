@@ -116,8 +116,8 @@ func TestFieldsThatNeedNoError(t *testing.T) {
 	}
 	runRows(t, []row{
 		{name: "the old behaviour, in a known field", target: 25, input: deployment("hostUsers: true")},
-		{name: "the old behaviour, in an unknown field", target: 24, input: deployment("hostUsers: true"), want: deployment(""), warning: "does the same"},
-		{name: "an empty list and a null", target: 21, input: deployment("schedulingGates: [], os: null"), want: deployment(""), warning: "does the same"},
+		{name: "the old behaviour, in an unknown field", target: 24, input: deployment("hostUsers: true"), want: deployment(""), note: "does the same"},
+		{name: "an empty list and a null", target: 21, input: deployment("schedulingGates: [], os: null"), want: deployment(""), note: "does the same"},
 		{name: "a gate that is on", target: 28, settings: "featureGates=SidecarContainers=true", input: sidecar},
 		{name: "a gate that is off", target: 28, settings: "featureGates=SidecarContainers=false", input: sidecar, err: "featureGates=SidecarContainers"},
 		{name: "a gate from the future", target: 27, settings: "featureGates=SidecarContainers", input: sidecar, err: "1.29 or later"},
@@ -143,11 +143,11 @@ func TestSecurityProfilesMoveBetweenAnnotationsAndFields(t *testing.T) {
 	const appArmor = ", annotations: {container.apparmor.security.beta.kubernetes.io/a: localhost/p, container.apparmor.security.beta.kubernetes.io/b: runtime/default}"
 	runRows(t, []row{
 		{name: "seccomp fields", target: 19, input: fields("seccompProfile", "")},
-		{name: "seccomp down", target: 18, input: fields("seccompProfile", ""), want: pod(seccomp, "", ""), warning: "seccompProfile"},
+		{name: "seccomp down", target: 18, input: fields("seccompProfile", ""), want: pod(seccomp, "", ""), note: "seccompProfile"},
 		{name: "seccomp annotations", target: 26, input: pod(seccomp, "", "")},
-		{name: "seccomp up", target: 27, input: pod(seccomp, "", ""), want: fields("seccompProfile", seccomp), warning: "is ignored"},
+		{name: "seccomp up", target: 27, input: pod(seccomp, "", ""), want: fields("seccompProfile", seccomp), note: "is ignored"},
 		{name: "AppArmor fields", target: 30, input: fields("appArmorProfile", "")},
-		{name: "AppArmor down", target: 29, input: fields("appArmorProfile", ""), want: pod(appArmor, "", ""), warning: "appArmorProfile"},
+		{name: "AppArmor down", target: 29, input: fields("appArmorProfile", ""), want: pod(appArmor, "", ""), note: "appArmorProfile"},
 		{name: "a contradiction", target: 18, input: fields("seccompProfile", strings.Replace(seccomp, "runtime/default", "unconfined", 1)), err: "make them agree"},
 		{name: "no type", target: 29, input: pod("", "securityContext: {appArmorProfile: {}}, ", ""), err: "use RuntimeDefault"},
 	})

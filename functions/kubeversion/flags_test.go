@@ -32,7 +32,7 @@ func TestARemovedGateIsDropped(t *testing.T) {
 			input := scheduler(`"--feature-gates=` + gate + `,Other=true"`)
 			runRows(t, []row{
 				{name: name + " is known", target: gone - 1, input: input},
-				{name: name + " is gone", target: gone, input: input, want: scheduler("--feature-gates=Other=true"), warning: name},
+				{name: name + " is gone", target: gone, input: input, want: scheduler("--feature-gates=Other=true"), note: name},
 			})
 		}
 	}
@@ -41,7 +41,7 @@ func TestARemovedGateIsDropped(t *testing.T) {
 func TestAGateIsKeptDroppedOrRefused(t *testing.T) {
 	gate := func(pair string) string { return scheduler("--feature-gates=" + pair) }
 	dropped := func(name string, target release, pair string) row {
-		return row{name: name, target: target, input: gate(pair), want: scheduler(""), warning: "changes nothing"}
+		return row{name: name, target: target, input: gate(pair), want: scheduler(""), note: "changes nothing"}
 	}
 	runRows(t, []row{
 		{name: "open", target: 23, input: gate("RemoveSelfLink=false")},
@@ -91,7 +91,7 @@ func TestGatesAreFoundInEveryFormOfFlag(t *testing.T) {
 		{name: "a configuration", input: kubelet("TTLAfterFinished: true, A: true"), want: kubelet("A: true")},
 	}
 	for _, r := range rows {
-		r.target, r.warning = 25, "TTLAfterFinished"
+		r.target, r.note = 25, "TTLAfterFinished"
 		t.Run(r.name, r.run)
 	}
 	runRows(t, []row{

@@ -81,7 +81,7 @@ func (f *fitting) dropsGate(at location, name, value string) bool {
 		return false
 	}
 	if f.target >= gate.gone {
-		f.mend(krm.Warning, at, "removed, which changes nothing", "sets the feature gate %s, which Kubernetes has not known since %s", name, gate.gone)
+		f.mend(krm.Info, at, "removed, which changes nothing", "sets the feature gate %s, which Kubernetes has not known since %s", name, gate.gone)
 	}
 	return f.target >= gate.gone
 }

@@ -82,7 +82,7 @@ func annotateIngressClass(f *fitting, h hit) {
 		f.fail(h.value, "does not exist in Kubernetes %s, and the annotation %s names another class; make them agree", f.target, ingressClassAnnotation)
 		return
 	}
-	f.mend(krm.Warning, h.value, "moved to the annotation "+ingressClassAnnotation, "does not exist in Kubernetes %s", f.target)
+	f.mend(krm.Info, h.value, "moved to the annotation "+ingressClassAnnotation, "does not exist in Kubernetes %s", f.target)
 	annotation.Set(h.value.Copy())
 	h.remove()
 }

@@ -71,6 +71,8 @@ type row struct {
 	input, want string
 	// warning and err are part of the one message of that severity that is looked for. Empty means that there is none.
 	warning, err string
+	// note is part of a message about an edit that changes no behaviour.
+	note string
 }
 
 func runRows(t *testing.T, rows []row) {
@@ -86,6 +88,9 @@ func (r row) run(t *testing.T) {
 		return
 	}
 	assert.Assert(t, !results.Failed(), results)
+	if r.note != "" {
+		krmtest.Has(t, results, krm.Info, r.note)
+	}
 	if r.warning != "" {
 		krmtest.Has(t, results, krm.Warning, r.warning)
 	} else if r.target <= newestAPIs {

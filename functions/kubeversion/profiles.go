@@ -64,7 +64,7 @@ func (f *fitting) profileText(field krm.Field) string {
 	}
 	for _, t := range profileTypes {
 		if t.name == field.Get("type").Text() {
-			f.mend(krm.Warning, field, "moved to the pod's annotations", "would be dropped by Kubernetes %s", f.target)
+			f.mend(krm.Info, field, "moved to the pod's annotations", "would be dropped by Kubernetes %s", f.target)
 			return t.text + field.Get("localhostProfile").Text()
 		}
 	}
@@ -99,7 +99,7 @@ func (f *fitting) adoptProfile(p pod, kind profile, key string, holder krm.Field
 		f.fail(annotation, "is %q, which is no profile, and Kubernetes %s ignores it; set securityContext.%s", annotation.Text(), f.target, kind.field)
 		return
 	}
-	f.mend(krm.Warning, annotation, "copied to securityContext."+kind.field, "is ignored by Kubernetes %s", f.target)
+	f.mend(krm.Info, annotation, "copied to securityContext."+kind.field, "is ignored by Kubernetes %s", f.target)
 	field.Set(value)
 }
 

@@ -27,7 +27,7 @@ func convertEvent(f *fitting, _, to api) {
 	}
 	for _, key := range []string{"eventTime", "type"} {
 		if field := f.object.Get(key); field.Text() == "" {
-			f.warn(field, "is missing, and %s creates no event without it; add it", to.version)
+			f.fail(field, "is missing, and %s creates no event without it; add it", to.version)
 		}
 	}
 	f.object.Get("series").Delete("state")

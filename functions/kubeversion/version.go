@@ -47,7 +47,7 @@ func (f *fitting) fitVersion() bool {
 		at.Set(krm.Str(to.version))
 		return true
 	case from.in(f.target):
-		f.warn(at, "%s is off by default in Kubernetes %s; if the cluster turns it on, say so with enabledAPIs=%[1]s", from.version, f.target)
+		f.fail(at, "%s is off by default in Kubernetes %s; if the cluster turns it on, say so with enabledAPIs=%[1]s", from.version, f.target)
 		return true
 	}
 	f.reportUnserved(at, l)
@@ -73,7 +73,7 @@ func (f *fitting) reportAlpha(at krm.Field, successor api) {
 		f.fail(at, "%s is an alpha version, which Kubernetes %s does not serve by default, if at all, and which is never converted; "+
 			"write it for %s, or pass enabledAPIs=%[1]s if the cluster serves it", f.id.APIVersion, f.target, successor.version)
 	default:
-		f.warn(at, "%s is an alpha version, which Kubernetes %s does not serve by default, if at all, and which is never converted; "+
+		f.fail(at, "%s is an alpha version, which Kubernetes %s does not serve by default, if at all, and which is never converted; "+
 			"if the cluster serves it, say so with enabledAPIs=%[1]s", f.id.APIVersion, f.target)
 	}
 }

@@ -14,7 +14,7 @@ func TestEveryRemovedVersionIsConvertedOrRefused(t *testing.T) {
 	enough := map[string]string{
 		"CustomResourceDefinition":  "spec: {versions: [{name: v1}]}",
 		"CertificateSigningRequest": "spec: {signerName: example.com/a, usages: [client auth]}",
-		"Event":                     "action: a, reason: b, reportingController: c, reportingInstance: d",
+		"Event":                     "action: a, reason: b, reportingController: c, reportingInstance: d, type: Normal, eventTime: \"2020-01-01T00:00:00.000000Z\"",
 	}
 	for _, kind := range []string{"Deployment", "DaemonSet", "ReplicaSet", "StatefulSet"} {
 		enough[kind] = "spec: {selector: {matchLabels: {a: b}}}"
@@ -91,9 +91,9 @@ func TestVersionsThatAreNotConverted(t *testing.T) {
 		{name: "PodSecurityPolicy", target: 25, input: object("policy/v1beta1", "PodSecurityPolicy", ""), err: "never mutates pods"},
 		{name: "a kind from the future", target: 17, input: object("networking.k8s.io/v1", "IngressClass", ""), err: "before 1.18"},
 		{name: "down to a beta that is off", target: 32, input: class("v1"), err: "pass enabledAPIs=resource.k8s.io/v1beta1"},
-		{name: "a beta that is off, with no successor yet", target: 32, input: class("v1beta1"), warning: "off by default"},
+		{name: "a beta that is off, with no successor yet", target: 32, input: class("v1beta1"), err: "off by default"},
 		{name: "a beta that is off, with a successor", target: 34, input: class("v1beta1"), want: class("v1")},
-		{name: "an alpha", target: 31, input: class("v1alpha3"), warning: "alpha"},
+		{name: "an alpha", target: 31, input: class("v1alpha3"), err: "alpha"},
 		{name: "an alpha that is turned on", target: 31, settings: "enabledAPIs=resource.k8s.io/v1alpha3=true", input: class("v1alpha3")},
 		{name: "an alpha with a successor", target: 25, input: object("batch/v2alpha1", "CronJob", ""), err: "write it for batch/v1"},
 		{name: "a version that never was", target: 25, input: object("apps/v1beta1", "DaemonSet", ""), err: "write it for apps/v1"},

@@ -66,3 +66,15 @@ func TestATypoInAWorkloadsTypeIsNamed(t *testing.T) {
 	_, results := krmtest.Filter(t, mnnvl.Function(), workload("grove.io/v1alpha1", "PodClique", "", "{}"), "enabled=true")
 	assert.Equal(t, results.String(), "")
 }
+
+func TestATrainJobThatNeedsNVLinkIsSentToItsRuntime(t *testing.T) {
+	job := workload("trainer.kubeflow.org/v1alpha1", "TrainJob", optIn, "{runtimeRef: {name: train, kind: TrainingRuntime}}")
+	_, results := krmtest.Filter(t, mnnvl.Function(), job, "enabled=true")
+	krmtest.Has(t, results, krm.Error, "put this annotation and the GPUs into a TrainingRuntime")
+
+	runtime := workload("trainer.kubeflow.org/v1alpha1", "TrainingRuntime", optIn,
+		"{template: {spec: {replicatedJobs: [{name: node, template: {spec: {template: {spec: "+gpuPod+"}}}}]}}}")
+	out, results := krmtest.Filter(t, mnnvl.Function(), job+"---\n"+runtime, "enabled=true")
+	assert.Equal(t, results.String(), "")
+	assert.Assert(t, strings.Contains(out, "kind: ComputeDomain"))
+}

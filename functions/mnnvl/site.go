@@ -62,6 +62,8 @@ func readSite(c *function.Context, pkg *krm.Package, given settings) site {
 	for _, other := range switches {
 		switch {
 		case other.on == s.enabled:
+		case given.Enabled != nil && s.enabled:
+			c.Fail(other.field.Errorf("has Grove's autoMNNVLEnabled false, so Grove refuses the sets that enabled=true enrols; make them agree"))
 		case given.Enabled != nil:
 			c.Warn(other.field.Errorf("has Grove's autoMNNVLEnabled %t, and the setting enabled=%t wins here; make them agree", other.on, s.enabled))
 		default:

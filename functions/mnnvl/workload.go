@@ -138,7 +138,11 @@ func (j job) needsDomain(w *workloadObject) bool {
 	}
 	hasGPUs := slices.ContainsFunc(w.pods, pod.hasGPUs)
 	if !hasGPUs {
-		j.Warn(w.optIn().Errorf("has no effect: no container asks for a whole GPU, as %s or through DRA; "+
+		severity := krm.Warning
+		if w.wish == workload.Required {
+			severity = krm.Error
+		}
+		j.report(severity, w.optIn().Errorf("has no effect: no container asks for a whole GPU, as %s or through DRA; "+
 			"if the site has its own DeviceClass for them, name it in deviceClasses", workload.GPUResource))
 	}
 	return hasGPUs

@@ -92,8 +92,9 @@ func TestWorkloadsThatAreLeftOrRefused(t *testing.T) {
 		{name: "35 two workloads", input: job(optIn, gpuPod) + "---\n" + workload("apps/v1", "StatefulSet", optIn, "{template: {spec: "+gpuPod+"}}"), fails: "StatefulSet|taken by Job"},
 		{name: "the claim's name is taken", input: job(optIn, strings.ReplaceAll(draPod, "name: g", "name: mnnvl-claim")) + template("v1", gpuRequest), fails: "rename the claim"},
 		{name: "no name", input: strings.Replace(job(optIn, gpuPod), "name: train", "generateName: train-", 1), fails: "metadata.name"},
-		{name: "no GPUs", input: job(optIn, cpuPod), warns: "no effect"},
-		{name: "27 missing template", input: job(optIn, draPod), warns: `"devices"`},
+		{name: "no GPUs", input: job(optIn, cpuPod), fails: "no effect"},
+		{name: "no GPUs, and no need", input: job("specialize.krm/mnnvl: auto", cpuPod), warns: "no effect"},
+		{name: "27 missing template", input: job(optIn, draPod), warns: `"devices"`, fails: "no effect"},
 		{name: "32 quantity", input: job(optIn, `{containers: [{resources: {limits: {nvidia.com/gpu: 1}, requests: {nvidia.com/gpu: x}}}]}`), fails: "not a quantity"},
 		{name: "unknown value", input: job("specialize.krm/mnnvl: enabled", gpuPod), fails: `"true" or "false"`},
 		{name: "unquoted", input: job("specialize.krm/mnnvl: true", gpuPod), fails: "quotes"},
@@ -122,7 +123,9 @@ func TestTheDomainFollowsItsWorkload(t *testing.T) {
 	counted := wired.Replace(t, domainFile, "numNodes: 0", "numNodes: 18 # no DNS names")
 	assert.DeepEqual(t, counted.Must(t, f, settings...), counted)
 
-	idle := func(files krmtest.Files) krmtest.Files { return files.Replace(t, "w.yaml", "gpu: 8", "gpu: 0") }
+	idle := func(files krmtest.Files) krmtest.Files {
+		return files.Replace(t, "w.yaml", "gpu: 8", "gpu: 0").Replace(t, "w.yaml", optIn, "specialize.krm/mnnvl: auto")
+	}
 	assert.DeepEqual(t, idle(wired).Must(t, f, settings...), idle(before))
 }
 

@@ -104,6 +104,6 @@ func TestTagsStayWithinTheCloudsLimits(t *testing.T) {
 
 func TestTagsOfAGroupThatIsGone(t *testing.T) {
 	input := run(t, node("n1"), "output=aws", "keepDump=false").text + node("n2", labels(poolLabel+": db"))
-	assert.Assert(t, !strings.Contains(run(t, input, "output=aws").text, "aws-web"))
-	run(t, input, "output=aws", "keepEmptyGroups=true").given("NodeGroupTags", "aws-web")
+	assert.Assert(t, !strings.Contains(run(t, input, "output=aws", "keepEmptyGroups=false").text, "aws-web"))
+	run(t, input, "output=aws").given("NodeGroupTags", "aws-web")
 }

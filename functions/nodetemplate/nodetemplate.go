@@ -35,7 +35,7 @@ type settings struct {
 	StartupTaintPrefixes   []string       `key:"startupTaintPrefixes" site:"true" help:"The same, by how the key begins"`
 	ForceDaemonSets        bool           `key:"forceDaemonSets" default:"false" site:"true" help:"Add a pod for every matching DaemonSet that has none on the example node"`
 	ScaleFromUnschedulable bool           `key:"scaleFromUnschedulable" default:"false" site:"true" help:"Clear spec.unschedulable, where the example node is cordoned"`
-	KeepEmptyGroups        bool           `key:"keepEmptyGroups" default:"false" site:"true" help:"Keep what was written for a group that has no node in the dump any more"`
+	KeepEmptyGroups        bool           `key:"keepEmptyGroups" default:"true" site:"true" help:"Keep what was written for a group that has no node in the dump, since it may be scaled to zero"`
 	MaxTags                int            `key:"maxTags" default:"50" site:"true" help:"The most tags to write for a group; lower it by the number of tags that the group has for other reasons"`
 	TagLabels              []string       `key:"tagLabels" site:"true" help:"Keys of labels that workloads elsewhere select on, which get their tags first"`
 	KeepDump               bool           `key:"keepDump" default:"true" help:"Pass the dump on; false removes it"`

@@ -231,12 +231,11 @@ func TestEarlierTemplatesAreReadBack(t *testing.T) {
 	assert.Assert(t, !strings.Contains(templates, "n1"), templates)
 
 	t.Run("follows the dump", func(t *testing.T) {
-		got := run(t, templates+node("n7"))
+		got := run(t, templates+node("n7"), "keepEmptyGroups=false")
 		assert.Equal(t, got.groups()+got.pods()+got.template().Labels["a"], "web")
-		got.warns("is removed, since group db has no node", "keepEmptyGroups")
 	})
 	t.Run("may outlive its nodes", func(t *testing.T) {
-		assert.Equal(t, run(t, templates+node("n7"), "keepEmptyGroups=true").groups(), "db web")
+		assert.Equal(t, run(t, templates+node("n7")).groups(), "db web")
 	})
 	t.Run("wins over a bad node", func(t *testing.T) {
 		got := run(t, templates+other+node("n7", notReady))

@@ -100,7 +100,7 @@ func (j *job) writeTags(c cloud, templates []*template) error {
 		if o.Annotation(groupKey) != "" && o.Get("spec", "cloud").Text() == c.name && (wanted[o.Name()] || !j.KeepEmptyGroups) {
 			owned[o] = true
 			if !wanted[o.Name()] {
-				j.warnOfRemoval(o)
+				j.noteRemoval(o)
 			}
 		}
 	}

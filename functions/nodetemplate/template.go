@@ -48,7 +48,7 @@ func (j *job) templateFor(g *group) (*template, error) {
 
 func (j *job) reportRoom(t *template) {
 	if len(t.room.node.Status.Allocatable) == 0 {
-		j.Warn(t.group.source.object.Get("status", "allocatable").Errorf("is missing, so the template of group %s has no room; dump the Node with its status",
+		j.Fail(t.group.source.object.Get("status", "allocatable").Errorf("is missing, so the template of group %s has no room; dump the Node with its status",
 			t.group.name))
 		return
 	}
@@ -103,7 +103,7 @@ func (j *job) writeTemplates(templates []*template) error {
 	}
 	for _, m := range j.machines {
 		if m.generated && !wanted[m.Name] && m.Annotations[copyOfKey] == "" {
-			j.warnOfRemoval(m.object)
+			j.noteRemoval(m.object)
 		}
 	}
 	have, err := j.pkg.Sync(krm.Generated{
@@ -117,8 +117,8 @@ func (j *job) writeTemplates(templates []*template) error {
 	return err
 }
 
-func (j *job) warnOfRemoval(o *krm.Object) {
-	j.Warn(o.Errorf("is removed, since group %s has no node in the dump; if the group is only scaled to zero, set keepEmptyGroups=true", o.Annotation(groupKey)))
+func (j *job) noteRemoval(o *krm.Object) {
+	j.Note(o.Errorf("is removed, since group %s has no node in the dump and keepEmptyGroups is false", o.Annotation(groupKey)))
 }
 
 // hintLabels returns the labels that a hint can promise: the template's, less those that only a template has, and those

@@ -86,6 +86,7 @@ func otherCommands(functions []function.Function, streams Streams) []*cobra.Comm
 		importCommand(functions, streams),
 		diffCommand(functions, streams),
 		explainCommand(streams),
+		fitCommand(functions, streams),
 		exampleCommand(streams),
 		crdsCommand(functions, streams),
 	}

@@ -83,7 +83,7 @@ func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	place.WithBlueprints(c, func() {
 		if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
 			r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.grant, r.giveKinds,
-				r.render, r.checkPatches, r.renderNodeNetworks, r.audit, r.complete, r.checkObjects, r.gate, r.write)
+				r.render, r.checkPatches, r.checkQueues, r.renderNodeNetworks, r.audit, r.complete, r.checkObjects, r.gate, r.write)
 			c.Revise(r.blame)
 		}
 	})

@@ -9,6 +9,8 @@ import (
 	"github.com/specialize/specialize/internal/alloc/claims"
 	"github.com/specialize/specialize/internal/fleet/output"
 	"github.com/specialize/specialize/internal/fleet/place"
+	"github.com/specialize/specialize/internal/kinds/workload"
+	"github.com/specialize/specialize/internal/kinds/workload/queues"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/internal/pipeline/patch"
 	"github.com/specialize/specialize/lib/krm"
@@ -104,6 +106,7 @@ func (r *run) finish(u *unit, list *krm.List) error {
 	}
 
 	u.matched = patch.Matched(packages[0])
+	u.queues = queues.Read(workload.Table{}, list.Items())
 	rendered := output.Rendered{
 		Placement: u.placed, List: list, Top: packages[0], Slice: cut[packages[0].Dir], Matched: u.matched, HasBareClaims: hasBareClaims,
 		Verbatim: files,
@@ -126,6 +129,7 @@ func (r *run) finish(u *unit, list *krm.List) error {
 // finishCopy makes a unit's output from its model's.
 func (r *run) finishCopy(u *unit) (err error) {
 	u.matched = u.model.matched
+	u.queues = u.model.queues.Moved(u.model.placed.Dir(), u.placed.Dir())
 	if u.model.prepared != nil {
 		u.entry, err = u.model.prepared.Put(u.placed, u.before)
 	}

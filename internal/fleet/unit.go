@@ -9,6 +9,7 @@ import (
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/fleet/state"
+	"github.com/specialize/specialize/internal/kinds/workload/queues"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/internal/pipeline"
@@ -36,6 +37,7 @@ type unit struct {
 	surveyed  []*audit.Package
 	prepared  output.Prepared // kept only for its copies
 	matched   []string        // the names of the patches that have matched
+	queues    queues.Summary
 	entry     *output.Entry
 }
 

@@ -1,5 +1,5 @@
 // Package apiserver starts a real kube-apiserver, with an etcd of its own, on loopback. No kubelet runs, and no
-// controller unless a test starts one. The server calls no admission webhook.
+// controller unless a test starts one. The server calls no admission webhook, unless it was started for that.
 package apiserver
 
 import (
@@ -35,6 +35,12 @@ type Server struct {
 // takes some seconds, so let subtests share one. The flags go to kube-apiserver.
 func Start(t testing.TB, release string, flags ...string) *Server {
 	t.Helper()
+	return StartWithWebhooks(t, release, append(flags, "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook")...)
+}
+
+// StartWithWebhooks is Start for a test that runs the webhooks which it configures. See [Server.NewWebhook].
+func StartWithWebhooks(t testing.TB, release string, flags ...string) *Server {
+	t.Helper()
 	bin, dir := "kubernetes-"+release+".*/bin/", t.TempDir()
 	s := &Server{Kubeconfig: filepath.Join(dir, "kubeconfig"), dir: dir, release: release, kubectl: product.Tool(t, bin+"kubectl")}
 	ports := FreePorts(t, 3)
@@ -50,7 +56,7 @@ func Start(t testing.TB, release string, flags ...string) *Server {
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24", "--allow-privileged=true",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--service-account-issuer=https://127.0.0.1",
 		"--service-account-key-file=sa.key", "--service-account-signing-key-file=sa.key",
-		"--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,MutatingAdmissionWebhook,ValidatingAdmissionWebhook"}, flags...)...)
+		"--disable-admission-plugins=ServiceAccount,TaintNodesByCondition"}, flags...)...)
 
 	poll.WaitOn(t, func(poll.LogT) poll.Result {
 		select {

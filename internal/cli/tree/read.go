@@ -54,6 +54,20 @@ type Options struct {
 	Skip string
 	// Generated is for a fleet. It leaves the files of its generated packages unread, and leaves out those that git ignores.
 	Generated bool
+	// OnlyCluster leaves out a fleet's plans, and what it keeps for its other clusters.
+	OnlyCluster string
+}
+
+// isForOthers reports whether OnlyCluster leaves a file or a folder out.
+func (o Options) isForOthers(file string) bool {
+	switch dir, name := path.Split(file); {
+	case o.OnlyCluster == "":
+		return false
+	case dir == "":
+		return slices.Contains([]string{layout.Plans, layout.Variants, layout.Observed}, name)
+	default:
+		return name != o.OnlyCluster && slices.Contains([]string{layout.Sites, layout.Facts, layout.Files}, path.Clean(dir))
+	}
 }
 
 // Read reads the files below dir, as kpt would: it honours .krmignore, and leaves out hidden folders. It reads a linked
@@ -173,6 +187,9 @@ type everything struct{}
 func (everything) Match(string, bool) bool { return true }
 
 func (w *walker) visit(file string, entry fs.DirEntry, ignore gitignore.IgnoreMatcher) error {
+	if w.options.isForOthers(file) {
+		return nil
+	}
 	name, regular := entry.Name(), entry.Type().IsRegular()
 	ignored := ignore != nil && ignore.Match(w.abs(file), entry.IsDir())
 	if _, below := ignore.(everything); entry.IsDir() && keptVisible(file) && !below {

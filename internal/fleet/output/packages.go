@@ -95,12 +95,26 @@ func deployable(rendered Rendered) (objects []*krm.Object, results krm.Results) 
 		case o.Is(layout.KustomizationType()):
 			results.Add(krm.Error, checkLeftOut(o, rendered.Top))
 		case isForTools(o.Type()):
+		case isDumped(o) && !o.IsLocalConfig():
+			results.Add(krm.Error, o.Errorf("was dumped from a cluster, and every site would deploy it; "+
+				"move the dump to %s/<cluster>/, or annotate its objects %s: \"true\"", layout.Facts, krm.LocalConfig))
 		case !o.Is(krm.Kptfile()) && !o.IsLocalConfig():
 			o.Path = strings.TrimPrefix(o.Path, rendered.Top.Dir+"/")
 			objects = append(objects, o)
 		}
 	}
 	return objects, results
+}
+
+// isDumped reports whether an object is one of those that only a running cluster makes, as kubectl printed it.
+func isDumped(o *krm.Object) bool {
+	switch t := o.Type(); {
+	case t.Group() == "" && t.Kind == "Node":
+		return o.Get("metadata", "uid").Exists() || o.Get("status", "allocatable").Exists()
+	case t.Group() == "" && t.Kind == "Pod":
+		return o.Get("metadata", "uid").Exists() && o.Get("status", "phase").Exists()
+	}
+	return false
 }
 
 // checkLeftOut refuses a kustomization in a subfolder that does more than list files, since nothing builds it. One at the

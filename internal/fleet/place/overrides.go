@@ -47,6 +47,9 @@ func (f *Fleet) applyOverrides(c *function.Context, placements []*Placement) []*
 		errs.add(p, f.resolve(p, cluster, contexts[p.Blueprint]))
 	}
 	errs.report(c)
+	if f.onlyCluster != "" {
+		return enabled
+	}
 	f.checkOverrides(c, placements)
 	f.checkPools(c)
 	if f.rendersApps {

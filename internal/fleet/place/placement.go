@@ -61,6 +61,8 @@ type Settings struct {
 	NeedsNoBlueprints bool
 	// RendersApps is true for fleet. For any other function, Place leaves the Apps out.
 	RendersApps bool
+	// OnlyCluster limits Place to one cluster. It then makes none of the checks that need all the placements.
+	OnlyCluster string
 }
 
 // Fleet is what a root package says about its clusters and what they run.
@@ -79,6 +81,7 @@ type Fleet struct {
 	layout                         topology.Layout
 	byName                         map[string]*topology.Cluster
 	needsNoBlueprints, rendersApps bool
+	onlyCluster                    string
 	disk                           driver.Folder
 	// noBlueprint is the empty blueprint of an App that has only objects.
 	noBlueprint *krm.Package
@@ -95,7 +98,7 @@ func Read(c *function.Context, packages []*krm.Package, settings Settings) *Flee
 	f := &Fleet{Root: packages[0], Clusters: topology.Clusters(c, packages[0]), byName: map[string]*topology.Cluster{}}
 	f.needsNoBlueprints, f.rendersApps, f.disk = settings.NeedsNoBlueprints, settings.RendersApps, c.Host.Driver.Folder
 	f.charts, f.versions, f.chartFiles = map[*krm.Package]bool{}, map[*krm.Package]string{}, map[string]chartFile{}
-	f.noBlueprint = emptyBlueprint()
+	f.noBlueprint, f.onlyCluster = emptyBlueprint(), settings.OnlyCluster
 	f.layout = topology.Layout{Settings: settings.Settings, Scope: settings.Scope, Clusters: f.Clusters, Blueprints: blueprintsIn(c, packages), Labels: parse.Labels{}}
 	if !c.IsGiven("scope") {
 		f.layout.Scope = topology.EarlierScope(f.Root)
@@ -173,6 +176,9 @@ func (f *Fleet) Place(c *function.Context, variants []*porch.Variant) []*Placeme
 	slices.SortStableFunc(placements, func(a, b *Placement) int {
 		return cmp.Or(strings.Compare(a.Cluster, b.Cluster), strings.Compare(a.Package, b.Package))
 	})
+	if f.onlyCluster != "" {
+		return f.applyOverrides(c, slices.DeleteFunc(placements, func(p *Placement) bool { return p.Cluster != f.onlyCluster }))
+	}
 	placements = f.applyOverrides(c, placements)
 	f.link(c, placements)
 	return placements

@@ -29,6 +29,11 @@ const (
 
 func draType(kind string) krm.Type { return krm.Type{APIVersion: "resource.k8s.io/v1", Kind: kind} }
 
+// DeviceTypes returns the kinds that say what a pod's claims are for.
+func DeviceTypes() []krm.Type {
+	return []krm.Type{draType("DeviceClass"), draType(TemplateKind), draType(claimKind), DomainType()}
+}
+
 // DomainType returns the type of a ComputeDomain.
 func DomainType() krm.Type {
 	return krm.Type{APIVersion: "resource.nvidia.com/v1beta1", Kind: DomainKind}

@@ -3,8 +3,6 @@ kind: LeaderWorkerSet
 metadata:
   name: serve
   namespace: ml
-  labels:
-    kueue.x-k8s.io/queue-name: gpus
   annotations:
     specialize.krm/mnnvl: auto
     specialize.krm/rails: auto
@@ -24,6 +22,7 @@ spec:
             capabilities:
               add: [IPC_LOCK]
           resources:
+            requests: {cpu: "16", memory: 128Gi}
             limits:
               nvidia.com/gpu: 8 # kpt-set: ${gpus}
 ---

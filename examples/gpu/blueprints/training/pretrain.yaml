@@ -3,8 +3,6 @@ kind: JobSet
 metadata:
   name: pretrain
   namespace: ml
-  labels:
-    kueue.x-k8s.io/queue-name: gpus
   annotations:
     specialize.krm/mnnvl: auto
     specialize.krm/rails: auto
@@ -29,5 +27,6 @@ spec:
                 capabilities:
                   add: [IPC_LOCK]
               resources:
+                requests: {cpu: "32", memory: 256Gi}
                 limits:
                   nvidia.com/gpu: 8 # kpt-set: ${gpus}

@@ -40,6 +40,15 @@ type Summary struct {
 	Queues []Queue
 }
 
+// Moved returns the summary of a copy of the package that lies in another folder.
+func (s Summary) Moved(from, to string) Summary {
+	s.Jobs = slices.Clone(s.Jobs)
+	for i, job := range s.Jobs {
+		s.Jobs[i].From.File = to + strings.TrimPrefix(job.From.File, from)
+	}
+	return s
+}
+
 // Job is a workload or a PodGroup that names a queue.
 type Job struct {
 	From diag.Origin
