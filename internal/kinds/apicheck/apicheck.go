@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/specialize/specialize/internal/diag"
@@ -112,9 +113,9 @@ func faultsOf(o *krm.Object, errs field.ErrorList) []Fault {
 		fault := Fault{Field: strings.TrimPrefix(err.Field, "<nil>"), IsUnknown: err.Origin == builtInChoice}
 		value := ""
 		switch err.BadValue.(type) {
-		case string, bool, int, int32, int64, float64:
+		case string, bool, int, int32, int64, float64, intstr.IntOrString:
 			if !secret.Is(o) || strings.HasPrefix(err.Field, "metadata.name") {
-				value = fmt.Sprintf(" %.80q", fmt.Sprint(err.BadValue))
+				value = fmt.Sprintf(" %.80q", textOf(err.BadValue))
 			}
 		}
 		switch err.Type {
@@ -130,6 +131,13 @@ func faultsOf(o *krm.Object, errs field.ErrorList) []Fault {
 	// The validators go through maps in no fixed order.
 	slices.SortStableFunc(faults, func(a, b Fault) int { return strings.Compare(a.Field+" "+a.Detail, b.Field+" "+b.Detail) })
 	return faults
+}
+
+func textOf(value any) string {
+	if either, ok := value.(intstr.IntOrString); ok {
+		return either.String()
+	}
+	return fmt.Sprint(value)
 }
 
 // because returns a validator's reason in brackets, without the regular expression that some end with.

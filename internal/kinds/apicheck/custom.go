@@ -17,6 +17,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	strictjson "sigs.k8s.io/json"
 
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/layout"
@@ -46,8 +47,8 @@ func (c *Checker) schemaOf(definition *krm.Object, t krm.Type) *customSchema {
 }
 
 func compile(definition *krm.Object, t krm.Type) *customSchema {
-	crd, err := krm.Decode[apiextensionsv1.CustomResourceDefinition](definition.Root())
-	if err != nil || definition.Type() != layout.CRDType() {
+	var crd apiextensionsv1.CustomResourceDefinition
+	if !isReadable(decode(definition.Root(), &crd)) || definition.Type() != layout.CRDType() {
 		return &customSchema{}
 	}
 	var served []string
@@ -60,7 +61,7 @@ func compile(definition *krm.Object, t krm.Type) *customSchema {
 			continue
 		}
 		props, structure, err := structureOf(version.Schema)
-		if err != nil || structure == nil || structural.ValidateStructural(nil, structure) != nil {
+		if err != nil || structure == nil || len(structural.ValidateStructural(nil, structure)) > 0 {
 			return &customSchema{}
 		}
 		values, _, err := validation.NewSchemaValidator(props)
@@ -90,7 +91,7 @@ func structureOf(schema *apiextensionsv1.CustomResourceValidation) (*apiextensio
 
 // read returns an object as the server would store it, and the paths of the fields that the schema does not have.
 func (s *customSchema) read(o *krm.Object) (content map[string]any, unknown []string) {
-	content, _ = krm.Decode[map[string]any](o.Root()) // an object is a map
+	_ = strictjson.UnmarshalCaseSensitivePreserveInts(o.Root().JSON(), &content) // an object is a map
 	unknown = pruning.PruneWithOptions(content, s.structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 	defaulting.PruneNonNullableNullsWithoutDefaults(content, s.structure)
 	defaulting.Default(content, s.structure)
@@ -125,6 +126,9 @@ func (s *customSchema) check(o *krm.Object) []Fault {
 // checkRules runs the CEL rules. Those that compare with the earlier object run only if old is given.
 func (s *customSchema) checkRules(content map[string]any, old any) field.ErrorList {
 	errs, _ := s.rules.Validate(context.Background(), nil, s.structure, content, old, celconfig.RuntimeCELCostBudget)
+	for _, err := range errs {
+		err.BadValue = nil // which is only the name of a type
+	}
 	return errs
 }
 

@@ -155,10 +155,9 @@ func allowJobChanges(was, is *batchv1.JobSpec) {
 	if ptr.Deref(is.CompletionMode, "") == batchv1.IndexedCompletion && ptr.Equal(is.Completions, is.Parallelism) {
 		is.Completions = was.Completions
 	}
-	for _, s := range []*batchv1.JobSpec{was, is} {
-		if s.Completions == nil && s.Parallelism == nil {
-			s.Completions = ptr.To[int32](1)
-		}
+	if was.Completions == nil && was.Parallelism == nil { // so the server has put in 1, and keeps it
+		was.Completions = ptr.To[int32](1)
+		is.Completions = cmp.Or(is.Completions, was.Completions)
 	}
 	if ptr.Deref(was.Suspend, false) { // a queue may still say where its pods go
 		from, to := &was.Template.Spec, &is.Template.Spec

@@ -1,6 +1,7 @@
 package apicheck
 
 import (
+	"slices"
 	"strings"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
@@ -15,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	netutils "k8s.io/utils/net"
+	"k8s.io/utils/ptr"
 )
 
 // kindRules has the rules for the kinds that make no pods.
@@ -27,17 +29,22 @@ func kindRules() []typeRule {
 		{corev1.ConfigMap{}, rule{check: by(checkConfigMap)}},
 		{corev1.Secret{}, rule{check: by(checkSecret)}},
 		{corev1.ServiceSpec{}, rule{check: by(checkService)}},
-		{corev1.ServicePort{}, rule{required: "port", check: by(checkServicePort)}},
+		{corev1.ServicePort{}, rule{required: "port", formats: formats{"port": portValue, "nodePort": portValue, "name": dnsLabel}, check: by(checkTargetPort)}},
 		{corev1.PersistentVolumeClaimSpec{}, rule{required: "accessModes", check: by(checkClaim)}},
-		{networkingv1.IngressRule{}, rule{check: by(checkHost)}},
+		{networkingv1.IngressSpec{}, rule{formats: formats{"ingressClassName": dnsName}, check: by(checkIngress)}},
 		{networkingv1.HTTPIngressPath{}, rule{required: "pathType backend", check: by(checkIngressPath)}},
+		{networkingv1.NetworkPolicyPeer{}, rule{check: by(func(p *networkingv1.NetworkPolicyPeer, at *field.Path) field.ErrorList {
+			return unless((p.IPBlock == nil) != (p.PodSelector == nil && p.NamespaceSelector == nil), at, nil, "must have either an ipBlock or selectors")
+		})}},
 		{networkingv1.IPBlock{}, rule{required: "cidr", check: by(checkIPBlock)}},
 		{rbacv1.PolicyRule{}, rule{required: "verbs", oneOf: "resources nonResourceURLs", check: by(checkPolicyRule)}},
 		{rbacv1.RoleRef{}, rule{required: "kind name", check: by(checkRoleRef)}},
 		{rbacv1.Subject{}, rule{required: "kind name", check: by(checkSubject)}},
 		{rbacv1.ClusterRoleBinding{}, rule{required: "roleRef", check: by(checkClusterRoleBinding)}},
-		{policyv1.PodDisruptionBudgetSpec{}, rule{check: by(checkBudget)}},
-		{autoscalingv2.HorizontalPodAutoscalerSpec{}, rule{required: "scaleTargetRef maxReplicas", check: by(checkAutoscaler)}},
+		{policyv1.PodDisruptionBudgetSpec{}, rule{formats: formats{"minAvailable": share, "maxUnavailable": share}, check: by(checkBudget)}},
+		{autoscalingv2.HorizontalPodAutoscalerSpec{}, rule{required: "scaleTargetRef maxReplicas", formats: formats{"minReplicas": count}, check: by(checkAutoscaler)}},
+		{autoscalingv2.MetricSpec{}, rule{required: "type", oneOf: "object pods resource containerResource external"}},
+		{autoscalingv2.MetricTarget{}, rule{required: "type", formats: formats{"averageUtilization": positive}, check: by(checkMetricTarget)}},
 		{apiextensionsv1.CustomResourceDefinition{}, rule{required: "spec", check: by(checkDefinition)}},
 		{apiextensionsv1.CustomResourceDefinitionSpec{}, rule{required: "group names scope versions"}},
 		{apiextensionsv1.CustomResourceDefinitionNames{}, rule{required: "plural kind"}},
@@ -114,26 +121,19 @@ func checkService(s *corev1.ServiceSpec, at *field.Path) field.ErrorList {
 	return errs
 }
 
-func checkServicePort(p *corev1.ServicePort, at *field.Path) field.ErrorList {
-	errs := invalid(at.Child("port"), int(p.Port), validation.IsValidPortNum)
-	if p.Name != "" {
-		errs = append(errs, invalid(at.Child("name"), p.Name, validation.IsDNS1123Label)...)
+func checkTargetPort(p *corev1.ServicePort, at *field.Path) field.ErrorList {
+	if p.TargetPort == intstr.FromString("") { // which stands for the port itself
+		return nil
 	}
-	if p.TargetPort != intstr.FromInt32(0) && p.TargetPort != intstr.FromString("") {
-		errs = append(errs, checkPort(p.TargetPort, at.Child("targetPort"))...)
-	}
-	return errs
+	return unless(p.TargetPort == intstr.FromInt32(0) || len(port(p.TargetPort)) == 0, at.Child("targetPort"), p.TargetPort.String(), "must be a port's number or name")
 }
 
 func checkClaim(s *corev1.PersistentVolumeClaimSpec, at *field.Path) field.ErrorList {
 	return unless(s.Resources.Requests.Storage().Sign() > 0, at.Child("resources", "requests", "storage"), nil, "must be given, and be more than zero")
 }
 
-func checkHost(r *networkingv1.IngressRule, at *field.Path) field.ErrorList {
-	if r.Host == "" {
-		return nil
-	}
-	return invalid(at.Child("host"), strings.TrimPrefix(r.Host, "*."), validation.IsDNS1123Subdomain)
+func checkIngress(s *networkingv1.IngressSpec, at *field.Path) field.ErrorList {
+	return unless(len(s.Rules) > 0 || s.DefaultBackend != nil, at, nil, "must have rules or a defaultBackend")
 }
 
 func checkIngressPath(p *networkingv1.HTTPIngressPath, at *field.Path) field.ErrorList {
@@ -160,7 +160,8 @@ func checkRoleRef(r *rbacv1.RoleRef, at *field.Path) field.ErrorList {
 
 func checkSubject(s *rbacv1.Subject, at *field.Path) field.ErrorList {
 	if s.Kind == rbacv1.ServiceAccountKind {
-		return unless(s.APIGroup == "", at.Child("apiGroup"), s.APIGroup, "a ServiceAccount has none")
+		errs := invalid(at.Child("name"), s.Name, validation.IsDNS1123Subdomain)
+		return append(errs, unless(s.APIGroup == "", at.Child("apiGroup"), s.APIGroup, "a ServiceAccount has none")...)
 	}
 	return unless(s.Kind == rbacv1.UserKind || s.Kind == rbacv1.GroupKind, at.Child("kind"), s.Kind, "must be ServiceAccount, User or Group")
 }
@@ -180,5 +181,15 @@ func checkBudget(s *policyv1.PodDisruptionBudgetSpec, at *field.Path) field.Erro
 }
 
 func checkAutoscaler(s *autoscalingv2.HorizontalPodAutoscalerSpec, at *field.Path) field.ErrorList {
-	return unless(s.MinReplicas == nil || *s.MinReplicas <= s.MaxReplicas, at.Child("maxReplicas"), s.MaxReplicas, "must not be less than minReplicas")
+	least, target := ptr.Deref(s.MinReplicas, 1), s.ScaleTargetRef
+	needsNoPods := func(m autoscalingv2.MetricSpec) bool { return m.Object != nil || m.External != nil }
+	return slices.Concat(
+		unless(least <= s.MaxReplicas, at.Child("maxReplicas"), s.MaxReplicas, "must not be less than minReplicas"),
+		unless(least > 0 || slices.ContainsFunc(s.Metrics, needsNoPods), at.Child("minReplicas"), least, "no metric can be read without pods"),
+		unless(target.APIVersion != "" || target.Kind == "ReplicationController", at.Child("scaleTargetRef", "apiVersion"), "", "must name the target's group"),
+	)
+}
+
+func checkMetricTarget(t *autoscalingv2.MetricTarget, at *field.Path) field.ErrorList {
+	return unless(t.Value != nil || t.AverageValue != nil || t.AverageUtilization != nil, at, nil, "must have a value, an averageValue or an averageUtilization")
 }

@@ -5,110 +5,59 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/robfig/cron/v3"
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	"k8s.io/utils/ptr"
 )
 
-// podRules has the rules for pods, and for the kinds that make them.
+// podRules has the rules for pods.
 func podRules() []typeRule {
-	const workload = "selector template"
+	user := formats{"runAsUser": count, "runAsGroup": count}
+	selected := rule{required: "name key", formats: formats{"name": dnsName, "key": dataKey}}
 	return []typeRule{
 		{corev1.PodTemplateSpec{}, rule{required: "spec"}},
-		{corev1.PodSpec{}, rule{required: "containers", check: by(checkPod)}},
-		{corev1.Container{}, rule{required: "name image", check: by(checkContainer)}},
-		{corev1.ContainerPort{}, rule{required: "containerPort", check: by(checkContainerPort)}},
-		{corev1.EnvVar{}, rule{required: "name", check: by(checkEnv)}},
+		{corev1.PodSpec{}, rule{required: "containers", check: by(checkPod), formats: formats{
+			"serviceAccountName": dnsName, "priorityClassName": dnsName, "runtimeClassName": dnsName, "hostname": dnsLabel, "subdomain": dnsLabel,
+		}}},
+		{corev1.Container{}, rule{required: "name image", formats: formats{"name": dnsLabel}, check: by(checkContainer)}},
+		{corev1.ContainerPort{}, rule{required: "containerPort", formats: formats{"containerPort": portValue, "hostPort": portValue, "name": portName}}},
+		{corev1.EnvVar{}, rule{required: "name", formats: formats{"name": text(validation.IsRelaxedEnvVarName)}, check: by(checkEnv)}},
 		{corev1.EnvFromSource{}, rule{oneOf: "configMapRef secretRef"}},
-		{corev1.SecretKeySelector{}, rule{required: "name key"}},
-		{corev1.ConfigMapKeySelector{}, rule{required: "name key"}},
-		{corev1.VolumeMount{}, rule{required: "name mountPath"}},
-		{corev1.Volume{}, rule{required: "name", check: by(checkVolume)}},
-		{corev1.HostPathVolumeSource{}, rule{required: "path"}},
-		{corev1.ConfigMapVolumeSource{}, rule{required: "name"}},
-		{corev1.SecretVolumeSource{}, rule{required: "secretName"}},
+		{corev1.ConfigMapEnvSource{}, rule{required: "name", formats: formats{"name": dnsName}}},
+		{corev1.SecretEnvSource{}, rule{required: "name", formats: formats{"name": dnsName}}},
+		{corev1.SecretKeySelector{}, selected},
+		{corev1.ConfigMapKeySelector{}, selected},
+		{corev1.ObjectFieldSelector{}, rule{required: "fieldPath", formats: formats{"fieldPath": podField}}},
+		{corev1.VolumeMount{}, rule{required: "name mountPath", formats: formats{"subPath": relativePath}}},
+		{corev1.Volume{}, rule{required: "name", formats: formats{"name": dnsLabel}, check: by(checkVolume)}},
+		{corev1.HostPathVolumeSource{}, rule{required: "path", check: by(checkHostPath)}},
+		{corev1.ConfigMapVolumeSource{}, rule{required: "name", formats: formats{"defaultMode": fileMode}}},
+		{corev1.SecretVolumeSource{}, rule{required: "secretName", formats: formats{"defaultMode": fileMode}}},
+		{corev1.KeyToPath{}, rule{required: "key path", formats: formats{"path": relativePath, "mode": fileMode}}},
 		{corev1.PersistentVolumeClaimVolumeSource{}, rule{required: "claimName"}},
-		{corev1.Probe{}, rule{oneOf: "exec httpGet tcpSocket grpc", notNegative: "initialDelaySeconds timeoutSeconds periodSeconds failureThreshold"}},
-		{corev1.HTTPGetAction{}, rule{check: by(func(a *corev1.HTTPGetAction, at *field.Path) field.ErrorList {
-			return checkPort(a.Port, at.Child("port"))
-		})}},
-		{corev1.TCPSocketAction{}, rule{check: by(func(a *corev1.TCPSocketAction, at *field.Path) field.ErrorList {
-			return checkPort(a.Port, at.Child("port"))
-		})}},
+		{corev1.Probe{}, rule{oneOf: "exec httpGet tcpSocket grpc", formats: formats{
+			"initialDelaySeconds": count, "timeoutSeconds": count, "periodSeconds": count, "successThreshold": count, "failureThreshold": count,
+		}}},
+		{corev1.LifecycleHandler{}, rule{oneOf: "exec httpGet tcpSocket sleep"}},
+		{corev1.ExecAction{}, rule{required: "command"}},
+		{corev1.HTTPGetAction{}, rule{required: "port", formats: formats{"port": port}}},
+		{corev1.TCPSocketAction{}, rule{required: "port", formats: formats{"port": port}}},
 		{corev1.ResourceRequirements{}, rule{check: by(checkResources)}},
-		{corev1.Toleration{}, rule{check: by(checkToleration)}},
-		{corev1.PodAffinityTerm{}, rule{required: "topologyKey"}},
-		{corev1.TopologySpreadConstraint{}, rule{required: "maxSkew topologyKey whenUnsatisfiable"}},
-		{appsv1.DeploymentSpec{}, rule{required: workload, notNegative: "replicas minReadySeconds revisionHistoryLimit", check: by(checkDeployment)}},
-		{appsv1.StatefulSetSpec{}, rule{required: workload, notNegative: "replicas minReadySeconds", check: by(checkStatefulSet)}},
-		{appsv1.DaemonSetSpec{}, rule{required: workload, check: by(func(s *appsv1.DaemonSetSpec, at *field.Path) field.ErrorList {
-			return checkWorkload(s.Selector, &s.Template, nil, at)
-		})}},
-		{appsv1.ReplicaSetSpec{}, rule{required: workload, notNegative: "replicas", check: by(func(s *appsv1.ReplicaSetSpec, at *field.Path) field.ErrorList {
-			return checkWorkload(s.Selector, &s.Template, nil, at)
-		})}},
-		{batchv1.JobSpec{}, rule{required: "template", notNegative: "parallelism completions backoffLimit ttlSecondsAfterFinished", check: by(checkJob)}},
-		{batchv1.CronJobSpec{}, rule{required: "schedule jobTemplate", check: by(checkSchedule)}},
+		{corev1.SecurityContext{}, rule{formats: user, check: by(checkPrivileges)}},
+		{corev1.PodSecurityContext{}, rule{formats: formats{"runAsUser": count, "runAsGroup": count, "fsGroup": count}}},
+		{corev1.SeccompProfile{}, rule{required: "type"}},
+		{corev1.Toleration{}, rule{formats: formats{"key": labelKey, "value": text(content.IsLabelValue)}, check: by(checkToleration)}},
+		{corev1.NodeSelector{}, rule{required: "nodeSelectorTerms", check: by(checkNodeSelector)}},
+		{corev1.NodeSelectorRequirement{}, rule{required: "key operator", formats: formats{"key": labelKey}}},
+		{corev1.PreferredSchedulingTerm{}, rule{required: "weight", formats: formats{"weight": between(1, 100)}}},
+		{corev1.WeightedPodAffinityTerm{}, rule{required: "weight podAffinityTerm", formats: formats{"weight": between(1, 100)}}},
+		{corev1.PodAffinityTerm{}, rule{required: "topologyKey", formats: formats{"topologyKey": labelKey}}},
+		{corev1.TopologySpreadConstraint{}, rule{required: "maxSkew topologyKey whenUnsatisfiable", formats: formats{"maxSkew": positive}}},
 	}
-}
-
-func checkDeployment(s *appsv1.DeploymentSpec, at *field.Path) field.ErrorList {
-	errs := checkWorkload(s.Selector, &s.Template, nil, at)
-	if s.Strategy.Type == appsv1.RecreateDeploymentStrategyType && s.Strategy.RollingUpdate != nil {
-		errs = append(errs, field.Forbidden(at.Child("strategy", "rollingUpdate"), "the type Recreate has none"))
-	}
-	return errs
-}
-
-func checkStatefulSet(s *appsv1.StatefulSetSpec, at *field.Path) field.ErrorList {
-	var claims []string
-	for _, claim := range s.VolumeClaimTemplates {
-		claims = append(claims, claim.Name)
-	}
-	return checkWorkload(s.Selector, &s.Template, claims, at)
-}
-
-// checkWorkload checks a kind whose pods run for good. claims has the volumes that the kind itself gives them.
-func checkWorkload(selector *metav1.LabelSelector, template *corev1.PodTemplateSpec, claims []string, at *field.Path) field.ErrorList {
-	errs := checkMounts(&template.Spec, claims, at.Child("template", "spec"))
-	if policy := template.Spec.RestartPolicy; policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure {
-		errs = append(errs, field.Invalid(at.Child("template", "spec", "restartPolicy"), string(policy), "this kind takes only Always"))
-	}
-	parsed, err := metav1.LabelSelectorAsSelector(selector)
-	switch {
-	case err != nil: // the rule for selectors tells why
-	case parsed.Empty():
-		errs = append(errs, field.Invalid(at.Child("selector"), nil, "must select some label"))
-	case !parsed.Matches(labels.Set(template.Labels)):
-		errs = append(errs, field.Invalid(at.Child("selector"), parsed.String(), "it does not match the labels of the pod template"))
-	}
-	return errs
-}
-
-func checkJob(s *batchv1.JobSpec, at *field.Path) field.ErrorList {
-	at = at.Child("template", "spec")
-	errs := checkMounts(&s.Template.Spec, nil, at)
-	if policy := s.Template.Spec.RestartPolicy; policy == "" || policy == corev1.RestartPolicyAlways {
-		errs = append(errs, field.Invalid(at.Child("restartPolicy"), "Always", "a Job needs OnFailure or Never"))
-	}
-	return errs
-}
-
-func checkSchedule(s *batchv1.CronJobSpec, at *field.Path) field.ErrorList {
-	if strings.Contains(s.Schedule, "TZ") { // the parser would read the machine's time zones
-		return nil
-	}
-	if _, err := cron.ParseStandard(s.Schedule); err != nil {
-		return field.ErrorList{field.Invalid(at.Child("schedule"), s.Schedule, err.Error())}
-	}
-	return nil
 }
 
 // checkMounts wants a volume for each mount.
@@ -133,9 +82,10 @@ func checkPod(pod *corev1.PodSpec, at *field.Path) field.ErrorList {
 	if at.String() == "spec" { // a bare pod, which no workload's rule covers
 		errs = append(errs, checkMounts(pod, nil, at)...)
 	}
-	for key, name := range map[string]string{"serviceAccountName": pod.ServiceAccountName, "priorityClassName": pod.PriorityClassName} {
-		if name != "" {
-			errs = append(errs, invalid(at.Child(key), name, validation.IsDNS1123Subdomain)...)
+	for i, c := range pod.Containers {
+		for j, p := range c.Ports {
+			errs = append(errs, unless(!pod.HostNetwork || p.HostPort == 0 || p.HostPort == p.ContainerPort,
+				at.Child("containers").Index(i).Child("ports").Index(j).Child("hostPort"), p.HostPort, "with hostNetwork it must be the containerPort")...)
 		}
 	}
 	for i, first := range pod.InitContainers {
@@ -147,8 +97,13 @@ func checkPod(pod *corev1.PodSpec, at *field.Path) field.ErrorList {
 }
 
 func checkContainer(c *corev1.Container, at *field.Path) field.ErrorList {
-	errs := invalid(at.Child("name"), c.Name, validation.IsDNS1123Label)
-	return append(errs, repeatedNames(c.Ports, func(p corev1.ContainerPort) string { return p.Name }, at.Child("ports"))...)
+	errs := repeatedNames(c.Ports, func(p corev1.ContainerPort) string { return p.Name }, at.Child("ports"))
+	for key, probe := range map[string]*corev1.Probe{"livenessProbe": c.LivenessProbe, "startupProbe": c.StartupProbe} {
+		if probe != nil && probe.SuccessThreshold > 1 {
+			errs = append(errs, field.Invalid(at.Child(key, "successThreshold"), probe.SuccessThreshold, "must be 1"))
+		}
+	}
+	return errs
 }
 
 // repeatedNames finds the items of a list that have the name of an earlier one.
@@ -164,43 +119,37 @@ func repeatedNames[T any](items []T, nameOf func(T) string, at *field.Path) (err
 	return errs
 }
 
-func checkContainerPort(p *corev1.ContainerPort, at *field.Path) field.ErrorList {
-	errs := invalid(at.Child("containerPort"), int(p.ContainerPort), validation.IsValidPortNum)
-	if p.HostPort != 0 {
-		errs = append(errs, invalid(at.Child("hostPort"), int(p.HostPort), validation.IsValidPortNum)...)
-	}
-	if p.Name != "" {
-		errs = append(errs, invalid(at.Child("name"), p.Name, validation.IsValidPortName)...)
-	}
-	return errs
-}
-
-func checkPort(port intstr.IntOrString, at *field.Path) field.ErrorList {
-	if port.Type == intstr.String {
-		return invalid(at, port.StrVal, validation.IsValidPortName)
-	}
-	return invalid(at, int(port.IntVal), validation.IsValidPortNum)
-}
-
 func checkEnv(env *corev1.EnvVar, at *field.Path) field.ErrorList {
-	if env.Value != "" && env.ValueFrom != nil {
-		return field.ErrorList{field.Forbidden(at.Child("valueFrom"), "the variable has a value too")}
+	return unless(env.Value == "" || env.ValueFrom == nil, at.Child("valueFrom"), nil, "the variable has a value too")
+}
+
+func checkPrivileges(c *corev1.SecurityContext, at *field.Path) field.ErrorList {
+	return unless(!ptr.Deref(c.Privileged, false) || ptr.Deref(c.AllowPrivilegeEscalation, true), at.Child("privileged"), true, "allowPrivilegeEscalation is false")
+}
+
+func checkNodeSelector(s *corev1.NodeSelector, at *field.Path) field.ErrorList {
+	if _, err := nodeaffinity.NewNodeSelector(s); err != nil {
+		return field.ErrorList{field.Invalid(at, nil, err.Error())}
 	}
-	return invalid(at.Child("name"), env.Name, validation.IsRelaxedEnvVarName)
+	return nil
+}
+
+func checkHostPath(v *corev1.HostPathVolumeSource, at *field.Path) field.ErrorList {
+	choices := []corev1.HostPathType{"", "DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"}
+	if kind := ptr.Deref(v.Type, ""); !slices.Contains(choices, kind) {
+		return field.ErrorList{field.NotSupported(at.Child("type"), string(kind), choices[1:])}
+	}
+	return nil
 }
 
 func checkVolume(v *corev1.Volume, at *field.Path) field.ErrorList {
-	errs := invalid(at.Child("name"), v.Name, validation.IsDNS1123Label)
 	sources := 0
 	for _, source := range reflect.ValueOf(v.VolumeSource).Fields() {
 		if !source.IsZero() {
 			sources++
 		}
 	}
-	if sources > 1 {
-		errs = append(errs, field.Forbidden(at, "a volume has only one source"))
-	}
-	return errs
+	return unless(sources <= 1, at, nil, "a volume has only one source")
 }
 
 func checkResources(r *corev1.ResourceRequirements, at *field.Path) (errs field.ErrorList) {

@@ -27,8 +27,9 @@ import (
 type rule struct {
 	// choices is all that a string may be.
 	choices string
-	// required has the keys that must be set, and notNegative those that are counts.
-	required, notNegative string
+	// required has the keys that must be set.
+	required string
+	formats  formats
 	// oneOf has keys of which exactly one must be set.
 	oneOf string
 	check func(value any, at *field.Path) field.ErrorList
@@ -41,7 +42,7 @@ func by[T any](check func(*T, *field.Path) field.ErrorList) func(any, *field.Pat
 
 var rules = sync.OnceValue(func() map[reflect.Type]rule {
 	all := map[reflect.Type]rule{}
-	for _, table := range [][]typeRule{choices(), requirements(), podRules(), kindRules()} {
+	for _, table := range [][]typeRule{choices(), requirements(), podRules(), workloadRules(), kindRules()} {
 		for _, row := range table {
 			all[reflect.TypeOf(row.example)] = row.rule
 		}
@@ -64,7 +65,6 @@ func choices() []typeRule {
 		{corev1.URIScheme(""), rule{choices: "HTTP HTTPS"}},
 		{corev1.TerminationMessagePolicy(""), rule{choices: "File FallbackToLogsOnError"}},
 		{corev1.MountPropagationMode(""), rule{choices: "None HostToContainer Bidirectional"}},
-		{corev1.HostPathType(""), rule{choices: "DirectoryOrCreate Directory FileOrCreate File Socket CharDevice BlockDevice"}},
 		{corev1.SeccompProfileType(""), rule{choices: "RuntimeDefault Localhost Unconfined"}},
 		{corev1.PodFSGroupChangePolicy(""), rule{choices: "OnRootMismatch Always"}},
 		{corev1.TolerationOperator(""), rule{choices: "Equal Exists Lt Gt"}},
@@ -113,8 +113,16 @@ func requirements() []typeRule {
 		{batchv1.CronJob{}, rule{required: "spec"}},
 		{batchv1.JobTemplateSpec{}, rule{required: "spec"}},
 		{networkingv1.IngressBackend{}, rule{oneOf: "service resource"}},
-		{networkingv1.IngressServiceBackend{}, rule{required: "name port"}},
-		{networkingv1.ServiceBackendPort{}, rule{oneOf: "name number"}},
+		{networkingv1.Ingress{}, rule{required: "spec"}},
+		{networkingv1.IngressRule{}, rule{formats: formats{"host": hostName}}},
+		{networkingv1.IngressTLS{}, rule{formats: formats{"hosts": hostName, "secretName": dnsName}}},
+		{networkingv1.HTTPIngressRuleValue{}, rule{required: "paths"}},
+		{networkingv1.IngressServiceBackend{}, rule{required: "name port", formats: formats{"name": dnsLabel}}},
+		{networkingv1.ServiceBackendPort{}, rule{oneOf: "name number", formats: formats{"name": portName, "number": portValue}}},
+		{networkingv1.NetworkPolicyPort{}, rule{formats: formats{"port": port}}},
+		{autoscalingv2.HorizontalPodAutoscaler{}, rule{required: "spec"}},
+		{autoscalingv2.CrossVersionObjectReference{}, rule{required: "kind name"}},
+		{autoscalingv2.ResourceMetricSource{}, rule{required: "name target"}},
 		{rbacv1.RoleBinding{}, rule{required: "roleRef"}},
 		{storagev1.StorageClass{}, rule{required: "provisioner"}},
 		{admissionv1.ValidatingWebhook{}, rule{required: webhook}},
@@ -152,7 +160,7 @@ func checkRules(value reflect.Value, at *field.Path, errs *field.ErrorList) {
 
 func (r rule) apply(value reflect.Value, at *field.Path) (errs field.ErrorList) {
 	if value.Kind() == reflect.String {
-		if choices := strings.Fields(r.choices); value.String() != "" && !slices.Contains(choices, value.String()) {
+		if choices := strings.Fields(r.choices); !slices.Contains(choices, value.String()) {
 			errs = append(errs, field.NotSupported(at, value.String(), choices).WithOrigin(builtInChoice))
 		}
 		return errs
@@ -162,9 +170,9 @@ func (r rule) apply(value reflect.Value, at *field.Path) (errs field.ErrorList) 
 			errs = append(errs, field.Required(at.Child(key), ""))
 		}
 	}
-	for key := range strings.FieldsSeq(r.notNegative) {
-		if count := reflect.Indirect(partOf(value, key)); count.IsValid() && count.Int() < 0 {
-			errs = append(errs, field.Invalid(at.Child(key), count.Int(), "must not be negative"))
+	for key, format := range r.formats {
+		if part := partOf(value, key); !part.IsZero() {
+			errs = append(errs, checkFormat(reflect.Indirect(part), format, at.Child(key))...)
 		}
 	}
 	keys := strings.Fields(r.oneOf)
@@ -175,6 +183,21 @@ func (r rule) apply(value reflect.Value, at *field.Path) (errs field.ErrorList) 
 		errs = r.check(value.Addr().Interface(), at)
 	}
 	return errs
+}
+
+func checkFormat(value reflect.Value, f format, at *field.Path) (errs field.ErrorList) {
+	switch {
+	case value.Kind() == reflect.Slice:
+		for i := range value.Len() {
+			errs = append(errs, checkFormat(value.Index(i), f, at.Index(i))...)
+		}
+		return errs
+	case value.CanInt():
+		return invalid[any](at, value.Int(), f)
+	case value.Kind() == reflect.String:
+		return invalid[any](at, value.String(), f)
+	}
+	return invalid(at, value.Interface(), f)
 }
 
 func partOf(value reflect.Value, key string) reflect.Value {
