@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -24,29 +23,39 @@ type trial struct {
 	refusal     string
 }
 
-func (tr trial) named(o objects.Object, i int) objects.Object {
+func named(o objects.Object, i int) objects.Object {
 	o = clone(o)
+	if o.Kind() == "CustomResourceDefinition" { // whose name follows from its group
+		group := fmt.Sprintf("trial-%d.example.org", i)
+		o.Map("metadata")["name"] = "backups." + group
+		if own := o.Text("spec", "group"); own != "" {
+			o.Map("spec")["group"] = strings.Replace(own, "shop.example.org", group, 1)
+		}
+		return o
+	}
 	o.Map("metadata")["name"] = fmt.Sprint("trial-", i)
 	return o
 }
 
-// strictOnPurpose has the edits that the gate refuses although a server takes them, each with its reason.
-var strictOnPurpose = map[string]string{
-	"Service db.spec.clusterIP":  "the Service would stay headless without a word",
-	"Service db.spec is removed": "likewise",
+// strictOnPurpose has the starts of the edits that the gate refuses although a server takes them.
+var strictOnPurpose = []string{
+	// The Service would stay headless without a word.
+	"Service db.spec.clusterIP",
+	// An update drops the empty map that these leave. A new site would refuse it.
+	"Deployment web.spec.template.spec.containers[0].lifecycle.preStop.exec is removed",
+	"Deployment web.spec.template.spec.securityContext.seccompProfile.type is removed",
 }
 
 func TestTheGateAndAServerAgreeOnEveryEditOfOneField(t *testing.T) {
 	t.Parallel()
-	server := startServer(t)
+	server := startServer(t).Client(t)
 	var trials []*trial
 	var definition objects.Object
 	for _, name := range blueprints {
 		for _, o := range sample(t, name, "shop") {
 			apiserver.Await(t, func() error { return apply(server, o) })
-			if o.Kind() == "CustomResourceDefinition" { // whose name must stay; the histories edit it
+			if o.Kind() == "CustomResourceDefinition" {
 				definition = o
-				continue
 			}
 			for _, e := range objectEdits(o) {
 				if e.name != ".metadata.labels becomes a list" { // which would end the reading of them all
@@ -61,10 +70,7 @@ func TestTheGateAndAServerAgreeOnEveryEditOfOneField(t *testing.T) {
 	refused := 0
 	for _, tr := range trials {
 		err := server.Try(tr.edited)
-		isKnown := false
-		for start := range strictOnPurpose {
-			isKnown = isKnown || strings.HasPrefix(tr.name, start)
-		}
+		isKnown := slices.ContainsFunc(strictOnPurpose, func(start string) bool { return strings.HasPrefix(tr.name, start) })
 		switch {
 		case err != nil && tr.refusal == "":
 			t.Errorf("%s passes the gate, and the server says: %.300v", tr.name, err)
@@ -91,7 +97,7 @@ func findFaults(t *testing.T, trials []*trial, definition objects.Object) {
 	}
 	add("blueprints/app/crd.yaml", clone(definition))
 	for i, tr := range trials {
-		add(fmt.Sprintf("blueprints/app/%d.yaml", i), tr.named(tr.edited, i))
+		add(fmt.Sprintf("blueprints/app/%d.yaml", i), named(tr.edited, i))
 	}
 	input := objects.Object{"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList", "items": items}
 	r := product.Run(t, objects.YAML(t, input), "fleet")
@@ -106,7 +112,7 @@ func findImmutables(t *testing.T, trials []*trial, definition objects.Object) {
 	old, edited := []objects.Object{definition}, []objects.Object{definition}
 	for i, tr := range trials {
 		if tr.refusal == "" {
-			old, edited = append(old, tr.named(tr.old, i)), append(edited, tr.named(tr.edited, i))
+			old, edited = append(old, named(tr.old, i)), append(edited, named(tr.edited, i))
 		}
 	}
 	dir := t.TempDir()
@@ -141,7 +147,7 @@ func fleetFiles(names ...string) map[string]string {
 		"clusters.yaml": "{apiVersion: infra.nephio.org/v1alpha1, kind: WorkloadCluster, metadata: {name: edge01, labels: {tier: edge, region: west}}, " +
 			"spec: {clusterName: edge01}}\n",
 	}
-	for name := range slices.Values(names) {
+	for _, name := range names {
 		files["blueprints/"+name+"/Kptfile"] = fmt.Sprintf(kptfile, name)
 		files["sets.yaml"] += fmt.Sprintf("---\n{apiVersion: config.porch.kpt.dev/v1alpha2, kind: PackageVariantSet, metadata: {name: %s}, spec: {"+
 			"upstream: {repo: blueprints, package: %[1]s, workspaceName: main}, targets: [{repositorySelector: {matchLabels: {tier: edge}}}]}}\n", name)

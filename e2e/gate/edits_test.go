@@ -27,8 +27,8 @@ func sample(t *testing.T, name, word string) []objects.Object {
 }
 
 // startServer returns a server on which any claim may grow, and that has room for many Services.
-func startServer(t *testing.T) *apiserver.Client {
-	return apiserver.Start(t, "1.34", "--service-cluster-ip-range=10.0.0.0/16", "--disable-admission-plugins=PersistentVolumeClaimResize").Client(t)
+func startServer(t *testing.T) *apiserver.Server {
+	return apiserver.Start(t, "1.34", "--service-cluster-ip-range=10.0.0.0/16", "--disable-admission-plugins=PersistentVolumeClaimResize")
 }
 
 // apply applies an object, and binds it if it is a claim.

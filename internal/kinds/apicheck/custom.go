@@ -144,27 +144,3 @@ func (s *customSchema) keysAt(path []string) []string {
 	}
 	return slices.Sorted(maps.Keys(at.Properties))
 }
-
-func checkDefinition(crd *apiextensionsv1.CustomResourceDefinition, _ *field.Path) field.ErrorList {
-	stored := 0
-	for _, version := range crd.Spec.Versions {
-		if version.Storage {
-			stored++
-		}
-	}
-	name := crd.Spec.Names.Plural + "." + crd.Spec.Group
-	errs := unless(crd.Name == name, field.NewPath("metadata", "name"), crd.Name, "must be "+name+", the plural and the group")
-	return append(errs, unless(stored == 1, field.NewPath("spec", "versions"), nil, "exactly one version must have storage: true")...)
-}
-
-func checkStructural(version *apiextensionsv1.CustomResourceDefinitionVersion, at *field.Path) field.ErrorList {
-	at = at.Child("schema", "openAPIV3Schema")
-	_, structure, err := structureOf(version.Schema)
-	switch {
-	case err != nil:
-		return field.ErrorList{field.Invalid(at, nil, err.Error())}
-	case structure == nil:
-		return field.ErrorList{field.Required(at, "")}
-	}
-	return structural.ValidateStructural(at, structure)
-}

@@ -9,7 +9,6 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -45,10 +44,6 @@ func kindRules() []typeRule {
 		{autoscalingv2.HorizontalPodAutoscalerSpec{}, rule{required: "scaleTargetRef maxReplicas", formats: formats{"minReplicas": count}, check: by(checkAutoscaler)}},
 		{autoscalingv2.MetricSpec{}, rule{required: "type", oneOf: "object pods resource containerResource external"}},
 		{autoscalingv2.MetricTarget{}, rule{required: "type", formats: formats{"averageUtilization": positive}, check: by(checkMetricTarget)}},
-		{apiextensionsv1.CustomResourceDefinition{}, rule{required: "spec", check: by(checkDefinition)}},
-		{apiextensionsv1.CustomResourceDefinitionSpec{}, rule{required: "group names scope versions"}},
-		{apiextensionsv1.CustomResourceDefinitionNames{}, rule{required: "plural kind"}},
-		{apiextensionsv1.CustomResourceDefinitionVersion{}, rule{required: "name schema", check: by(checkStructural)}},
 	}
 }
 

@@ -42,13 +42,17 @@ func by[T any](check func(*T, *field.Path) field.ErrorList) func(any, *field.Pat
 
 var rules = sync.OnceValue(func() map[reflect.Type]rule {
 	all := map[reflect.Type]rule{}
-	for _, table := range [][]typeRule{choices(), requirements(), podRules(), workloadRules(), kindRules()} {
+	for _, table := range tables() {
 		for _, row := range table {
 			all[reflect.TypeOf(row.example)] = row.rule
 		}
 	}
 	return all
 })
+
+func tables() [][]typeRule {
+	return [][]typeRule{choices(), requirements(), podRules(), workloadRules(), kindRules(), definitionRules()}
+}
 
 // typeRule is a row of the tables. Each type has one.
 type typeRule struct {
