@@ -247,7 +247,7 @@ func (r *invocation) apply(list *krm.List) krm.Results {
 	if r.requireReady && !results.Failed() {
 		results = append(results, notReady(list, krm.Error)...)
 	}
-	return withoutSecrets(results, inputs)
+	return withoutSecrets(results, inputs, r.input.Host.Driver.Folder)
 }
 
 // notReady gives the causes for each package that is not ready. A blueprint never is, and is left out.

@@ -16,7 +16,7 @@ import (
 
 // Settings holds the settings of a function that resolves Dependencies.
 type Settings struct {
-	Scope    string `key:"scope" help:"A label of the WorkloadClusters: peers and links stay within the clusters that agree on it"`
+	Scope    string `key:"scope" help:"A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out"`
 	MaxPeers int    `key:"maxPeers" default:"250" help:"The most peers that one Dependency may have"`
 }
 

@@ -74,7 +74,7 @@ func (t *Tree) LeftOut() (results krm.Results) {
 		case t.hasCopyOf(file):
 			results.Add(krm.Error, fmt.Errorf("%s is ignored by git, and an earlier run has copied it to %s/; "+
 				"if it is a secret, change it and encrypt it. Then add the file to git, or delete it", file, layout.Sites))
-		case layout.Holds("values", file) && isResourceFile(path.Base(file)):
+		case layout.Holds(layout.Values, file) && isResourceFile(path.Base(file)):
 			results.Add(krm.Error, fmt.Errorf("%s is ignored by git, and its values would be committed under %s/; add it to git, or move it out of the fleet", file, layout.Sites))
 		case slices.Contains([]string{".yaml", ".yml", ".tgz", ".env"}, path.Ext(file)):
 			results.Add(krm.Info, fmt.Errorf("%s is left out, since git ignores it", file))

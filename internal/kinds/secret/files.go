@@ -74,6 +74,14 @@ func (v *Values) AddFile(name string, text []byte) {
 	}
 }
 
+// AddChartValues finds the secrets in a file of chart values, by their names.
+func (v *Values) AddChartValues(text []byte) {
+	v.Add()
+	if values, err := krm.ParseData(text); err == nil {
+		v.addNamed(values.Root(), nil)
+	}
+}
+
 func readFile(name string, text []byte) *krm.List {
 	list, err := krm.ReadFiles([]krm.File{{Path: name, Data: text}})
 	if err != nil {
