@@ -2,10 +2,14 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"path"
 	"slices"
 
 	"github.com/specialize/specialize/internal/kinds/secret"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/krm"
 )
 
