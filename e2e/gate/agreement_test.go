@@ -41,7 +41,7 @@ func named(o objects.Object, i int) objects.Object {
 // strictOnPurpose has the starts of the edits that the gate refuses although a server takes them.
 var strictOnPurpose = []string{
 	// The Service would stay headless without a word.
-	"Service db.spec.clusterIP",
+	"Service db.spec.clusterIP", "Service db.spec is removed",
 	// An update drops the empty map that these leave. A new site would refuse it.
 	"Deployment web.spec.template.spec.containers[0].lifecycle.preStop.exec is removed",
 	"Deployment web.spec.template.spec.securityContext.seccompProfile.type is removed",

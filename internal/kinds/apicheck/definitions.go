@@ -84,6 +84,7 @@ func checkSchemaPart(s *structural.Structural, at *field.Path, isRoot bool) fiel
 	if s.AdditionalProperties != nil && s.AdditionalProperties.Structural != nil {
 		errs = append(errs, checkSchemaPart(s.AdditionalProperties.Structural, at.Child("additionalProperties"), false)...)
 	}
+	errs = append(errs, repeatedNames(s.XValidations, func(r apiextensionsv1.ValidationRule) string { return r.Rule }, at.Child("x-kubernetes-validations"))...)
 	if len(errs) == 0 && len(s.XValidations) > 0 {
 		errs = compileRules(s, at.Child("x-kubernetes-validations"), isRoot || s.XEmbeddedResource)
 	}

@@ -112,7 +112,7 @@ func repeatedNames[T any](items []T, nameOf func(T) string, at *field.Path) (err
 	for i, item := range items {
 		name := nameOf(item)
 		if name != "" && seen[name] {
-			errs = append(errs, field.Duplicate(at.Index(i).Child("name"), name))
+			errs = append(errs, field.Duplicate(at.Index(i), name))
 		}
 		seen[name] = true
 	}
