@@ -49,6 +49,8 @@ type settings struct {
 	PriorityClass string `key:"priorityClass" site:"true" help:"The PriorityClass of a GPU job that names none"`
 	workload.Settings
 
+	ListSwitches bool `key:"listSwitches" help:"List in the annotation specialize.krm/switches all the switches that share a HyperNode, such as the leaf of each rail"`
+
 	Prefix  string  `key:"prefix" site:"true" help:"A word to start the HyperNodes' names with"`
 	Volcano release `key:"volcanoVersion" site:"true" help:"The Volcano release to write for, such as v1.13; unset means v1.14 or later"`
 	MaxDrop int     `key:"maxDropPercent" site:"true" default:"10" help:"How many of the nodes that the tree had a new capture may lack"`

@@ -143,6 +143,9 @@ func (s *site) hyperNodeOf(g fold.Group) *krm.Object {
 	}
 	// A fleet keeps the names of all its objects, and a part of the capture would keep all of the capture in memory.
 	o := krm.New(hyperNodeType(), strings.Clone(g.Name)).SetAnnotation(originKey, g.Origin)
+	if s.ListSwitches && len(g.Switches) > 1 {
+		o.SetAnnotation(layout.SwitchesKey, strings.Join(g.Switches, "\n"))
+	}
 	o.Get("spec").Set(krm.Map().With("tier", krm.Int(g.Tier)).With("tierName", krm.OptStr(g.TierName)).With("members", krm.Seq(members...)))
 	return o
 }

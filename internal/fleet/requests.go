@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/lib/function"
@@ -13,7 +14,7 @@ func Requests(list *krm.List, host function.Host, runner pipeline.Runner) (in le
 	info := function.Info{Name: "fleet", SeesBlueprints: true, StoresSettings: true}
 	survey := function.New(info, func(c *function.Call[Settings]) error {
 		r := &run{Context: c.Context, Settings: c.Settings, runner: runner}
-		r.stages(r.place, r.readDemands, r.askForNumbers)
+		place.WithBlueprints(c.Context, func() { r.stages(r.place, r.readDemands, r.askForNumbers) })
 		for _, u := range r.units {
 			in.NumberRequests = append(in.NumberRequests, u.numbers...)
 			for _, d := range u.demands {

@@ -4,20 +4,21 @@ import (
 	"path"
 	"strings"
 
+	"github.com/specialize/specialize/internal/fleet/app"
 	"github.com/specialize/specialize/internal/importer/sheet"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 )
 
 // names tells which of the words in a NetBox export are the fleet's holders.
 type names struct {
-	packages, requirements, holders map[string]bool
+	packages, requirements, holders, appPools map[string]bool
 }
 
 // loose makes "Edge 01" and edge-01 the same, since NetBox exports a site's name for people and not its slug.
 func loose(name string) string { return strings.ReplaceAll(sheet.Key(name), "_", "") }
 
 func (b *books) readNames() *names {
-	n := &names{packages: map[string]bool{}, requirements: map[string]bool{}, holders: map[string]bool{}}
+	n := &names{packages: map[string]bool{}, requirements: map[string]bool{}, holders: map[string]bool{}, appPools: map[string]bool{}}
 	for site := range b.stored {
 		b.addSpelling(site, site)
 		for e := range b.ledger.Plan(site).Entries() {
@@ -36,6 +37,14 @@ func (b *books) readNames() *names {
 	for _, o := range nephio.NFTopology.In(root) {
 		for _, instance := range o.Get("spec", "nfInstances").Items() {
 			n.packages[instance.Get("name").Text()] = true
+		}
+	}
+	for _, o := range root.Of(app.Type()) {
+		for name := range o.Get("spec", "interfaces").Entries() {
+			n.holders[o.Name()+"/"+name] = true
+		}
+		for name := range o.Get("spec", "pools").Entries() {
+			n.holders[o.Name()+"/"+name], n.appPools[o.Name()+"/"+name] = true, true
 		}
 	}
 	for _, o := range nephio.PackageVariant.In(root) {

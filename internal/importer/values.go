@@ -52,8 +52,8 @@ func (b *books) asBlock(e ledger.Entry, block, value netip.Prefix) (*ledger.Entr
 		return nil, fmt.Errorf("%s is not the row's subnet %s; leave it empty, or give the row the kind address", value, block)
 	}
 	whole := within(e, block, netip.Prefix{})
-	// A DataNetwork's pool is a lease even if it fills its block. A claim for a prefix holds the block itself.
-	isLease := e.Section == ledger.Pools && (strings.Count(e.Holder, "/") > 1 || e.Reserved)
+	// A pool of a DataNetwork or an App is a lease even if it fills its block. A claim for a prefix holds the block itself.
+	isLease := e.Section == ledger.Pools && (strings.Count(e.Holder, "/") > 1 || b.names.appPools[e.Holder] || e.Reserved)
 	if had := b.ledger.Live(whole); had != nil && takesLeases {
 		isLease = had.Block != nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -22,7 +23,7 @@ func (s *surveyor) fabrics() []Fabric {
 		name := cmp.Or(s.SiteOf(pkg), pkg.Dir, pkg.Name())
 		for _, o := range pkg.Of(hyperNodeType()) {
 			if forests[name] == nil {
-				forests[name] = &forest{nodes: map[string]HyperNode{}, children: map[string][]string{}, placed: map[string]bool{}}
+				forests[name] = newForest()
 			}
 			forests[name].add(o)
 		}
@@ -41,9 +42,16 @@ type forest struct {
 	placed   map[string]bool
 }
 
+func newForest() *forest {
+	return &forest{nodes: map[string]HyperNode{}, children: map[string][]string{}, placed: map[string]bool{}}
+}
+
 func (f *forest) add(o *krm.Object) {
 	spec := o.Get("spec")
 	h := HyperNode{Name: o.Name(), Tier: spec.Get("tier").Int(), TierName: spec.Get("tierName").Text()}
+	if switches := o.Annotation(layout.SwitchesKey); switches != "" {
+		h.Switches = strings.Split(switches, "\n")
+	}
 	var children []string
 	for _, member := range spec.Get("members").Items() {
 		selector := member.Get("selector")

@@ -45,6 +45,10 @@ type Function struct {
 	Type    string `json:"type,omitempty"`
 	Vendor  string `json:"vendor,omitempty"`
 	Version string `json:"version,omitempty"`
+	// Blueprint and BlueprintVersion are what the fleet's inputs now make it from. The version is the revision that the
+	// blueprint's folder is named after, or else that of its chart. [Take] leaves both empty.
+	Blueprint        string `json:"blueprint,omitempty"`
+	BlueprintVersion string `json:"blueprintVersion,omitempty"`
 	// Path is its package's folder, or its variant's file.
 	Path  string `json:"path,omitempty"`
 	State State  `json:"state"`
@@ -157,6 +161,8 @@ type HyperNode struct {
 	Nodes     []string    `json:"nodes,omitempty"`
 	Selectors []string    `json:"selectors,omitempty"`
 	Children  []HyperNode `json:"children,omitempty"`
+	// Switches has all the switches that it stands for, such as a leaf of each rail, if a capture names several.
+	Switches []string `json:"switches,omitempty"`
 	// NodeCount is the number of Nodes here and below.
 	NodeCount int `json:"nodeCount"`
 	// Fault is set in place of all but Name for a member that does not exist, or is in the tree already.

@@ -10,45 +10,51 @@ import (
 	"github.com/specialize/specialize/internal/view/overview"
 )
 
-// concern holds the functions of one name that are not ready for the same cause, as a whole rollout may be.
+// concern holds the packages that are not ready for the same cause, as a whole rollout may be.
 type concern struct {
-	Name    string
-	State   overview.State
-	Reasons []string
-	Count   int
-	// Named is the first few of them.
-	Named []member
+	State    overview.State
+	Reasons  []string
+	Packages []string
+	Sites    []*overview.Site
 	// Owners holds the other sites whose addresses they hold.
 	Owners []*overview.Site
 }
 
-// concernsOf returns what needs attention, the worst first. Causes that differ only in their site's name, or in the names
-// that Kubernetes makes up, are the same.
+// concernsOf returns what needs attention, the worst first. Causes that differ only in the name of their site or
+// package, or in the names that Kubernetes makes up, are the same.
 func concernsOf(members []member, found conflicts) []*concern {
-	const mostNamed = 10
 	// A ReplicaSet's name ends in a hash, and its pods' names in five more letters. Kubernetes leaves the vowels out of both.
 	madeUp := regexp.MustCompile(`-([bcdfghjklmnpqrstvwxz0-9]{6,10}|[0-9a-f]{8,10})(-[a-z0-9]{5})?\b`)
 	var concerns []*concern
-	byCause := map[[3]string]*concern{}
+	byCause := map[[2]string]*concern{}
 	for _, m := range members {
 		if m.State == overview.Ready {
 			continue
 		}
 		general := slices.Clone(m.Reasons)
 		for i := range general {
-			general[i] = madeUp.ReplaceAllString(withoutName(general[i], siteName(*m.Site)), "-<hash>")
+			general[i] = madeUp.ReplaceAllString(withoutName(general[i], siteName(*m.Site), "<site>"), "-<hash>")
 		}
-		cause := [3]string{m.Name, string(m.State), strings.Join(general, "\n")}
+		ofAnyPackage := slices.Clone(general)
+		for i := range ofAnyPackage {
+			ofAnyPackage[i] = withoutName(general[i], m.Name, "<package>")
+		}
+		cause := [2]string{string(m.State), strings.Join(ofAnyPackage, "\n")}
 		c := byCause[cause]
 		if c == nil {
-			c = &concern{Name: m.Name, State: m.State, Reasons: m.Reasons, Owners: found.ownersFor(m)}
+			c = &concern{State: m.State, Reasons: m.Reasons, Owners: found.ownersFor(m)}
 			byCause[cause], concerns = c, append(concerns, c)
-		} else if !slices.Equal(c.Reasons, m.Reasons) {
-			c.Reasons = general
 		}
-		c.Count++
-		if c.Count <= mostNamed {
-			c.Named = append(c.Named, m)
+		c.Sites = withSite(c.Sites, m.Site)
+		if !slices.Contains(c.Packages, m.Name) {
+			c.Packages = append(c.Packages, m.Name)
+		}
+		switch {
+		case slices.Equal(c.Reasons, m.Reasons):
+		case len(c.Packages) == 1:
+			c.Reasons = general
+		default:
+			c.Reasons = ofAnyPackage
 		}
 	}
 	states := overview.States()
@@ -56,9 +62,12 @@ func concernsOf(members []member, found conflicts) []*concern {
 	return concerns
 }
 
-// withoutName replaces a site's name where it is a word of its own, so that edge1 is not found in edge10.
-func withoutName(text, name string) string {
+// withoutName replaces a name where it is a word of its own, so that edge1 is not found in edge10.
+func withoutName(text, name, standIn string) string {
 	isLetter := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	if name == "" {
+		return text
+	}
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, name)
@@ -71,13 +80,37 @@ func withoutName(text, name string) string {
 		if isLetter(previous) || isLetter(next) {
 			out.WriteString(name)
 		} else {
-			out.WriteString("<site>")
+			out.WriteString(standIn)
 		}
 		text = after
 	}
 }
 
-// fullSpace is a part of a network that has no block left.
+// alikeWarnings groups the warnings that differ only in their names of sites, their paths and their numbers.
+func alikeWarnings(o *overview.Overview) [][]string {
+	isSite := map[string]bool{}
+	for _, s := range o.Sites {
+		isSite[s.Name] = true
+	}
+	var groups [][]string
+	placeOf := map[string]int{}
+	for _, warning := range o.Warnings {
+		key := strings.Join(slices.DeleteFunc(strings.Fields(warning), func(word string) bool {
+			return strings.ContainsAny(word, "0123456789/") || isSite[strings.TrimRight(word, ",;:")]
+		}), " ")
+		if _, known := placeOf[key]; !known {
+			placeOf[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[placeOf[key]] = append(groups[placeOf[key]], warning)
+	}
+	return groups
+}
+
+// nearlyFull is the percentage from which a network needs attention.
+const nearlyFull = 90
+
+// fullSpace is a part of a network that has few blocks left, or none.
 type fullSpace struct {
 	Network string
 	overview.Space
@@ -87,7 +120,7 @@ func fullSpaces(o *overview.Overview) []fullSpace {
 	var full []fullSpace
 	for _, n := range o.Networks {
 		for _, s := range n.Spaces {
-			if s.Free.Sign() == 0 && s.Used.Sign() > 0 {
+			if share(s.Used, s) >= nearlyFull && s.Used.Sign() > 0 {
 				full = append(full, fullSpace{n.Name, s})
 			}
 		}

@@ -34,6 +34,8 @@ type page struct {
 	Members   []member
 	Concerns  []*concern
 	Full      []fullSpace
+	Alike     [][]string
+	Releases  []*release
 	Picture   picture
 	Open      bool
 
@@ -52,10 +54,11 @@ func writePage(w *bufio.Writer, o *overview.Overview) error {
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
 	}
 	p.Concerns, p.Full = concernsOf(p.Members, found), fullSpaces(o)
+	p.Alike, p.Releases = alikeWarnings(o), releasesOf(p.Members)
 
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"tone": tone, "tallies": tallies, "number": number, "plural": plural, "amount": amount, "few": few,
-		"siteName": siteName, "labels": labelsOf, "vlans": vlansOf, "rows": found.rowsOf, "fabricName": fabricName, "describe": describe,
+		"siteName": siteName, "labels": labelsOf, "vlans": vlansOf, "rows": found.rowsOf, "blueprint": blueprintOf, "fabricName": fabricName, "describe": describe,
 		"blocks": blocksOf, "prefixes": prefixesOf, "share": share, "fullness": fullness, "pressure": pressure, "phrases": phraser(),
 		"values": valuesOf, "numberOf": numberOf, "isCluster": isCluster,
 		"minus": func(a, b int) int { return a - b },
@@ -76,17 +79,21 @@ type row struct {
 	Owner *overview.Site
 }
 
-func (c conflicts) rowsOf(s overview.Site) []row {
-	rows := make([]row, len(s.Allocations))
-	for i, a := range s.Allocations {
+// rowsOf returns either a site's pools, or all else that it has.
+func (c conflicts) rowsOf(s overview.Site, pools bool) []row {
+	var rows []row
+	for _, a := range s.Allocations {
+		if (a.Kind == overview.PoolKind) != pools {
+			continue
+		}
 		exact := cmp.Or(hostPrefix(a), a.Address)
 		if !exact.IsValid() && (a.Function != "" || a.Use == overview.Reserved) {
 			exact = a.Subnet
 		}
-		rows[i] = row{
+		rows = append(rows, row{
 			a.Network, vlanOf(a), text(a.Subnet), text(a.Gateway), text(a.Address), holderOf(a), noteOn(a), a.Use,
 			text(cmp.Or(a.Subnet, a.Address)), text(exact), c.owner(&s, a),
-		}
+		})
 	}
 	return rows
 }
@@ -120,7 +127,7 @@ func vlansOf(s overview.Site) []string {
 // pressure is the tone of a space's bar.
 func pressure(s overview.Space) string {
 	switch percent := share(s.Used, s); {
-	case percent >= 95:
+	case percent >= nearlyFull:
 		return "bad"
 	case percent >= 80:
 		return "wait"

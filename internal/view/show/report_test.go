@@ -223,10 +223,10 @@ func TestOneCauseOnManySitesIsOneRow(t *testing.T) {
 	o.Sites[1].Functions[0].State, o.Sites[1].Functions[0].Reasons = overview.Stalled, []string{"site0001 is down"}
 	var rows []string
 	for _, c := range concernsOf(membersOf(o), nil) {
-		rows = append(rows, fmt.Sprint(c.State, c.Reasons, c.Count, len(c.Named)))
+		rows = append(rows, fmt.Sprint(c.State, c.Reasons, len(c.Sites)))
 	}
-	assert.DeepEqual(t, rows, []string{"stalled[site0001 is down] 1 1", "unknown[no dump of <site>] 20 10"})
-	assert.Assert(t, is.Contains(written(t, "html", o), "site0499</a> and 10 more"))
+	assert.DeepEqual(t, rows, []string{"stalled[site0001 is down] 1", "unknown[no dump of <site>] 20"})
+	assert.Assert(t, is.Contains(written(t, "html", o), "Show all 20 sites"))
 }
 
 func TestCausesThatDifferInMadeUpNamesAreOneRow(t *testing.T) {

@@ -27,13 +27,13 @@ func writeTables(w *bufio.Writer, o *overview.Overview) error {
 			if namesakes[f.Name] > 1 {
 				f.Name = f.Path
 			}
-			functions = append(functions, []string{siteName(s), f.Name, f.Type, strings.TrimSpace(f.Vendor + " " + f.Version), string(f.State), few(f.Peers, 3)})
+			functions = append(functions, []string{siteName(s), f.Name, f.Type, strings.TrimSpace(f.Vendor + " " + f.Version), string(f.State), few(f.Peers, 3), blueprintOf(f)})
 			for _, reason := range f.Reasons {
 				causes = append(causes, []string{siteName(s), f.Name, reason})
 			}
 		}
 		if len(s.Functions) == 0 {
-			functions = append(functions, []string{siteName(s), "", "", "", "", ""})
+			functions = append(functions, []string{siteName(s), "", "", "", "", "", ""})
 		}
 		for _, a := range s.Allocations {
 			allocations = append(allocations, []string{siteName(s), a.Network, vlanOf(a), text(a.Subnet), text(a.Gateway), text(a.Address), holderOf(a), noteOn(a)})
@@ -44,7 +44,11 @@ func writeTables(w *bufio.Writer, o *overview.Overview) error {
 			networks = append(networks, []string{n.Name, prefixesOf(s), blocksOf(s), amount(s.Used), amount(s.Retired), amount(s.Free), fullness(s)})
 		}
 	}
-	writeTable(w, functions, "SITE", "PACKAGE", "TYPE", "VERSION", "STATE", "PEERS")
+	header := []string{"SITE", "PACKAGE", "TYPE", "VERSION", "STATE", "PEERS"}
+	if slices.ContainsFunc(members, func(m member) bool { return m.Blueprint != "" }) {
+		header = append(header, "BLUEPRINT")
+	}
+	writeTable(w, functions, header...)
 	writeTable(w, allocations, "SITE", "NETWORK", "VLAN", "SUBNET", "GATEWAY", "ADDRESS", "HOLDER", "NOTE")
 	writeTable(w, numberRows(o), "SITE", "POOL", "NUMBER", "HOLDER", "USE")
 	writeTable(w, nodeRows(o), "SITE", "NODE-INTERFACE", "TYPE", "ON", "MTU", "STATE")
@@ -121,7 +125,8 @@ func noteOn(a overview.Allocation) string {
 	return strings.Join(notes, ", ")
 }
 
-// writeTable writes nothing for no rows. An empty cell is a dash, so that awk finds its column.
+// writeTable writes nothing for no rows. An empty cell is a dash, so that awk finds its column. Cells that have no
+// heading are left out.
 func writeTable(w *bufio.Writer, rows [][]string, header ...string) {
 	if len(rows) == 0 {
 		return
@@ -129,6 +134,7 @@ func writeTable(w *bufio.Writer, rows [][]string, header ...string) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintf(table, "\n%s\n", strings.Join(header, "\t"))
 	for _, row := range rows {
+		row = row[:len(header)]
 		for i, cell := range row {
 			row[i] = cmp.Or(oneLine(cell), "-")
 		}

@@ -50,6 +50,7 @@ func (net *fabric) follow(leaves []*group) ([]*group, error) {
 				groupOf[s] = net.newGroup(s, nil, children[i])
 				all = append(all, groupOf[s])
 			}
+			groupOf[s].switches = append(groupOf[s].switches, s)
 			for _, child := range children[i] {
 				parentOf[child] = groupOf[s]
 			}

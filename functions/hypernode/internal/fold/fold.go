@@ -57,6 +57,8 @@ type Group struct {
 	TierName string
 	// Nodes and Children are the members' names, sorted.
 	Nodes, Children []string
+	// Switches has the names of the switches that were folded into it.
+	Switches []string
 }
 
 // Forest is the outcome of a fold.
@@ -74,6 +76,7 @@ type group struct {
 	nodes             []string
 	children          []*group
 	switches, hosts   []int // in the fabric, if there is one
+	switchNames       []string
 	name              string
 }
 
@@ -104,6 +107,9 @@ func Fold(g topology.Graph, options Options) (Forest, error) {
 	} else {
 		net := f.fabricOf(g, nodeOf)
 		groups, err = f.cables(net, g.Declared)
+		for _, folded := range groups {
+			folded.switchNames = net.switchNames(folded.switches)
+		}
 		if !g.Declared {
 			inherit = net.heritage(groups)
 		}

@@ -43,7 +43,7 @@ func (f *folder) name(groups []*group, inherit heritage) []Group {
 	heirs := newEstate(f.Previous, groups)
 	named := make([]Group, len(groups))
 	for i, g := range groups {
-		n := Group{Tier: g.tier, TierName: g.tierName, Nodes: slices.Sorted(slices.Values(g.nodes))}
+		n := Group{Tier: g.tier, TierName: g.tierName, Nodes: slices.Sorted(slices.Values(g.nodes)), Switches: g.switchNames}
 		for _, child := range g.children {
 			n.Children = append(n.Children, child.name)
 		}
