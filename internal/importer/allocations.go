@@ -104,7 +104,9 @@ func (b *books) readAllocation(t *table, row sheet.Row) (allocation, bool) {
 	case a.Network == "" && kind != overview.VLANKind:
 		row.Get("network").Failf("is empty; name the network, or the NumberPool of a number")
 	case a.Network != "" && !a.Retired && b.networks[a.Network] == nil && (kind != numberKind || b.pools[a.Network] == nil):
-		b.doubt("skipped rows of a network or a NumberPool that the fleet does not have", row.Get("network"))
+		if kind == numberKind || !b.failsAsTypo(row.Get("network"), a.Network, func(*ledger.Network) bool { return true }) {
+			b.doubt("skipped rows of a network or a NumberPool that the fleet does not have", row.Get("network"))
+		}
 		t.count(row, foreign)
 	case isAddress && a.Holder != "" && !strings.Contains(a.Holder, "/"):
 		row.Get("interface").Failf("%q is half a holder; give both the function and its interface, such as upf and n3", a.Holder)

@@ -113,15 +113,18 @@ func TestTableAsPeopleSaveItGivesTheSameFleet(t *testing.T) {
 	}
 }
 
-func TestFileThatIsNoTableNamesTheCause(t *testing.T) {
+func TestAFileThatCannotBeReadNamesTheCause(t *testing.T) {
 	for text, cause := range map[string]string{
-		"PK\x03\x04\x14\x00":                     "table.csv is a spreadsheet or an archive; save the sheet as CSV",
-		"":                                       "table.csv has no header that is known",
-		"site,value.town\nedge01,Malm\xf6\n":     `row 2, column value.town: "Malm\xf6" is not UTF-8 text`,
-		"site,cnis\n\nedge01,\"macvlan\nedge02,": "table.csv, row 3: has a quote that is not closed",
-		"Prefix,Stauts\n":                        "column Stauts: is not a column of a table of NetBox prefixes; write status",
-		"site,network,subnet,gateway,use\n":      "has no column kind",
-		"site,cnis,CNIs\n":                       "column CNIs: is there twice",
+		"PK\x03\x04\x14\x00":                           "table.csv is a spreadsheet or an archive; save the sheet as CSV",
+		"":                                             "table.csv has no header that is known",
+		"site,value.town\nedge01,Malm\xf6\n":           `row 2, column value.town: "Malm\xf6" is not UTF-8 text`,
+		"site,cnis\n\nedge01,\"macvlan\nedge02,":       "table.csv, row 3: has a quote that is not closed",
+		"Prefix,Stauts\n":                              "column Stauts: is not a column of a table of NetBox prefixes; write status",
+		"site,network,subnet,gateway,use\n":            "has no column kind",
+		"site,value.racks\nedge01,2\nTotal,2\n":        "row 3, column site: \"total\" looks like the sums",
+		"Prefix,VRF\n10.4.0.0/24,contorl\n":            "the fleet has no such network; write control",
+		"site,network,kind,vlan\nedge01,rna,vlan,30\n": "the fleet has no such network; write ran",
+		"site,cnis,CNIs\n":                             "column CNIs: is there twice",
 	} {
 		_, results := imported(t, text)
 		assert.Check(t, results.Failed(), text)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/importer/sheet"
 	"github.com/specialize/specialize/internal/kinds/parse"
 	"github.com/specialize/specialize/internal/ledger"
@@ -96,6 +97,19 @@ func (b *books) networkNamed(name string) *ledger.Network {
 	return nil
 }
 
+// failsAsTypo fails a cell that nearly names one of the fleet's networks, since its row would be skipped.
+func (b *books) failsAsTypo(cell sheet.Cell, name string, isMeant func(*ledger.Network) bool) bool {
+	for _, own := range slices.Sorted(maps.Keys(b.networks)) {
+		// Names such as vrf1 and vrf2 are close too, and are no mistake.
+		differsInNumber := strings.TrimRight(name, "0123456789") == strings.TrimRight(own, "0123456789")
+		if diag.IsLikelyTypo(name, own) && !differsInNumber && isMeant(b.networks[own]) {
+			cell.Failf("is %q, and the fleet has no such network; write %s, or delete the row", name, own)
+			return true
+		}
+	}
+	return false
+}
+
 // networkOf returns the network that the row's VRF names, or without a VRF the one network that contains it.
 func (b *books) networkOf(r *record) *ledger.Network {
 	cell := r.at.Row().Get("vrf")
@@ -117,7 +131,7 @@ func (b *books) networkOf(r *record) *ledger.Network {
 	slices.Sort(around)
 	switch {
 	case vrf != "" && !strings.EqualFold(vrf, "global"):
-		if overlaps {
+		if overlaps && !b.failsAsTypo(cell, vrf, func(n *ledger.Network) bool { return n.Overlaps(r.span()) }) {
 			b.doubt("skipped rows that overlap a network of the fleet, since their VRF is not its name; if it is the same routing table, rename one", cell)
 		}
 	case len(around) == 1:

@@ -152,6 +152,8 @@ func parseSiteName(text string) (string, error) {
 	switch {
 	case text == ledger.NoCluster || text == "example":
 		return "", fmt.Errorf("%q has a meaning of its own in a fleet; give the site another name", text)
+	case text == "total" || text == "sum":
+		return "", fmt.Errorf("%q looks like the sums below a table, and not like a site; delete the row", text)
 	case !layout.IsName(text):
 		return "", fmt.Errorf("%q %s", text, layout.NameRule)
 	}

@@ -126,8 +126,11 @@ func sortOf(headings []string) (best *sort, score int) {
 	for _, s := range sorts {
 		points, columns := 0, slices.Concat(s.columns(), s.ignored)
 		for i, key := range keys {
-			if slices.Contains(columns, key) || s.listsSites() && (isKeyed(headings[i]) || s.lacks(has) == nil && looksWide(headings[i]) && !isKnownColumn(key)) {
+			switch {
+			case slices.Contains(columns, key), s.listsSites() && isKeyed(headings[i]):
 				points++
+			case s.listsSites() && s.lacks(has) == nil && looksWide(key) && !isKnownColumn(key):
+				points += 2 // Only a table of sites has such a column, while several tables have a status or a description.
 			}
 		}
 		// One word that happens to be a heading does not make a header, unless it is all that the table needs.
