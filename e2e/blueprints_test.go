@@ -51,10 +51,9 @@ func TestAKustomizeBlueprintGivesWhatKubectlGives(t *testing.T) {
 
 func helm(t *testing.T) string { return product.Tool(t, "helm-*/bin/helm") }
 
-// runWithHelm runs specialize with the pinned Helm, and with settings of the user's that must have no effect.
-func runWithHelm(t *testing.T, args ...string) product.Result {
-	env := []string{"PATH=" + filepath.Dir(helm(t)), "HELM_NAMESPACE=elsewhere", product.Binary(t)}
-	return product.Exec(t, "", "env", append(append(env, args...), "--allow-exec")...)
+// withoutPrograms runs specialize with nothing on its PATH, and with a setting of Helm's that must have no effect.
+func withoutPrograms(t *testing.T, args ...string) product.Result {
+	return product.Exec(t, "", "env", append([]string{"PATH=", "HELM_NAMESPACE=elsewhere", product.Binary(t)}, args...)...)
 }
 
 const sizeOverride = `apiVersion: specialize.krm/v1alpha1
@@ -72,9 +71,7 @@ func TestAChartGivesEachSiteWhatHelmGives(t *testing.T) {
 	blueprint := product.Path("e2e", "testdata", "helm")
 	fleet := fleetWith(t, blueprint)
 	writeFile(t, fleet, "override.yaml", sizeOverride)
-	first := runWithHelm(t, "fleet", fleet)
-	first.Must(t)
-	assert.Assert(t, cmp.Contains(first.Stderr, "left out since they would run at once: Pod shop/wipe"))
+	withoutPrograms(t, "fleet", fleet).Must(t)
 	for site, flags := range map[string][]string{"old": {"--kube-version=1.30", "--set=size=2"}, "new": {"--kube-version=1.34", "--set=size=7"}} {
 		want := objects.ByID(t, objects.Parse(t, product.Exec(t, "", helm(t), append(flags, "template", "front", filepath.Join(blueprint, "charts", "cache"),
 			"--namespace=shop", "--include-crds", "--skip-tests", "--values="+filepath.Join(blueprint, "production.yaml"))...).Must(t)))
@@ -82,12 +79,12 @@ func TestAChartGivesEachSiteWhatHelmGives(t *testing.T) {
 		delete(want, "v1 Pod shop/wipe")
 		objects.AssertSame(t, deployedAt(t, fleet, site), want)
 	}
-	runWithHelm(t, "fleet", fleet, "--check").Must(t)
+	withoutPrograms(t, "fleet", fleet, "--check").Must(t)
 
 	// Only this one site gets a random password.
 	before := objects.Read(t, filepath.Join(fleet, "sites"))
 	editFile(t, fleet, "override.yaml", "size, value: 7", `password, value: ""`)
-	refused := runWithHelm(t, "fleet", fleet)
+	refused := withoutPrograms(t, "fleet", fleet)
 	assert.Equal(t, refused.Code, 1)
 	assert.Assert(t, cmp.Regexp(`blueprints/app/Kptfile, for new/app: .*differ in stringData.password of Secret shop/front,`, refused.Stderr))
 	objects.AssertSame(t, objects.Read(t, filepath.Join(fleet, "sites")), before)
@@ -97,8 +94,8 @@ func TestRenderKeepsAChartsObjectsUpToDate(t *testing.T) {
 	t.Parallel()
 	dir := copyOf(t, product.Path("e2e", "testdata", "helm"))
 	size := func() string {
-		runWithHelm(t, "render", dir).Must(t)
-		runWithHelm(t, "render", dir, "--check").Must(t)
+		withoutPrograms(t, "render", dir).Must(t)
+		withoutPrograms(t, "render", dir, "--check").Must(t)
 		return objects.Parse(t, readFile(t, dir, "rendered", "front", "configmap_front.yaml"))[0].Text("data", "size")
 	}
 	assert.Equal(t, size(), "2")
@@ -115,7 +112,7 @@ func TestRenderKeepsAChartsObjectsUpToDate(t *testing.T) {
 	assert.Assert(t, os.IsNotExist(err))
 
 	editFile(t, dir, "release.yaml", "releaseName: front", "releaseName: Not_A_Name")
-	assert.Assert(t, cmp.Regexp(`it wrote:\n    .*release name`, runWithHelm(t, "render", dir).Stderr))
+	assert.Assert(t, cmp.Regexp(`cannot name a release`, withoutPrograms(t, "render", dir).Stderr))
 }
 
 // importImage makes an image of a static program, with no registry.

@@ -107,9 +107,9 @@ func TestASetWithoutAnInjectorForItsClusterIsToldWhereToAddOne(t *testing.T) {
 	settle(t, wholeExample(t).With("", files{"mine.yaml": mended}), "fleet")
 }
 
-func TestAValueThatDiffersFromAnotherOnlyInCaseGetsAWarning(t *testing.T) {
+func TestAValueThatDiffersFromAnotherOnlyInCaseIsRefused(t *testing.T) {
 	in := withOverrides(t, overrideOf("a", "clusters: [edge01]\nvalues: {loglevel: trace}"))
-	warned(t, in, "fleet", "mine.yaml: Override a: spec.values has loglevel", "logLevel")
+	refused(t, in, "fleet", "mine.yaml: Override a: spec.values.loglevel is read by nothing", "logLevel")
 }
 
 func TestOverridesThatAreNamedAfterTheirSitesEachGetTheirError(t *testing.T) {

@@ -85,7 +85,7 @@ func otherCommands(functions []function.Function, streams Streams) []*cobra.Comm
 		showCommand(streams),
 		importCommand(functions, streams),
 		diffCommand(functions, streams),
-		explainCommand(streams),
+		explainCommand(functions, streams),
 		fitCommand(functions, streams),
 		exampleCommand(streams),
 		crdsCommand(functions, streams),

@@ -125,7 +125,7 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 		w.warnings.Add(severity, unreadLink(link))
 	}
 	for _, chart := range from.Charts {
-		if !r.function.RunsSteps {
+		if !r.function.RunsSteps && !layout.Holds(layout.Blueprints, chart) {
 			w.warnings.Add(krm.Info, fmt.Errorf("%s/ is a Helm chart, and was skipped; to work on its objects, pipe in those of `helm template`", path.Clean(chart)))
 		}
 	}

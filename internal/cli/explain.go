@@ -8,17 +8,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/internal/view/explain"
-	"github.com/specialize/specialize/lib/krm"
+	"github.com/specialize/specialize/lib/driver"
+	"github.com/specialize/specialize/lib/function"
 )
 
-func explainCommand(streams Streams) *cobra.Command {
+func explainCommand(functions []function.Function, streams Streams) *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain DIR ADDRESS|PREFIX|CLUSTER/PACKAGE",
 		Short: "Say who holds an address, or what a site's package is made from",
 		Long: `For an address or a prefix, says who holds it or which subnet or pool it lies in, with the plan's file and line.
-For CLUSTER/PACKAGE, gives its blueprint, its revision, its Overrides in order, its values with their sources, its
-leases and its peers. It changes no file.`,
+For CLUSTER/PACKAGE, gives its blueprint, its revision, its Overrides in order, its values and chart values with the
+file that gave each, its leases and its peers. It changes no file.`,
 		DisableFlagsInUseLine: true,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 || args[0] == "" {
@@ -28,12 +30,13 @@ leases and its peers. It changes no file.`,
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, args []string) error {
-			lines, err := explain.Query(args[1], func(whole bool) (*krm.List, error) {
+			lines, err := explain.Query(args[1], func(whole bool) (explain.Folder, error) {
 				files, err := readFolder(args[0], tree.Options{Generated: !whole})
 				if err != nil {
-					return nil, err
+					return explain.Folder{}, err
 				}
-				return files.Parse()
+				list, err := files.Parse()
+				return explain.Folder{List: list, Driver: lendToRead(files), Runner: pipeline.NewRunner(functions)}, err
 			})
 			if err == nil {
 				_, err = fmt.Fprintln(streams.Out, strings.Join(lines, "\n"))
@@ -41,6 +44,11 @@ leases and its peers. It changes no file.`,
 			return asFailure(err)
 		},
 	}
+}
+
+// lendToRead returns a driver that reads a tree's files, and starts no program.
+func lendToRead(files *tree.Tree) driver.Driver {
+	return new(stepFlags).lend(files.Dir, tree.NewFolder(files, files))
 }
 
 func readFolder(name string, options tree.Options) (*tree.Tree, error) {

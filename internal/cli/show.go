@@ -111,7 +111,7 @@ func showFleet(name, site string, format show.Format, streams Streams) error {
 		return fmt.Errorf("%s holds no sites, network functions, Networks or HyperNodes; name a fleet or a site's package", name)
 	}
 	if format.ShowsValues() {
-		explain.AddValues(list, view)
+		explain.AddValues(explain.Folder{List: list, Driver: lendToRead(files)}, view)
 	}
 	if site != "" {
 		if err := keepSite(view, site); err != nil {

@@ -25,6 +25,9 @@ func (r *run) grant() error {
 		}
 	}
 	units := where(r.units, func(u *unit) bool { return u.placed != nil && u.placed.WaitsForGrants() })
+	if len(units) > 0 && !r.reportObstacles() {
+		return nil
+	}
 	index := r.indexPeers()
 	placements, errs := make([]*place.Placement, len(units)), make([]error, len(units))
 	err := parallel.Each(len(units), func(i int) error {
@@ -36,6 +39,22 @@ func (r *run) grant() error {
 		r.fleet.CheckValuesAreRead(r.Context, r.runner, r.placements())
 	}
 	return err
+}
+
+// reportObstacles tells why an interface has got nothing, before the references to it fail. It reports whether all is well.
+func (r *run) reportObstacles() bool {
+	for _, u := range where(r.units, func(u *unit) bool { return u.placed != nil }) {
+		u.results = nil
+		for _, d := range u.demands {
+			for _, i := range d.Attached {
+				if i.Obstacle != "" {
+					u.tell(krm.Error, d.Dir, "is not ready: "+i.Obstacle)
+				}
+			}
+		}
+		r.Report(u.results)
+	}
+	return !r.Failed()
 }
 
 func (r *run) placements() []*place.Placement {

@@ -16,6 +16,7 @@ import (
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/kinds/workloadcluster"
 	"github.com/specialize/specialize/internal/layout"
@@ -40,8 +41,9 @@ func (r *run) place() (err error) {
 	if r.stopped() {
 		return nil
 	}
-	if len(r.fleet.Apps)+len(r.fleet.Topologies)+len(nephio.PackageVariantSet.In(root))+len(placements)+len(r.before.Packages)+len(r.before.HandKept) == 0 {
-		return errors.New("there is no NFTopology or PackageVariant here, and no PackageVariantSet; run fleet on the folder that has the topology, or write one with `specialize example DIR`")
+	if len(r.fleet.Apps)+len(r.fleet.Topologies)+len(nephio.PackageVariantSet.In(root))+len(placements)+len(r.before.Packages)+len(r.before.HandKept) == 0 &&
+		!siteplan.IsRoot(root.Kptfile) {
+		return errors.New("there is no NFTopology or PackageVariant here, no PackageVariantSet and no App; run fleet on a fleet's top folder, or start one with `specialize init DIR`")
 	}
 	if err := alloc.Mark(r.Context, root); err != nil || r.stopped() {
 		return err

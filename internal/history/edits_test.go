@@ -32,6 +32,7 @@ var edits = map[string]func(*draft){
 	"rename a site": (*draft).renameSite, "rename an instance": (*draft).renameInstance, "rename a network": (*draft).renameNetwork,
 	"resize the pools": (*draft).resizePools, "pin an address": (*draft).pinAddress, "renumber a subnet": (*draft).renumberSubnet,
 	"renumber a VLAN": (*draft).renumberVLAN, "delete a plan": (*draft).deletePlan, "reclaim": (*draft).reclaim,
+	"rename the App": (*draft).renameApp, "switch the App off on a site": (*draft).switchApp,
 	"override": (*draft).override, "ignore files": (*draft).ignore, "add a file of one's own": (*draft).addOwnFile,
 }
 
@@ -145,12 +146,34 @@ func (d *draft) renameNetwork() {
 			d.replace(name, `(?m)name: (control|ctl)(}|$)`, "name: "+to+"$2")
 		}
 	}
+	d.replace("apps.yaml", `network: (control|ctl)}`, "network: "+to+"}")
 	if from != to {
 		d.set("renameNetwork", from+":"+to)
 	}
 }
 
+func (d *draft) renameApp() {
+	to := pick(d, "probe", "probe2")
+	if match := d.replace("apps.yaml", `(?m)^metadata: \{name: (probe2?)\}`, "metadata: {name: "+to+"}"); match[1] != to {
+		d.replace("off.yaml", `packages: .*`, "packages: ["+to+"]")
+		d.set("rename", match[1]+":"+to)
+	}
+}
+
+// switchApp keeps the App off a site, or lets it return to the one that it was kept off.
+func (d *draft) switchApp() {
+	if d.files["off.yaml"] != "" {
+		delete(d.files, "off.yaml")
+		return
+	}
+	site, name := d.site(), regexp.MustCompile(`probe2?`).FindString(d.files["apps.yaml"])
+	d.files["off.yaml"] = fmt.Sprintf("apiVersion: specialize.krm/v1alpha1\nkind: Override\nmetadata: {name: keep-off}\n"+
+		"spec:\n  enabled: false\n  clusters: [%s]\n  packages: [%s]\n", site, name)
+	d.set("prune", site+"/"+name)
+}
+
 func (d *draft) resizePools() {
+	d.replace("apps.yaml", `prefixLength: \d+`, fmt.Sprint("prefixLength: ", pick(d, 23, 24, 24, 25)))
 	d.replace("blueprints/upf/requirements.yaml", `prefixLength: \d+`, fmt.Sprint("prefixLength: ", pick(d, 15, 16, 19, 20, 21, 23)))
 }
 

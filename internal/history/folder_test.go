@@ -43,10 +43,28 @@ func packagesIn(files folder) map[string]bool {
 	return packages
 }
 
-// valuesIn returns what the NFDeployments under sites/ run on.
+// valuesOfProbe returns what the ConfigMap of probeApp holds.
+func valuesOfProbe(name, text string) []value {
+	var config struct{ Data map[string]string }
+	must(yaml.Unmarshal([]byte(text), &config))
+	owner := strings.TrimPrefix(path.Dir(path.Dir(name)), "sites/")
+	address, pool := netip.MustParsePrefix(config.Data["probeAddress"]), netip.MustParsePrefix(config.Data["pool"])
+	vlan, err := strconv.Atoi(config.Data["vlan"])
+	must(err)
+	return []value{
+		{owner: owner, label: "test", text: address.String(), prefix: netip.PrefixFrom(address.Addr(), address.Addr().BitLen())},
+		{owner: owner, label: "test VLAN", text: "VLAN " + config.Data["vlan"], vlan: vlan},
+		{owner: owner, label: "pool", text: pool.String(), prefix: pool},
+	}
+}
+
+// valuesIn returns what the NFDeployments and the App under sites/ run on.
 func valuesIn(files folder) []value {
 	var values []value
 	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasPrefix(name, "sites/") && strings.Contains(files[name], "probeAddress:") {
+			values = append(values, valuesOfProbe(name, files[name])...)
+		}
 		if !strings.HasPrefix(name, "sites/") || !strings.Contains(files[name], "\nkind: NFDeployment\n") {
 			continue
 		}

@@ -25,6 +25,24 @@ const (
 	steps     = 12
 )
 
+// probeApp is an App beside the example's network functions, on their networks.
+const probeApp = `apiVersion: specialize.krm/v1alpha1
+kind: App
+metadata: {name: probe}
+spec:
+  clusterSelector: {matchLabels: {tier: edge}}
+  namespace: probe
+  interfaces:
+    test: {network: control}
+  pools:
+    clients: {network: internet, prefixLength: 24, nat: true}
+  objects:
+  - apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: probe}
+    data: {probeAddress: "${interfaces.test.address}", vlan: "${interfaces.test.vlan}", pool: "${pools.clients.prefix}", nad: "${interfaces.test.nad}"}
+`
+
 var builtIn = sync.OnceValue(func() []function.Function { return functions.List(functions.Extras{}) })
 
 // commit is a fleet after a run, with the values that have been in use and are not reclaimed.
@@ -51,6 +69,7 @@ func TestRandomHistoriesBreakNoRule(t *testing.T) {
 	for name, tier := range map[string]string{"regional": "core", "edge01": "edge", "edge02": "edge"} {
 		start["clusters/"+name+".yaml"] = clusterFile(name, tier)
 	}
+	start["apps.yaml"] = probeApp
 	start[legacyFile] = "apiVersion: specialize.krm/v1alpha1\nkind: SitePlan\nmetadata: {name: legacy}\n" +
 		"spec:\n  cluster: legacy\n  networks:\n    control:\n      subnets:\n        " + legacySubnet + ": {reserved: true}\n"
 	for seed := range uint64(histories * krmtest.Soak()) {

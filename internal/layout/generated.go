@@ -1,12 +1,21 @@
 package layout
 
-import "github.com/specialize/specialize/lib/krm"
+import (
+	"net/netip"
+	"strings"
+
+	"github.com/specialize/specialize/lib/krm"
+)
 
 // The annotations on the Kptfile of a site package that fleet has generated.
 const (
 	ProvidesKey = "specialize.krm/provides"
 	// PeersKey lists, with commas, the <cluster>/<package> of each peer that an App has read.
 	PeersKey = "specialize.krm/peers"
+	// AttachmentsKey holds, as JSON, what an App's interfaces need on the nodes. A chart's NADs do not show all of that.
+	AttachmentsKey = "specialize.krm/attachments"
+	// UnplannedKey lists, with commas, the prefixes in which an App may have addresses of its own choice.
+	UnplannedKey = "specialize.krm/unplanned"
 	// GrantedKey holds the package's slice as JSON, if it has values that no NFDeployment shows.
 	GrantedKey = "specialize.krm/granted"
 )
@@ -36,4 +45,13 @@ func InventedNamespace(name string) *krm.Object {
 		SetAnnotation("argocd.argoproj.io/sync-options", "Prune=false,Delete=false").
 		SetAnnotation("client.lifecycle.config.k8s.io/deletion", "detach").
 		SetAnnotation("kustomize.toolkit.fluxcd.io/prune", "disabled")
+}
+
+// SetUnplanned records some prefixes in a Kptfile, under UnplannedKey.
+func SetUnplanned(kptfile *krm.Object, prefixes []netip.Prefix) {
+	texts := make([]string, len(prefixes))
+	for i, prefix := range prefixes {
+		texts[i] = prefix.String()
+	}
+	kptfile.SetAnnotation(UnplannedKey, strings.Join(texts, ","))
 }

@@ -72,6 +72,9 @@ func Of(pkg *krm.Package) *Package {
 		p.checkPools(deployment)
 		p.Uses, p.deployments = append(p.Uses, p.usesOf(deployment)...), append(p.deployments, deployment.From)
 	}
+	if layout.IsGenerated(pkg) && len(p.Uses) == 0 {
+		p.addGranted(pkg, all)
+	}
 	if layout.IsGenerated(pkg) {
 		p.numbers, p.kptfile = layout.NumbersOf(pkg.Kptfile), diag.OriginOf(pkg.Kptfile)
 	}

@@ -12,20 +12,9 @@ import (
 	"github.com/specialize/specialize/internal/kinds/cni"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/nodelinks"
-	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
 )
-
-// networksKey is the annotation by which a pod asks Multus for its interfaces.
-const networksKey = "k8s.v1.cni.cncf.io/networks"
-
-// podNetwork is one item of that annotation. Multus ignores gateway, but charts write it.
-type podNetwork struct {
-	Name, Namespace string
-	IPs, Gateway    []string
-	DefaultRoute    []string `json:"default-route"`
-}
 
 // deployment holds what a package deploys against what the plans have given it.
 type deployment struct {
@@ -49,10 +38,8 @@ func (g *Grants) CheckDeployed(pkg *krm.Package, unplanned []netip.Prefix) (*Gra
 			d.checkNAD(nad)
 		}
 	}
-	for _, o := range pkg.Items() {
-		if !o.IsLocalConfig() && !o.Is(layout.CRDType()) && !o.Is(krm.ConfigMap()) && !nephio.NAD.Is(o) {
-			eachNetworkAnnotation(o.Root(), func(field krm.Field) { d.checkPod(o.Namespace(), field) })
-		}
+	for _, pod := range cni.ReadPodNetworks(pkg.Items()) {
+		d.checkPod(pod)
 	}
 	deployed := *g
 	deployed.Interfaces = slices.Clone(g.Interfaces)
@@ -62,24 +49,6 @@ func (g *Grants) CheckDeployed(pkg *krm.Package, unplanned []netip.Prefix) (*Gra
 		}
 	}
 	return &deployed, errors.Join(d.errs...)
-}
-
-func eachNetworkAnnotation(field krm.Field, visit func(krm.Field)) {
-	if field.IsList() {
-		for _, item := range field.Items() {
-			eachNetworkAnnotation(item, visit)
-		}
-	}
-	if !field.IsMap() {
-		return
-	}
-	for key, below := range field.Entries() {
-		if key == networksKey && below.IsString() {
-			visit(below)
-		} else {
-			eachNetworkAnnotation(below, visit)
-		}
-	}
 }
 
 func (d *deployment) checkNAD(nad cni.NAD) {
@@ -95,17 +64,12 @@ func (d *deployment) checkNAD(nad cni.NAD) {
 	}
 }
 
-func (d *deployment) checkPod(namespace string, field krm.Field) {
-	if !strings.HasPrefix(strings.TrimSpace(field.Text()), "[") { // a list of names, which has no addresses
-		return
+func (d *deployment) checkPod(pod cni.PodNetworks) {
+	field, namespace := pod.Field, pod.Object().Namespace()
+	if pod.Unreadable != nil {
+		d.errs = append(d.errs, field.Errorf("is not JSON (%v), so Multus could not attach the pod; correct the values that go into it", pod.Unreadable))
 	}
-	var networks []podNetwork
-	if err := json.Unmarshal([]byte(field.Text()), &networks); err != nil {
-		if _, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
-			d.errs = append(d.errs, field.Errorf("is not JSON (%v), so Multus could not attach the pod; correct the values that go into it", err))
-		}
-	}
-	for _, network := range networks {
+	for _, network := range pod.Networks {
 		for _, address := range network.IPs {
 			i, own := d.find(field, address)
 			if i == nil {

@@ -31,6 +31,8 @@ type GrantedInterface struct {
 	// NAD is the name that its NetworkAttachmentDefinition has, or would have.
 	NAD       string
 	Addresses []ledger.Value
+	// Obstacle says why the cluster cannot have the interface, which then gets nothing.
+	Obstacle string
 
 	tagged bool
 }
@@ -48,9 +50,10 @@ func InterfacesOf(pkg *krm.Package) []GrantedInterface {
 		if a.OnPodNetwork() {
 			continue
 		}
-		cluster, _ := workloadcluster.Of(pkg) // without one, the package has no claims
+		cluster, unusable := workloadcluster.Of(pkg)
 		interfaces = append(interfaces, GrantedInterface{
 			Name: a.Name(), Network: a.Network, Attachment: a.Link(cluster.Master), NAD: a.NAD().Name(), tagged: a.Tagged && a.CNI != cni.IBSRIOV,
+			Obstacle: a.Obstacle(cluster, unusable),
 		})
 	}
 	return interfaces

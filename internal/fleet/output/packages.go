@@ -13,6 +13,7 @@ import (
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/nephio"
+	"github.com/specialize/specialize/internal/kinds/nodelinks"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/lib/krm"
@@ -39,6 +40,8 @@ type preparedPackage struct {
 	provides string
 	granted  string
 	gated    bool
+	// attachments is set for an App that has interfaces.
+	attachments string
 }
 
 // Prepare picks the deployable objects, and encodes them.
@@ -48,6 +51,9 @@ func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
 	prepared := &preparedPackage{
 		Target: out.Target, name: top.Name(), provides: top.Kptfile.Annotation(layout.ProvidesKey),
 		gated: slices.Contains(top.Gates(), nephio.ReadinessGate),
+	}
+	if rendered.Placement.App.Asks() {
+		prepared.attachments = nodelinks.UsesText(rendered.Attachments)
 	}
 	if rendered.HasBareClaims && rendered.Slice != nil {
 		prepared.granted = audit.GrantedText(rendered.Slice)
@@ -208,7 +214,10 @@ func (pp *preparedPackage) kptfile(p *place.Placement) *krm.Object {
 		SetAnnotation(layout.GeneratedKey, "true").SetAnnotation(layout.ProvidesKey, pp.provides).SetAnnotation(layout.GrantedKey, pp.granted)
 	o.Path = "Kptfile"
 	layout.SetNumbers(o, p.Numbers())
-	o.SetAnnotation(layout.PeersKey, strings.Join(p.Content.Peers, ","))
+	o.SetAnnotation(layout.PeersKey, strings.Join(p.Content.Peers, ",")).SetAnnotation(layout.AttachmentsKey, pp.attachments)
+	if pp.attachments != "" {
+		layout.SetUnplanned(o, p.Unplanned())
+	}
 	source := "the blueprint " + p.Upstream.Package
 	if p.Blueprint == nil {
 		source = "the cluster's other packages"

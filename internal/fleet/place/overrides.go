@@ -29,7 +29,7 @@ func (f *Fleet) applyOverrides(c *function.Context, placements []*Placement) []*
 		p.Overrides = slices.DeleteFunc(slices.Clone(ofCluster), func(o *override.Override) bool {
 			return !o.Covers(p.Package) || o.Rank == override.OfApp && p.App == nil
 		})
-		switched, err := override.Choose(p.Overrides, "enabled", func(o *override.Override) string { return optionalText(o.Enabled) })
+		switched, err := p.chooseEnabled()
 		errs.add(p, err)
 		if switched != nil && !*switched.Enabled {
 			f.Disabled = append(f.Disabled, p)
@@ -169,6 +169,10 @@ func (f *Fleet) checkOverrides(c *function.Context, placements []*Placement) {
 	if len(f.Overrides) == 0 {
 		return
 	}
+	if len(f.Clusters)+len(placements) == 0 {
+		c.Fail(errors.New("the fleet has no WorkloadCluster, so nothing can be placed; restore the file that held them, or bring them in with `specialize import`"))
+		return
+	}
 	clusters, packages, used := map[string]bool{}, map[string]bool{}, map[*override.Override]bool{}
 	for name := range f.byName {
 		clusters[name] = true
@@ -186,7 +190,9 @@ func (f *Fleet) checkOverrides(c *function.Context, placements []*Placement) {
 	for _, o := range f.Overrides {
 		err := errors.Join(o.Fault, checkNames(o, "cluster", o.Clusters, clusters), checkNames(o, "package", o.Packages, packages))
 		c.Fail(err)
-		if err == nil && !used[o] {
+		if err == nil && !used[o] && o.Rank == override.OfApp {
+			c.Warn(o.From.Errorf("", "selects no cluster, so it runs nowhere; if that is not meant, check its clusters or labels"))
+		} else if err == nil && !used[o] {
 			c.Warn(o.From.Errorf("", "selects no cluster that has its packages, so it changes nothing; if that is not meant, check its clusters or labels"))
 		}
 	}
@@ -197,7 +203,7 @@ func checkNames(o *override.Override, noun string, names []string, known map[str
 	for _, name := range names {
 		if !known[name] {
 			errs = append(errs, o.From.Errorf("spec."+noun+"s", "has %q, and the fleet has no such %s (it has %s); correct the name, or take it out",
-				name, noun, diag.List(slices.Collect(maps.Keys(known)))))
+				name, noun, cmp.Or(diag.List(slices.Collect(maps.Keys(known))), "none")))
 		}
 	}
 	return errors.Join(errs...)
@@ -223,4 +229,22 @@ func (f *Fleet) CheckPatches(c *function.Context, placements []*Placement, match
 			}
 		}
 	}
+}
+
+// DisabledBy returns the Override that keeps one of the fleet's Disabled placements off its cluster.
+func (p *Placement) DisabledBy() *override.Override {
+	chosen, _ := p.chooseEnabled() // Place has reported a conflict
+	return chosen
+}
+
+func (p *Placement) chooseEnabled() (*override.Override, error) {
+	return override.Choose(p.Overrides, "enabled", func(o *override.Override) string { return optionalText(o.Enabled) })
+}
+
+// Revision returns the revision that was asked for, or "" for an App that has been given none.
+func (p *Placement) Revision() string {
+	if p.App != nil && !slices.ContainsFunc(p.Overrides, func(o *override.Override) bool { return o.Revision != "" }) {
+		return ""
+	}
+	return p.Upstream.Workspace
 }

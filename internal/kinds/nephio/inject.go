@@ -1,7 +1,6 @@
 package nephio
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/specialize/specialize/lib/krm"
@@ -26,8 +25,8 @@ func RenamePackage(pkg *krm.Package, name string) {
 
 // SetContext sets keys of the package's context.
 func SetContext(pkg *krm.Package, data map[string]string) {
-	for _, key := range slices.Sorted(maps.Keys(data)) {
-		pkg.EnsureContext().Get("data", key).Set(krm.Str(data[key]))
+	if len(data) > 0 {
+		pkg.EnsureContext().Get("data").Merge(krm.StrMap(data))
 	}
 }
 

@@ -3,24 +3,30 @@
 package nodelinks
 
 import (
+	"encoding/json"
+
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/kinds/cni"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/workloadcluster"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // Use is what one NetworkAttachmentDefinition does with the nodes' network.
 type Use struct {
 	cni.Attachment
-	From diag.Origin
+	From diag.Origin `json:"-"`
 	// Interface is the Interface that it was generated for. It is empty for one that a person wrote.
-	Interface string
+	Interface string `json:"interface,omitempty"`
 }
 
 // UsesIn returns the uses of a package's NetworkAttachmentDefinitions. It passes over those whose configuration cannot
 // be read, which are for other plugins or lie in a file on the nodes.
 func UsesIn(pkg *krm.Package, nads []cni.NAD) []Use {
+	if uses := recordedIn(pkg); uses != nil {
+		return uses
+	}
 	if len(nads) == 0 {
 		return nil
 	}
@@ -43,3 +49,24 @@ func UsesIn(pkg *krm.Package, nads []cni.NAD) []Use {
 }
 
 func (u Use) isGenerated() bool { return u.Interface != "" }
+
+// UsesText returns uses as the annotation [layout.AttachmentsKey] holds them.
+func UsesText(uses []Use) string {
+	if len(uses) == 0 {
+		return ""
+	}
+	text, _ := json.Marshal(uses) // these types cannot fail
+	return string(text)
+}
+
+// recordedIn returns the uses that the generated package of an App records, or nil.
+func recordedIn(pkg *krm.Package) []Use {
+	var uses []Use
+	if !layout.IsGenerated(pkg) || json.Unmarshal([]byte(pkg.Kptfile.Annotation(layout.AttachmentsKey)), &uses) != nil {
+		return nil
+	}
+	for i := range uses {
+		uses[i].From = diag.OriginOf(pkg.Kptfile)
+	}
+	return uses
+}

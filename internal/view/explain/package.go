@@ -14,11 +14,11 @@ import (
 
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/fleet"
+	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/kinds/secret"
-	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/internal/view/overview"
 	"github.com/specialize/specialize/lib/function"
@@ -26,40 +26,63 @@ import (
 )
 
 // Package returns the lines that say what a site's package is made from, and what it holds. name is <cluster>/<package>.
-func Package(list *krm.List, name string) ([]string, error) {
-	name = strings.Trim(strings.TrimPrefix(name, layout.Sites+"/"), "/")
-	var lines []string
-	secrets := secret.ValuesOf(list.Items())
-	errs := withPlacements(list, func(c *function.Context, fleet *place.Fleet, placements []*place.Placement) error {
+func Package(folder Folder, name string) ([]string, error) {
+	var p *place.Placement
+	var holdings []string
+	secrets := secret.ValuesOf(folder.List.Items())
+	errs := withPlacements(folder, func(c *function.Context, fleet *place.Fleet, placements []*place.Placement) (err error) {
 		for _, n := range fleet.NodeNetworks(c) {
 			placements = append(placements, n.Placement)
 		}
-		p, err := find(placements, name)
-		if err != nil {
+		if p, err = find(placements, fleet.Disabled, strings.Trim(name, "/")); err != nil {
 			return err
 		}
-		fleet.LookUpNumbers(c, []*place.Placement{p})
-		lines = slices.Concat(inputsOf(p, secrets), section("Leases", leasesOf(list, p)), section("Peers", peersOf(list, p)))
+		if !p.WaitsForGrants() { // the preview hands out numbers too
+			fleet.LookUpNumbers(c, []*place.Placement{p})
+		}
+		holdings = slices.Concat(section("Leases", leasesOf(folder.List, p)), section("Peers", peersOf(folder.List, p)))
 		return nil
 	})
-	return lines, errors.Join(errs...)
+	if errs != nil {
+		return nil, errors.Join(errs...)
+	}
+	if !p.WaitsForGrants() {
+		return append(inputsOf(p, secrets), holdings...), nil
+	}
+	var objects []*krm.Object
+	errs = asFleet(folder, func(c *function.Call[fleet.Settings]) error {
+		var granted *place.Placement
+		granted, objects = fleet.Preview(c.Context, c.Settings, folder.Runner, p.Label())
+		p = cmp.Or(granted, p)
+		return nil
+	})
+	secrets.Add(objects...)
+	return slices.Concat(inputsOf(p, secrets), chartOf(p, previewOf(objects, errs), secrets), holdings), nil
 }
 
-// withPlacements reads the inputs as fleet does, with fleet's stored settings, and calls do if they have no fault.
-func withPlacements(list *krm.List, do func(*function.Context, *place.Fleet, []*place.Placement) error) []error {
+// withPlacements reads the inputs as fleet does, and calls do if they have no fault.
+func withPlacements(folder Folder, do func(*function.Context, *place.Fleet, []*place.Placement) error) []error {
+	return asFleet(folder, func(c *function.Call[fleet.Settings]) (err error) {
+		place.WithBlueprints(c.Context, func() {
+			fleet := place.Read(c.Context, c.List.Packages(), c.Settings.ForPlacement())
+			variants := fleet.FromTopologies(c.Context)
+			for _, o := range slices.DeleteFunc(nephio.PackageVariant.In(fleet.Root), porch.IsGenerated) {
+				variants = append(variants, porch.ReadVariant(o))
+			}
+			placements := fleet.Place(c.Context, variants)
+			if err = c.List.Err(); err == nil && !c.Failed() {
+				err = do(c.Context, fleet, placements)
+			}
+		})
+		return err
+	})
+}
+
+// asFleet calls run with fleet's stored settings, and returns its errors.
+func asFleet(folder Folder, run func(*function.Call[fleet.Settings]) error) []error {
+	list := folder.List
 	info := function.Info{Name: "fleet", SeesBlueprints: true, StoresSettings: true}
-	results := function.New(info, func(c *function.Call[fleet.Settings]) error {
-		fleet := place.Read(c.Context, c.List.Packages(), c.Settings.ForPlacement())
-		variants := fleet.FromTopologies(c.Context)
-		for _, o := range slices.DeleteFunc(nephio.PackageVariant.In(fleet.Root), porch.IsGenerated) {
-			variants = append(variants, porch.ReadVariant(o))
-		}
-		placements := fleet.Place(c.Context, variants)
-		if c.Failed() || c.List.Err() != nil {
-			return c.List.Err()
-		}
-		return do(c.Context, fleet, placements)
-	}).Run(list, function.Input{})
+	results := function.New(info, run).Run(list, function.Input{Host: function.Host{Driver: folder.Driver}})
 	var errs []error
 	secrets := sync.OnceValue(func() *secret.Values { return secret.ValuesOf(list.Items()) })
 	for _, r := range results.Unique() {
@@ -71,10 +94,15 @@ func withPlacements(list *krm.List, do func(*function.Context, *place.Fleet, []*
 	return errs
 }
 
-func find(placements []*place.Placement, name string) (*place.Placement, error) {
+func find(placements, disabled []*place.Placement, name string) (*place.Placement, error) {
+	for _, p := range disabled {
+		if p.Label() == name || p.Dir() == name {
+			return nil, p.DisabledBy().From.Errorf("spec.enabled", "is false, so cluster %s does not run %s", p.Cluster, p.Package)
+		}
+	}
 	var all, near []string
 	for _, p := range placements {
-		if p.Label() == name {
+		if p.Label() == name || p.Dir() == name {
 			return p, nil
 		}
 		all = append(all, p.Label())
@@ -90,14 +118,18 @@ func find(placements []*place.Placement, name string) (*place.Placement, error) 
 
 func inputsOf(p *place.Placement, secrets *secret.Values) []string {
 	blueprint := p.Upstream.Package + ", which is missing"
-	if p.Blueprint != nil {
+	if p.HasBlueprint() {
 		blueprint = p.Blueprint.Dir
+	} else if p.Blueprint != nil {
+		blueprint = "none; it has only the App's objects"
 	} else if p.Upstream.Package == "" {
 		blueprint = "none; it follows from the NADs of the cluster's other packages"
 	}
 	var overrides, values, patches []string
 	for _, o := range p.Overrides {
-		overrides = append(overrides, fmt.Sprintf("%s\t%s", o.From.ID.Name, o.From.File))
+		if o.Rank != override.OfApp {
+			overrides = append(overrides, fmt.Sprintf("%s\t%s", o.From.ID.Name, o.From.File))
+		}
 	}
 	for _, v := range p.Values.All() {
 		text, _ := p.Values.Text(v) // placing the package has resolved it
@@ -110,8 +142,12 @@ func inputsOf(p *place.Placement, secrets *secret.Values) []string {
 	for _, applied := range p.Patches {
 		patches = append(patches, fmt.Sprintf("%s\t%s the pipeline", applied.Name, applied.Stage))
 	}
-	head := []string{p.Label(), "Placed by: " + p.From.String(), "Blueprint: " + blueprint, "Revision:  " + cmp.Or(p.Upstream.Workspace, "none is named")}
-	return slices.Concat(head, section("Overrides, of which the later wins", overrides), section("Values", values), section("Patches", patches))
+	head := []string{p.Label(), "Placed by: " + p.From.String(), "Blueprint: " + blueprint, "Revision:  " + cmp.Or(p.Revision(), "none is named")}
+	if p.Chart != "" {
+		head = append(head, "Release:   "+p.Content.Helm.Release+", in the namespace "+p.Content.Namespace)
+	}
+	return slices.Concat(head, section("Overrides, of which the later wins", overrides), section("Values", values), section("Patches", patches),
+		section("Files, deployed as they are", p.Content.Files))
 }
 
 // section lines up the rows, whose cells are separated by tabs, under a heading.

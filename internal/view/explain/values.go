@@ -6,12 +6,12 @@ import (
 	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/view/overview"
 	"github.com/specialize/specialize/lib/function"
-	"github.com/specialize/specialize/lib/krm"
 )
 
 // AddValues gives the overview's packages the values that the fleet's inputs have for them now. A generated package
 // does not keep them. If the inputs cannot be placed, no package gets any.
-func AddValues(list *krm.List, view *overview.Overview) {
+func AddValues(folder Folder, view *overview.Overview) {
+	list := folder.List
 	if !function.IsFleet(list.Items()) {
 		return
 	}
@@ -22,7 +22,7 @@ func AddValues(list *krm.List, view *overview.Overview) {
 		}
 	}
 	secrets := secret.ValuesOf(list.Items())
-	errs := withPlacements(list, func(c *function.Context, fleet *place.Fleet, placements []*place.Placement) error {
+	errs := withPlacements(folder, func(c *function.Context, fleet *place.Fleet, placements []*place.Placement) error {
 		fleet.LookUpNumbers(c, placements)
 		if c.Failed() {
 			return nil
@@ -38,7 +38,7 @@ func AddValues(list *krm.List, view *overview.Overview) {
 		}
 		return nil
 	})
-	if len(errs) > 0 && len(list.Of(override.Type())) > 0 {
+	if len(errs) > 0 && len(list.Of(override.Type(), function.App())) > 0 {
 		view.Warnings = append(view.Warnings, "the packages' values are left out, since the inputs cannot be read with the stored settings: "+errs[0].Error())
 	}
 }

@@ -3,16 +3,19 @@ package overview
 import (
 	"net/netip"
 	"slices"
+	"strings"
 
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 	"github.com/specialize/specialize/lib/parallel"
 )
 
 // heldPeers returns, for each function, the ids of those that it holds a copy of or that hold a copy of it. A tracker
 // knows only the links within one topology, and nothing of variants. A copy is known by an address that it has.
+// An App's package lists its peers.
 func (s *surveyor) heldPeers() map[*topology.Function][]string {
 	type address struct {
 		network string
@@ -35,6 +38,17 @@ func (s *surveyor) heldPeers() map[*topology.Function][]string {
 		}
 		return nil
 	})
+	byLabel := map[string]*topology.Function{}
+	for _, f := range s.Functions {
+		byLabel[f.Cluster+"/"+f.Name] = f
+	}
+	for i, f := range s.Functions {
+		if f.Package != nil && layout.IsGenerated(f.Package) {
+			for label := range strings.SplitSeq(f.Package.Kptfile.Annotation(layout.PeersKey), ",") {
+				held[i] = append(held[i], byLabel[label])
+			}
+		}
+	}
 	peers := map[*topology.Function][]string{}
 	for i, f := range s.Functions {
 		for _, other := range slices.Compact(held[i]) {
