@@ -35,7 +35,10 @@ func (r *Runner) Watch(growth uint64, cancel func(reason string)) (stop func()) 
 	}
 }
 
-func heapSize() uint64 { return metric("/memory/classes/heap/objects:bytes") }
+// heapSize counts stacks too, since a chart can recurse without end.
+func heapSize() uint64 {
+	return metric("/memory/classes/heap/objects:bytes") + metric("/memory/classes/heap/stacks:bytes")
+}
 
 // heapGoal returns the size at which the collector runs next. It returns 0 if the collector is switched off.
 func heapGoal() uint64 {
