@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/helm-4.2.0 $(TOOLS)/kpt-1.0.0-beta.56
-E2E_TOOLS += $(TOOLS)/flux-1.9.0
+E2E_TOOLS += $(TOOLS)/flux-1.9.0 $(TOOLS)/sops-3.13.1
 E2E_TOOLS += $(TOOLS)/volcano-1.14.1 $(TOOLS)/kueue-0.17.8
 E2E_TOOLS += $(TOOLS)/lab-cni-1.9.1
 
@@ -76,7 +76,7 @@ generate:
 # Runs the randomised tests SOAK times as long as CI does: property tests, fleet histories, damaged objects and kills.
 SOAK ?= 20
 soak:
-	SOAK=$(SOAK) go test -count=1 -timeout 0 ./... ./e2e/faults
+	SOAK=$(SOAK) go test -count=1 -timeout 0 ./... ./e2e/faults ./e2e/gate
 
 golden:
 	go test ./functions -run TestGolden -update
@@ -117,12 +117,17 @@ $(TOOLS)/kustomize-%:
 	$(call conda,kustomize=$*)
 
 # e2e/tools/flux/go.mod pins Flux's two controllers. They build faster without optimisation.
+FLUX = github.com/fluxcd/kustomize-controller github.com/fluxcd/source-controller
 $(TOOLS)/flux-%: export GOWORK = off
 $(TOOLS)/flux-%:
 	rm -rf $@.part && mkdir -p $@.part/crds
-	go build -C e2e/tools/flux -gcflags='all=-N -l -dwarf=false' -o $@.part/bin/ tool
-	for module in $$(go list -C e2e/tools/flux -f '{{.Dir}}' tool); do install -m 644 $$module/config/crd/bases/*.yaml $@.part/crds || exit; done
+	go build -C e2e/tools/flux -gcflags='all=-N -l -dwarf=false' -o $@.part/bin/ $(FLUX)
+	for module in $$(go list -C e2e/tools/flux -f '{{.Dir}}' $(FLUX)); do install -m 644 $$module/config/crd/bases/*.yaml $@.part/crds || exit; done
 	mv $@.part $@
+
+# sops is the release that Flux decrypts with, so it comes from the same module and shares that build.
+$(TOOLS)/sops-%:
+	GOWORK=off go build -C e2e/tools/flux -gcflags='all=-N -l -dwarf=false' -o $@/bin/ github.com/getsops/sops/v3/cmd/sops filippo.io/age/cmd/age-keygen
 
 # $(call schedulers,NAME,MODULES) builds the tools that e2e/tools/NAME/go.mod pins, and copies the manifests of the modules.
 define schedulers
