@@ -15,7 +15,7 @@ build:
 	go build -o bin/specialize ./cmd/specialize
 
 demo: build
-	bin/specialize fleet examples/fleet -o out/fleet
+	bin/specialize fleet examples/helm -o out/fleet
 
 # Archives of the binary with their checksums, in OUT.
 dist: PLATFORMS = $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)

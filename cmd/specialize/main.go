@@ -3,17 +3,11 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"github.com/specialize/specialize"
+	_ "github.com/specialize/specialize/cmd/specialize/collector"
 )
 
 func main() {
-	// A run makes much short-lived garbage, so it collects less often than Go's default would, until it nears 1 GiB.
-	// This is here and not in specialize.Main, so that a program which embeds the command line keeps its own settings.
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(150)
-		debug.SetMemoryLimit(800 << 20)
-	}
 	os.Exit(specialize.Main(specialize.Extras{}))
 }
