@@ -264,6 +264,200 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: apps.specialize.krm
+spec:
+  group: specialize.krm
+  names:
+    kind: App
+    singular: app
+    plural: apps
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: An App puts a chart or another blueprint on clusters, and gives it addresses, peers and values. It stays in the fleet's repository.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              clusterSelector:
+                description: A label selector for the clusters.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              clusters:
+                description: The clusters' names. Without these or a selector, every cluster.
+                type: array
+                items:
+                  type: string
+              enabled:
+                description: false keeps the packages off the clusters.
+                type: boolean
+              revision:
+                description: Takes the packages from blueprints/<blueprint>@<revision>, or <blueprint>-<revision>.tgz.
+                type: string
+              values:
+                description: Values for the package context, and for references such as ${values.name}.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              numbers:
+                description: 'Values that come from NumberPools: the pool''s name, by the value''s name.'
+                type: object
+                additionalProperties:
+                  type: string
+              helmValuesFiles:
+                description: Files of chart values, under values/. A path with a reference may be missing.
+                type: array
+                items:
+                  type: string
+              helmValues:
+                description: Chart values, which win over the files. null removes a key.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              includeCRDs:
+                description: false leaves out the chart's folder crds/.
+                type: boolean
+              unplanned:
+                description: Prefixes in which the packages may have static addresses that no plan has given them.
+                type: array
+                items:
+                  type: string
+              patches:
+                description: Patches, as in kustomize.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - patch
+                  properties:
+                    target:
+                      description: Selects objects, as kustomize's target does.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    patch:
+                      description: A strategic merge patch, or a list of JSON 6902 operations.
+                      type: string
+                    stage:
+                      description: before the pipeline, which is the default, or after it.
+                      type: string
+                    optional:
+                      description: It may match no object.
+                      type: boolean
+              blueprint:
+                description: The chart, kustomization, package or folder under blueprints/. The default is the App's name.
+                type: string
+              namespace:
+                description: For the objects that name none. A chart's default is the App's name.
+                type: string
+              releaseName:
+                description: The Helm release. The default is the App's name.
+                type: string
+              after:
+                description: The packages that a site runs first. The chart sees their CRDs in .Capabilities.
+                type: array
+                items:
+                  type: string
+              interfaces:
+                description: The interfaces that get an address on each site.
+                type: object
+                additionalProperties:
+                  type: object
+                  required:
+                  - network
+                  properties:
+                    cni:
+                      description: The CNI plugin, in place of the Interfaces' cniType.
+                      type: string
+                    master:
+                      description: The nodes' interface, in place of the cluster's masterInterface.
+                      type: string
+                    resourceName:
+                      description: The device plugin's resource, for sriov, ib-sriov or host-device.
+                      type: string
+                    mtu:
+                      description: The MTU of the pods' interfaces, in bytes.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    ipFamilyPolicy:
+                      description: ipv4-only, ipv6-only, dual-stack or none.
+                      type: string
+                    network:
+                      description: A routing table of a Network.
+                      type: string
+                    networkName:
+                      description: Takes the address from the prefixes with this nephio.org/network-name. The default is the interface's name, if a prefix has it.
+                      type: string
+                    vlan:
+                      description: false leaves the interface untagged.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+              pools:
+                description: The blocks of addresses that each site gets.
+                type: object
+                additionalProperties:
+                  type: object
+                  required:
+                  - network
+                  - prefixLength
+                  properties:
+                    network:
+                      description: A routing table of a Network.
+                      type: string
+                    networkName:
+                      description: Takes the block from the prefixes with this nephio.org/network-name.
+                      type: string
+                    prefixLength:
+                      description: The length of the block.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    ipFamily:
+                      description: ipv4 or ipv6. The default is ipv4, unless the length is above 32.
+                      type: string
+                    routed:
+                      description: false takes a block of the network's ordinary prefixes, which lies behind no interface.
+                      type: boolean
+                    nat:
+                      description: The package hides the pool behind its interface's address, so ipvlan will do.
+                      type: boolean
+              peers:
+                description: The packages whose addresses references may read, by name.
+                type: object
+                additionalProperties:
+                  type: object
+                  properties:
+                    sameLabels:
+                      description: Only on the clusters that agree with this one on these labels.
+                      type: array
+                      items:
+                        type: string
+                    sameCluster:
+                      description: Only on this cluster.
+                      type: boolean
+                    optional:
+                      description: There may be none.
+                      type: boolean
+              objects:
+                description: Objects that are deployed with the blueprint's. They may hold references.
+                type: array
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: overrides.specialize.krm
 spec:
   group: specialize.krm
@@ -301,19 +495,14 @@ spec:
                 type: array
                 items:
                   type: string
-              packages:
-                description: The packages' names. Without them, every package.
-                type: array
-                items:
-                  type: string
-              priority:
-                description: Orders the Overrides of one rank; the higher wins.
-                type: integer
+              enabled:
+                description: false keeps the packages off the clusters.
+                type: boolean
               revision:
-                description: Takes the packages from blueprints/<blueprint>@<revision>.
+                description: Takes the packages from blueprints/<blueprint>@<revision>, or <blueprint>-<revision>.tgz.
                 type: string
               values:
-                description: Values for the package context, and for references such as ${name}.
+                description: Values for the package context, and for references such as ${values.name}.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               numbers:
@@ -321,28 +510,23 @@ spec:
                 type: object
                 additionalProperties:
                   type: string
-              networks:
-                description: How the sites are attached to each network.
+              helmValuesFiles:
+                description: Files of chart values, under values/. A path with a reference may be missing.
+                type: array
+                items:
+                  type: string
+              helmValues:
+                description: Chart values, which win over the files. null removes a key.
                 type: object
-                additionalProperties:
-                  type: object
-                  properties:
-                    cni:
-                      description: The CNI plugin, in place of the Interfaces' cniType.
-                      type: string
-                    master:
-                      description: The nodes' interface, in place of the cluster's masterInterface.
-                      type: string
-                    resourceName:
-                      description: The device plugin's resource, for sriov, ib-sriov or host-device.
-                      type: string
-                    mtu:
-                      description: The MTU of the pods' interfaces, in bytes.
-                      type: object
-                      x-kubernetes-preserve-unknown-fields: true
-                    ipFamilyPolicy:
-                      description: ipv4-only, ipv6-only, dual-stack or none.
-                      type: string
+                x-kubernetes-preserve-unknown-fields: true
+              includeCRDs:
+                description: false leaves out the chart's folder crds/.
+                type: boolean
+              unplanned:
+                description: Prefixes in which the packages may have static addresses that no plan has given them.
+                type: array
+                items:
+                  type: string
               patches:
                 description: Patches, as in kustomize.
                 type: array
@@ -365,6 +549,36 @@ spec:
                     optional:
                       description: It may match no object.
                       type: boolean
+              packages:
+                description: The packages' names. Without them, every package.
+                type: array
+                items:
+                  type: string
+              priority:
+                description: Orders the Overrides of one rank; the higher wins.
+                type: integer
+              networks:
+                description: How the sites are attached to each network.
+                type: object
+                additionalProperties:
+                  type: object
+                  properties:
+                    cni:
+                      description: The CNI plugin, in place of the Interfaces' cniType.
+                      type: string
+                    master:
+                      description: The nodes' interface, in place of the cluster's masterInterface.
+                      type: string
+                    resourceName:
+                      description: The device plugin's resource, for sriov, ib-sriov or host-device.
+                      type: string
+                    mtu:
+                      description: The MTU of the pods' interfaces, in bytes.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    ipFamilyPolicy:
+                      description: ipv4-only, ipv6-only, dual-stack or none.
+                      type: string
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -738,7 +952,7 @@ spec:
           metadata:
             type: object
           scope:
-            description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
+            description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out.'
             type: string
           maxPeers:
             description: The most peers that one Dependency may have. The default is 250.
@@ -748,7 +962,7 @@ spec:
             type: object
             properties:
               scope:
-                description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
+                description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out.'
                 type: string
               maxPeers:
                 description: The most peers that one Dependency may have. The default is 250.
@@ -832,7 +1046,7 @@ spec:
             description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
             x-kubernetes-preserve-unknown-fields: true
           scope:
-            description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
+            description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out.'
             type: string
           maxPeers:
             description: The most peers that one Dependency may have. The default is 250.
@@ -863,7 +1077,7 @@ spec:
                 description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
                 x-kubernetes-preserve-unknown-fields: true
               scope:
-                description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
+                description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out.'
                 type: string
               maxPeers:
                 description: The most peers that one Dependency may have. The default is 250.
@@ -1573,14 +1787,26 @@ spec:
             description: The name of Kueue's Topology and ResourceFlavor; true stands for default.
             type: string
           kueueVersion:
-            description: The Kueue release to write for, such as v0.14; unset means v0.15 or later.
+            description: The Kueue release to write for, such as v0.14; unset means v0.17.2 or later.
             type: string
           flavorLabels:
             description: Comma-separated KEY=VALUE labels by which the ResourceFlavor selects nodes. The default is kubernetes.io/os=linux.
             type: string
+          grove:
+            description: The name of a ClusterTopologyBinding to write and to place Grove's pods by, on a site where Grove uses KAI.
+            type: string
+          queue:
+            description: The Volcano Queue or Kueue LocalQueue of a GPU job that names none.
+            type: string
+          priorityClass:
+            description: The PriorityClass of a GPU job that names none.
+            type: string
           kinds:
             description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
             type: string
+          listSwitches:
+            description: List in the annotation specialize.krm/switches all the switches that share a HyperNode, such as the leaf of each rail.
+            type: boolean
           prefix:
             description: A word to start the HyperNodes' names with.
             type: string
@@ -1588,7 +1814,7 @@ spec:
             description: The Volcano release to write for, such as v1.13; unset means v1.14 or later.
             type: string
           maxDropPercent:
-            description: How many of the nodes a capture that seems cut short may drop. The default is 10.
+            description: How many of the nodes that the tree had a new capture may lack. The default is 10.
             type: integer
           spec:
             description: The settings, which may also stand at the top level.
@@ -1668,14 +1894,26 @@ spec:
                 description: The name of Kueue's Topology and ResourceFlavor; true stands for default.
                 type: string
               kueueVersion:
-                description: The Kueue release to write for, such as v0.14; unset means v0.15 or later.
+                description: The Kueue release to write for, such as v0.14; unset means v0.17.2 or later.
                 type: string
               flavorLabels:
                 description: Comma-separated KEY=VALUE labels by which the ResourceFlavor selects nodes. The default is kubernetes.io/os=linux.
                 type: string
+              grove:
+                description: The name of a ClusterTopologyBinding to write and to place Grove's pods by, on a site where Grove uses KAI.
+                type: string
+              queue:
+                description: The Volcano Queue or Kueue LocalQueue of a GPU job that names none.
+                type: string
+              priorityClass:
+                description: The PriorityClass of a GPU job that names none.
+                type: string
               kinds:
                 description: Further kinds of workload, each as KIND.GROUP=PATH to its pod's spec, such as TFJob.kubeflow.org=spec.tfReplicaSpecs.*.template.spec.
                 type: string
+              listSwitches:
+                description: List in the annotation specialize.krm/switches all the switches that share a HyperNode, such as the leaf of each rail.
+                type: boolean
               prefix:
                 description: A word to start the HyperNodes' names with.
                 type: string
@@ -1683,7 +1921,7 @@ spec:
                 description: The Volcano release to write for, such as v1.13; unset means v1.14 or later.
                 type: string
               maxDropPercent:
-                description: How many of the nodes a capture that seems cut short may drop. The default is 10.
+                description: How many of the nodes that the tree had a new capture may lack. The default is 10.
                 type: integer
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -1760,7 +1998,7 @@ spec:
             description: Clear spec.unschedulable, where the example node is cordoned. The default is false.
             type: boolean
           keepEmptyGroups:
-            description: Keep what was written for a group that has no node in the dump any more. The default is false.
+            description: Keep what was written for a group that has no node in the dump, since it may be scaled to zero. The default is true.
             type: boolean
           maxTags:
             description: The most tags to write for a group; lower it by the number of tags that the group has for other reasons. The default is 50.
@@ -1828,7 +2066,7 @@ spec:
                 description: Clear spec.unschedulable, where the example node is cordoned. The default is false.
                 type: boolean
               keepEmptyGroups:
-                description: Keep what was written for a group that has no node in the dump any more. The default is false.
+                description: Keep what was written for a group that has no node in the dump, since it may be scaled to zero. The default is true.
                 type: boolean
               maxTags:
                 description: The most tags to write for a group; lower it by the number of tags that the group has for other reasons. The default is 50.
@@ -2304,7 +2542,7 @@ spec:
             description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
             x-kubernetes-preserve-unknown-fields: true
           scope:
-            description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
+            description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out.'
             type: string
           maxPeers:
             description: The most peers that one Dependency may have. The default is 250.
@@ -2338,7 +2576,7 @@ spec:
                 description: 'Free the retired entries: all with true, or those of <cluster>, <cluster>/<package> or */<package>.'
                 x-kubernetes-preserve-unknown-fields: true
               scope:
-                description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
+                description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out.'
                 type: string
               maxPeers:
                 description: The most peers that one Dependency may have. The default is 250.
@@ -2387,7 +2625,7 @@ spec:
             description: Build the kustomization at the top of a blueprint, after its pipeline. With false it is left out, and all the objects beside it are deployed as they are. The default is true.
             type: boolean
           scope:
-            description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
+            description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out.'
             type: string
           maxPeers:
             description: The most peers that one Dependency may have. The default is 250.
@@ -2432,7 +2670,7 @@ spec:
                 description: Build the kustomization at the top of a blueprint, after its pipeline. With false it is left out, and all the objects beside it are deployed as they are. The default is true.
                 type: boolean
               scope:
-                description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it.'
+                description: 'A label of the WorkloadClusters: peers and links stay within the clusters that agree on it. A fleet keeps the last one if it is left out.'
                 type: string
               maxPeers:
                 description: The most peers that one Dependency may have. The default is 250.

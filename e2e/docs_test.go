@@ -57,7 +57,10 @@ func readersEnvironment(t *testing.T) []string {
 	gitConfig := filepath.Join(t.TempDir(), "gitconfig")
 	assert.NilError(t, os.WriteFile(gitConfig, []byte("[user]\nname = Reader\nemail = reader@example.org\n[init]\ndefaultBranch = main\n"), 0o666))
 	var dirs []string
-	for _, program := range []string{product.Binary(t), kpt.Path(t), product.Tool(t, "kustomize-*/bin/kustomize"), product.Tool(t, "kubernetes-1.34.*/bin/kubectl"), helm(t)} {
+	for _, program := range []string{
+		product.Binary(t), kpt.Path(t), helm(t),
+		product.Tool(t, "kustomize-*/bin/kustomize"), product.Tool(t, "kubernetes-1.34.*/bin/kubectl"), product.Tool(t, "sops-*/bin/sops"),
+	} {
 		dirs = append(dirs, filepath.Dir(program))
 	}
 	dirs = append(dirs, os.Getenv("PATH"))

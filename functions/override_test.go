@@ -214,7 +214,7 @@ func TestVariantsRefuseWhatPorchCannotDo(t *testing.T) {
 func TestAStepsOwnConfigHidesAnOverrideWithAWarning(t *testing.T) {
 	in := webFleet(t, overrideOf("move", "packages: [upf]\nvalues: {interface.networks: {n4: internet}}")).
 		Replace(t, "blueprints/upf/Kptfile", "  - exec: specialize all", "  - exec: specialize interface -- networks=n4=control\n  - exec: specialize all")
-	krmtest.Has(t, resultsOf(t, in, "fleet"), krm.Warning, "networks", "hides an Override")
+	krmtest.Has(t, resultsOf(t, in, "fleet"), krm.Error, "networks", "hides an Override")
 }
 
 func TestStoredSettingsApplyUntilAnArgumentReplacesThem(t *testing.T) {

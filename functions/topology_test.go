@@ -61,7 +61,7 @@ func TestATopologyGivesItsVariants(t *testing.T) {
 	})
 	t.Run("an empty selector", func(t *testing.T) {
 		out, results := layout(instance("upf", "{}")).Run(t, nfTopology)
-		krmtest.Has(t, results, krm.Warning, "clusterSelector", "every cluster")
+		assert.Assert(t, !strings.Contains(results.String(), "clusterSelector"), results)
 		assert.Assert(t, is.Len(variants(out), 4))
 	})
 	t.Run("no cluster matches", func(t *testing.T) {

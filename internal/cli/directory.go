@@ -12,6 +12,7 @@ import (
 
 	"github.com/specialize/specialize/internal/cli/tree"
 	"github.com/specialize/specialize/internal/fleet/clone"
+	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/function"
@@ -49,7 +50,7 @@ func (r *invocation) directory() (err error) {
 	if err != nil {
 		return err
 	}
-	defer w.close()
+	defer w.restored.Remove()
 	files := tree.NewFolder(w.source, w.target)
 	files.KeepOld = r.diff
 	r.input.Host.Driver = r.steps.lend(source, files)
@@ -98,8 +99,29 @@ type workspace struct {
 	wasFinished bool
 	// foreign has the objects of an OUT without a Kptfile, by their files. No earlier run is known to have made them.
 	foreign map[string][]krm.ID
-	// close removes the run's temporary files.
-	close func()
+	// restored is nil unless somebody has deleted output that git has.
+	restored *tree.Restored
+}
+
+// restoreOutput lets the run see the committed output in the place of deleted folders, so that the gate can compare with it.
+func (w *workspace) restoreOutput() (err error) {
+	var clusters []string
+	for _, o := range nephio.WorkloadCluster.In(w.list) {
+		if !layout.Holds(layout.Blueprints, o.Path) && layout.IsName(o.Name()) {
+			clusters = append(clusters, o.Name())
+		}
+	}
+	if w.restored, err = w.source.Restore(clusters); w.restored == nil {
+		return err
+	}
+	ofClusters, err := krm.ReadFiles(w.restored.Files)
+	if err != nil {
+		w.restored.Remove()
+		return fmt.Errorf("in git's HEAD: %w", err)
+	}
+	w.source = w.restored.Tree
+	w.list.Add(ofClusters.Items()...)
+	return nil
 }
 
 func (r *invocation) open(source, target string) (*workspace, error) {
@@ -107,15 +129,14 @@ func (r *invocation) open(source, target string) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{source: from, target: from, warnings: from.LeftOut(), close: func() {}}
+	w := &workspace{source: from, target: from, warnings: from.LeftOut()}
+	if w.list, err = from.Parse(); err != nil {
+		return nil, err
+	}
 	if r.function.Generates && source == target {
-		if w.source, w.close, err = from.WithCommittedOutput(); err != nil {
+		if err := w.restoreOutput(); err != nil {
 			return nil, err
 		}
-	}
-	if w.list, err = w.source.Parse(); err != nil {
-		w.close()
-		return nil, err
 	}
 	severity := krm.Warning
 	if r.function.Generates { // the sites would go without what the folder holds

@@ -65,7 +65,7 @@ func (c *Call[S]) SettingsFor(pkg *krm.Package) (S, error) {
 		s, known := find(c.settings, key)
 		given, own := c.given[key]
 		if own && given != value.Text() && isOverridden(pkg, c.name+"."+key) {
-			c.Warn(pkg.Kptfile.Errorf("gives %s the setting %s, which hides an Override's value; take it out of the step's config", c.name, key))
+			errs = append(errs, pkg.Kptfile.Errorf("gives %s the setting %s, which hides an Override's value; take it out of the step's config, or narrow the Override", c.name, key))
 		}
 		if !known || !s.Site {
 			site := slices.DeleteFunc(slices.Clone(c.settings), func(s Setting) bool { return !s.Site })

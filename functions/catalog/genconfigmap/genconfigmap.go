@@ -72,7 +72,9 @@ func generate(c *function.Context, given krm.Field) map[string]string {
 			value = filled
 		case "literal", "":
 		default:
-			c.Warn(kind.Errorf("is %q, so the value is taken as it stands; use literal or gotmpl", kind.Text()))
+			if strings.Contains(value, "{{") { // any other text is the same under both
+				c.Fail(kind.Errorf("is %q, so the template would not be filled in; use gotmpl, or literal", kind.Text()))
+			}
 		}
 		data[key] = value
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -109,51 +110,110 @@ func (t *Tree) hasObjectsOf(file string, text []byte) bool {
 	})
 }
 
-// WithCommittedOutput returns the tree as it would be had nobody deleted its output: with the sites of git's HEAD.
-// Where there is output, or none was committed, it returns the tree itself. Call remove when the run is over.
-func (t *Tree) WithCommittedOutput() (_ *Tree, remove func(), err error) {
-	isOutput := func(file string) bool { return layout.Holds(layout.Sites, file) || layout.Holds(layout.Variants, file) }
-	if slices.ContainsFunc(t.ResourcePaths(), isOutput) || !inWorkTree(t.Dir) || t.gitFault != nil {
-		return t, func() {}, nil
+// Restored is the output that somebody has deleted, as git's HEAD has it.
+type Restored struct {
+	// Tree is the fleet with that output.
+	Tree *Tree
+	// Files holds the restored files of whole clusters, which a run parses.
+	Files []krm.File
+}
+
+// Restore looks up the folders under sites/ that should be there and are not. clusters names the fleet's. It returns nil
+// if git has none of them. Call Remove when the run is over.
+func (t *Tree) Restore(clusters []string) (*Restored, error) {
+	missing := t.missingOutput(clusters)
+	if len(missing) == 0 || !inWorkTree(t.Dir) || t.gitFault != nil {
+		return nil, nil
 	}
-	id, unknown := git(t.Dir, nil, "rev-parse", "--verify", "--quiet", "HEAD:./"+layout.Sites)
-	if unknown != nil {
-		return t, func() {}, nil //nolint:nilerr // git says so by failing
+	ids := t.committedFolders(missing)
+	if len(ids) == 0 {
+		return nil, nil
 	}
 	temp, err := os.MkdirTemp("", "specialize-")
 	if err != nil {
-		return nil, nil, err
-	}
-	remove = func() { _ = os.RemoveAll(temp) } // it holds only copies
-	committed, err := checkOut(t.Dir, strings.TrimSpace(id), temp)
-	if err != nil {
-		remove()
-		return nil, nil, fmt.Errorf("%s/ is gone, and the committed one cannot be read (%w); restore it with git", layout.Sites, err)
+		return nil, err
 	}
 	both := *t
-	both.committedDir, both.Generated = committed.Dir, committed.Generated
-	ofClusters := slices.DeleteFunc(committed.Files, func(f krm.File) bool {
+	both.committedDir, both.committed = filepath.Join(temp, "fleet"), slices.Sorted(maps.Keys(ids))
+	r := &Restored{Tree: &both}
+	committed, err := checkOut(t.Dir, ids, both.committedDir)
+	if err != nil {
+		r.Remove()
+		return nil, fmt.Errorf("%s is gone, and the committed one cannot be read (%w); restore it with git", both.committed[0], err)
+	}
+	both.Generated = committed.Generated
+	maps.Copy(both.Generated, t.Generated)
+	r.Files = slices.DeleteFunc(committed.Files, func(f krm.File) bool {
 		site, _ := layout.InSites(f.Path)
 		isGenerated := site.Package == layout.Kustomization && bytes.Contains(f.Data, []byte(layout.GeneratedKey))
 		return !isGenerated && site.Package != layout.Namespaces && site.Package != layout.Notes
 	})
-	both.Files = slices.SortedFunc(slices.Values(slices.Concat(t.Files, ofClusters)), func(a, b krm.File) int { return strings.Compare(a.Path, b.Path) })
-	return &both, remove, nil
+	return r, nil
 }
 
-// checkOut writes one of git's trees to sites/ in a temporary folder, by way of an index of its own, and reads that folder.
-func checkOut(dir, id, temp string) (*Tree, error) {
+// Remove deletes the copies. It does nothing for nil.
+func (r *Restored) Remove() {
+	if r != nil {
+		_ = os.RemoveAll(filepath.Dir(r.Tree.committedDir)) // it is a temporary folder
+	}
+}
+
+// missingOutput returns the folders that no run leaves out: all of sites/, that of a cluster, or that of a package which its
+// cluster's kustomization lists.
+func (t *Tree) missingOutput(clusters []string) []string {
+	there := map[string]bool{}
+	for _, file := range t.ResourcePaths() {
+		if layout.Holds(layout.Variants, file) {
+			return nil // the output is for Porch
+		}
+		for dir := path.Dir(file); !there[dir]; dir = path.Dir(dir) {
+			there[dir] = true
+		}
+	}
+	if !there[layout.Sites] {
+		return []string{layout.Sites}
+	}
+	var expected []string
+	for _, cluster := range clusters {
+		expected = append(expected, path.Join(layout.Sites, cluster))
+	}
+	for _, file := range t.Files {
+		if site, ok := layout.InSites(file.Path); ok && site.Package == layout.Kustomization {
+			for line := range bytes.Lines(file.Data) {
+				if name, listed := strings.CutPrefix(strings.TrimSpace(string(line)), "- "); listed && layout.IsName(name) && path.Ext(name) != ".yaml" {
+					expected = append(expected, path.Join(layout.Sites, site.Cluster, name))
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(expected, func(dir string) bool { return there[dir] })
+}
+
+// committedFolders returns git's ids for those of the folders that HEAD has.
+func (t *Tree) committedFolders(dirs []string) map[string]string {
+	ids := map[string]string{}
+	for some := range slices.Chunk(dirs, 200) { // a command line has a limit
+		out, _ := git(t.Dir, nil, append([]string{"ls-tree", "-d", "HEAD", "--"}, some...)...) // it fails before the first commit
+		for line := range strings.Lines(out) {
+			if words := strings.Fields(line); len(words) == 4 && slices.Contains(some, words[3]) {
+				ids[words[3]] = words[2]
+			}
+		}
+	}
+	return ids
+}
+
+// checkOut writes some of git's trees to a new folder, by way of an index of its own, and reads that folder.
+func checkOut(dir string, ids map[string]string, top string) (*Tree, error) {
 	gitDir, err := git(dir, nil, "rev-parse", "--absolute-git-dir")
-	if err != nil {
+	if err := errors.Join(err, os.Mkdir(top, 0o777)); err != nil {
 		return nil, err
 	}
-	top := filepath.Join(temp, "fleet")
-	if err := os.Mkdir(top, 0o777); err != nil {
-		return nil, err
-	}
-	env := []string{"GIT_DIR=" + strings.TrimSpace(gitDir), "GIT_WORK_TREE=" + top, "GIT_INDEX_FILE=" + filepath.Join(temp, "index")}
-	if _, err := git(top, env, "read-tree", "--no-sparse-checkout", "--prefix="+layout.Sites+"/", id); err != nil {
-		return nil, err
+	env := []string{"GIT_DIR=" + strings.TrimSpace(gitDir), "GIT_WORK_TREE=" + top, "GIT_INDEX_FILE=" + top + ".index"}
+	for folder, id := range ids {
+		if _, err := git(top, env, "read-tree", "--no-sparse-checkout", "--prefix="+folder+"/", id); err != nil {
+			return nil, err
+		}
 	}
 	if _, err := git(top, env, "checkout-index", "--all"); err != nil {
 		return nil, err

@@ -42,7 +42,8 @@ type Tree struct {
 	leftovers []string                           // temporary files of a run that was killed
 	leftOut   []string                           // files of a fleet that git ignores
 	gitFault  error                              // why git could not say which those are
-	// committedDir, if set, holds the sites of git's HEAD, which stand in for deleted ones.
+	// committed has the deleted folders for which copies from git's HEAD, in committedDir, stand in.
+	committed    []string
 	committedDir string
 }
 
@@ -121,7 +122,7 @@ func (t *Tree) HasObserved() bool {
 }
 
 func (t *Tree) abs(file string) string {
-	if t.committedDir != "" && layout.Holds(layout.Sites, file) {
+	if slices.ContainsFunc(t.committed, func(dir string) bool { return layout.Holds(dir, file) }) {
 		return filepath.Join(t.committedDir, filepath.FromSlash(file))
 	}
 	return filepath.Join(t.Dir, filepath.FromSlash(file))

@@ -40,7 +40,7 @@ func (l Labels) MistypedKey(selector labels.Selector) string {
 	for _, r := range requirements {
 		key := r.Key()
 		for _, other := range slices.Sorted(maps.Keys(l)) {
-			if l[key] == nil && (resembles(key, other) || isTwoLettersOff(key, other)) {
+			if l[key] == nil && (resembles(key, other) || isTwoLettersOff(key, other) || l.hasWord(other, r.ValuesUnsorted())) {
 				return fmt.Sprintf("has the label %s, which no cluster has; write %s, or label a cluster", key, other)
 			}
 			if name := l.misspelling(key, other); name != "" {
@@ -68,6 +68,14 @@ func (l Labels) MistypedValue(selector labels.Selector) string {
 		}
 	}
 	return ""
+}
+
+// hasWord reports whether a key has one of the values, other than those that many keys have.
+func (l Labels) hasWord(key string, values []string) bool {
+	return slices.ContainsFunc(values, func(value string) bool {
+		_, has := l[key][value]
+		return has && longWords(value) != "" && !slices.Contains([]string{"true", "false", "enabled", "disabled", "none", "default"}, value)
+	})
 }
 
 // misspelling returns an object that lacks a key, and has one of its values under a key that resembles it, or "".

@@ -14,7 +14,7 @@ func TestAMistypedLabelIsToldFromOneThatNoClusterHasYet(t *testing.T) {
 	known.Add("edge02", map[string]string{"tier": "edge", "region": "us-east-1a", "onwer": "radio"})
 	for text, want := range map[string]string{
 		"tier=edge": "", "ring=ring-2": "", "ring=canary": "", "wave=1": "", "zone=zone-b": "", "gpu=true": "", "region=east": "", "region=us-east-1b": "",
-		"regoin=west": "write region", "Tier=edge": "write tier", "regn=west": "", "rejiom=west": "write region", "!tiers": "write tier",
+		"regoin=west": "write region", "Tier=edge": "write tier", "area=west": "write region", "area=north": "", "rejiom=west": "write region", "!tiers": "write tier",
 		"tier=egde": "edge01 has tier=edge", "tier notin (Edge)": "edge01 has tier=edge",
 		"owner=radio": "edge02 has onwer in its place",
 	} {

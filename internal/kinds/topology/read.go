@@ -107,7 +107,7 @@ type instance struct {
 	capacity, networks      map[string]string
 }
 
-func readInstance(c *function.Context, f krm.Field) instance {
+func readInstance(f krm.Field) instance {
 	f.Only("name", "clusterSelector", "nfTemplate")
 	template, selector := f.Get("nfTemplate"), f.Get("clusterSelector")
 	template.Only("nfType", "className", "capacity", "nfInterfaces", "nfAttachments")
@@ -123,8 +123,6 @@ func readInstance(c *function.Context, f krm.Field) instance {
 	}
 	if !selector.Present() {
 		selector.Failf("is missing; select clusters by their labels, or write {} for all of them")
-	} else if in.selector.Empty() {
-		c.Warn(selector.Errorf("is empty, so %s goes to every cluster; narrow it if that is not meant", in.name))
 	}
 	for _, item := range append(template.Get("nfInterfaces").Items(), template.Get("nfAttachments").Items()...) {
 		item.Only("name", "networkInstanceName")

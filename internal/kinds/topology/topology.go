@@ -71,7 +71,7 @@ func (l Layout) Topologies(c *function.Context, root *krm.Package) []*Topology {
 		o.Get("spec").Only("nfInstances")
 		named := map[string]instance{}
 		for _, item := range o.Get("spec", "nfInstances").Items() {
-			in := readInstance(c, item)
+			in := readInstance(item)
 			class, known := classes[in.className]
 			if first, twice := named[in.name]; twice {
 				item.Get("name").Failf("%q is also the name of %s; rename one", in.name, first.Path())

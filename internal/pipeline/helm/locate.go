@@ -52,5 +52,5 @@ func (r configured) checkVersion(files source.Package, chart string) error {
 	if want == "" || have == "" || isRange || strings.TrimPrefix(want, "v") == strings.TrimPrefix(have, "v") {
 		return nil
 	}
-	return r.version.Errorf("is %s, but %s is version %s, and is used as it is; pull the chart again, or correct the version", want, chart, have)
+	return r.version.Errorf("is %s, but %s is version %s; pull the chart again, or correct the version", want, chart, have)
 }

@@ -146,7 +146,7 @@ func (s Step) open(r configured, results *krm.Results) (chart *Chart, release Re
 	if err != nil {
 		return nil, release, err
 	}
-	results.Add(krm.Warning, r.checkVersion(s.Files, at))
+	results.Add(krm.Error, r.checkVersion(s.Files, at))
 	if chart, err = Load(s.Driver.Memory, s.Files, at); err != nil {
 		return nil, release, err
 	}
