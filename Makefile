@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0
 E2E_TOOLS := $(TOOLS)/etcd-3.4.16 $(TOOLS)/kubernetes-1.21.2 $(TOOLS)/kubernetes-1.34.3 $(TOOLS)/kustomize-5.8.1 $(TOOLS)/helm-4.2.0 $(TOOLS)/kpt-1.0.0-beta.56
-E2E_TOOLS += $(TOOLS)/flux-1.9.0 $(TOOLS)/sops-3.13.1
+E2E_TOOLS += $(TOOLS)/flux-1.9.0 $(TOOLS)/sops-3.13.1 $(TOOLS)/argocd-3.2.11 $(TOOLS)/redis-8.6.2
 E2E_TOOLS += $(TOOLS)/volcano-1.14.1 $(TOOLS)/kueue-0.17.8
 E2E_TOOLS += $(TOOLS)/lab-cni-1.9.1
 
@@ -145,6 +145,17 @@ $(TOOLS)/volcano-%:
 
 $(TOOLS)/kueue-%:
 	$(call schedulers,kueue,sigs.k8s.io/kueue)
+
+# e2e/tools/argocd/go.mod pins Argo CD.
+$(TOOLS)/argocd-%: export GOWORK = off
+$(TOOLS)/argocd-%:
+	rm -rf $@.part && mkdir -p $@.part/crds
+	go build -C e2e/tools/argocd -gcflags='all=-N -l -dwarf=false' -o $@.part/bin/argocd .
+	install -m 644 $$(go list -C e2e/tools/argocd -m -f '{{.Dir}}' github.com/argoproj/argo-cd/v3)/manifests/crds/*-crd.yaml $@.part/crds
+	mv $@.part $@
+
+$(TOOLS)/redis-%:
+	$(call conda,redis-server=$*)
 
 # Neither conda-forge nor the Go proxy has kpt, so this takes the one on PATH, if that is the pinned release.
 $(TOOLS)/kpt-%:

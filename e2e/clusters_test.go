@@ -54,7 +54,7 @@ func (c clusters) gate(t *testing.T, fleet string) product.Result {
 		}
 	}
 	c.shell(t, fleet, commands...)
-	return product.Run(t, "", "status", fleet, "--require-ready", "--", "complete=true", "clusters="+strings.Join(names, ","))
+	return product.Run(t, "", "status", fleet, "--require-ready", "--", "clusters="+strings.Join(names, ","))
 }
 
 // awaitOpenGate returns once everything is ready.

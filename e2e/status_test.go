@@ -27,7 +27,7 @@ func TestStatusReadsWhatKubectlPrints(t *testing.T) {
 	kubectl("apply", "-k", filepath.Join(fleet, "sites", "edge01"))
 	status := func(format string) string {
 		writeFile(t, fleet, "observed/edge01.yaml", kubectl("get", "nfdeployments,deployments", "-A", "-o", format))
-		result := product.Run(t, "", "status", fleet)
+		result := product.Run(t, "", "status", fleet, "--", "complete=false")
 		result.Must(t)
 		return result.Stderr
 	}

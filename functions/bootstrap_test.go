@@ -63,9 +63,10 @@ func TestBootstrapGivesTheCatalogsObjects(t *testing.T) {
 			theirs = append(theirs, o)
 		}
 		ours := krmtest.Objects(t, settle(t, clustersNamed("edge-01"), "bootstrap", sandboxURL, "gitops="+tool)["bootstrap/edge-01.yaml"])
-		// Ours add their marks, say that a repository outlives its object, and let Argo CD prune the last package.
+		// Ours add their marks, say that a repository outlives its object, and let Argo CD prune the last package and retry.
 		assert.DeepEqual(t, fieldsByID(t, ours, []string{"metadata", "labels"}, []string{"metadata", "annotations", "specialize.krm/bootstrap"},
-			[]string{"spec", "lifecycle"}, []string{"spec", "syncPolicy", "automated", "allowEmpty"}),
+			[]string{"spec", "lifecycle"}, []string{"spec", "syncPolicy", "automated", "allowEmpty"},
+			[]string{"spec", "syncPolicy", "retry"}, []string{"spec", "syncPolicy", "syncOptions"}),
 			fieldsByID(t, theirs))
 	}
 }
@@ -101,7 +102,7 @@ func TestBootstrapSettingsReachTheObjects(t *testing.T) {
 		oneRepository + " branch=1.10 public=true":                                                    {`branch: "1.10"`, "auth: none"},
 		"gitURL=ssh://git@git.example.org/fleet.git":                                                  {"auth: ssh"},
 		ownRepository + " gitops=flux porchSecret=writer namespace=net kubeconfigSecret=to-{cluster}": {"name: writer\n", "namespace: net\n", "name: to-a\n"},
-		oneRepository + " gitops=argo":                                                                {"allowEmpty: true"},
+		oneRepository + " gitops=argo":                                                                {"allowEmpty: true", "limit: -1"},
 		sandboxURL:                                                                                    {"deletionPolicy: orphan"},
 		sandboxURL + " deletionPolicy=delete":                                                         {"deletionPolicy: delete"},
 	} {

@@ -115,7 +115,7 @@ func TestAnOperatorThatIgnoresAChangeLeavesItsFunctionOutdated(t *testing.T) {
 					warned(t, stale, "status", parts...)
 				}
 				assert.Check(t, !opensTheGate(t, stale))
-				assert.Check(t, opensTheGate(t, fleet.With("", dumped(t, after, after, after)), "complete=true"))
+				assert.Check(t, opensTheGate(t, fleet.With("", dumped(t, after, after, after))))
 
 				// Until the change has arrived, the operator would only write the old values again.
 				early := resultsOf(t, fleet.With("", dumped(t, before, before, before)), "status").String()
@@ -136,8 +136,8 @@ func TestAFunctionIsNotReadyUntilItsPodsHaveTheChange(t *testing.T) {
 	warned(t, up.Replace(t, file, "configMapVersion: '7'", "configMapVersion: '6'"), "status", "upf--edge01 is progressing", "started with an earlier ConfigMap")
 	warned(t, up.Replace(t, file, "ConfigMap, metadata: {name: upf-edge01", "ConfigMap, metadata: {name: other"), "status", "upf--edge01 is missing", "has not written ConfigMap")
 	unreadable := up.Replace(t, file, "upfcfg.yaml", "upf.conf")
-	warned(t, unreadable, "status", "was not checked, since it has no upfcfg.yaml")
-	assert.Check(t, !opensTheGate(t, unreadable, "complete=true"))
+	warned(t, unreadable, "status", "cannot be read, since it has no upfcfg.yaml")
+	assert.Check(t, !opensTheGate(t, unreadable))
 }
 
 func TestEveryObjectOfAFunctionCounts(t *testing.T) {
@@ -244,9 +244,9 @@ func TestAnAddOnIsJudgedByWhatItHolds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := addOn(c.want).With("", files{"observed/lab.yaml": kubectlList(c.have)})
-			results := resultsOf(t, in, "status complete=true")
+			results := resultsOf(t, in, "status")
 			assert.Check(t, is.Contains(results.String(), c.says))
-			assert.Check(t, is.Equal(opensTheGate(t, in, "complete=true"), c.says == ""), "%s", results)
+			assert.Check(t, is.Equal(opensTheGate(t, in), c.says == ""), "%s", results)
 		})
 	}
 }
@@ -260,7 +260,7 @@ func TestSecretsAreNeitherAskedForNorShown(t *testing.T) {
 	results := resultsOf(t, in, "status")
 	krmtest.Has(t, results, krm.Warning, "dump cluster lab again without Secrets")
 	assert.Check(t, !strings.Contains(results.String(), "marlin") && !strings.Contains(results.String(), "swordfish"))
-	assert.Check(t, opensTheGate(t, in, "complete=true"))
+	assert.Check(t, opensTheGate(t, in))
 }
 
 func TestANameInACommandStaysText(t *testing.T) {
@@ -268,21 +268,34 @@ func TestANameInACommandStaysText(t *testing.T) {
 	krmtest.Has(t, results, krm.Info, "get 'A;reboot.v1.example.org' -A")
 }
 
-func TestAKindThatADumpLacksShutsTheGateOnlyWithComplete(t *testing.T) {
-	up := upAndRunning(t, exampleFleet(t).Must(t, named("fleet")))
-	krmtest.Has(t, resultsOf(t, up, "status"), krm.Info, "not checked on regional", "Config, ConfigMap, NetworkAttachmentDefinition")
-	assert.Check(t, opensTheGate(t, up))
-	assert.Check(t, !opensTheGate(t, up, "complete=true"))
-	warned(t, up, "status complete=true", "upf--edge01 is unknown: a part of it was not checked", "> observed/edge01.yaml`")
-	changed := up.Replace(t, "topology.yaml", "10G", "20G").Must(t, named("fleet"))
-	warned(t, changed, "status complete=true", "upf--edge01 is outdated")
+func TestAKindThatADumpLacksShutsTheGate(t *testing.T) {
+	const config = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"
+	in := addOn(config, "{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: a}}").With("", files{"observed/lab.yaml": kubectlList(config)})
+	warned(t, in, "status", "is unknown: a part of it was not checked: the dump has no DaemonSet", "> observed/lab.yaml`")
+	assert.Check(t, !opensTheGate(t, in))
+	assert.Check(t, opensTheGate(t, in, "complete=false"))
+}
+
+func TestAHookCountsOnceItHasEnded(t *testing.T) {
+	const config = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"
+	job := func(events, status string) string {
+		return fmt.Sprintf("{apiVersion: batch/v1, kind: Job, metadata: {name: a, annotations: {specialize.krm/hook: %s, helm.sh/hook-delete-policy: hook-succeeded}}, "+
+			"status: {%s}}", events, status)
+	}
+	opens := func(events string, dumped ...string) bool {
+		return opensTheGate(t, addOn(config, job(events, "")).With("", files{"observed/lab.yaml": kubectlList(append(dumped, config)...)}))
+	}
+	assert.Check(t, opens("pre-install"))
+	assert.Check(t, !opens("post-install"))
+	assert.Check(t, !opens("post-install", job("post-install", "startTime: '2020-01-01T00:00:00Z', active: 1")))
+	assert.Check(t, opens("post-install", job("post-install", "conditions: [{type: Complete, status: 'True'}]")))
 }
 
 func TestOneRingGatesTheNext(t *testing.T) {
 	fleet := exampleFleet(t).Must(t, named("fleet"))
 	up := fleet.With("", dumped(t, fleet, fleet, fleet)).Without("observed/edge02").With("", files{"observed/edge03.yaml": "apiVersion: v1\nite"})
 	for _, ring := range []string{"clusters=tier=core", "clusters=tier notin (edge)", "clusters=regional,edge01"} {
-		assert.Check(t, opensTheGate(t, up, ring, "complete=true"), ring)
+		assert.Check(t, opensTheGate(t, up, ring), ring)
 	}
 	assert.Check(t, !opensTheGate(t, up, "clusters=tier=edge"))
 	counts, results := countsOf(t, up, "clusters=tier=core")

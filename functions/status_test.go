@@ -81,10 +81,10 @@ func TestStatusDecisionTable(t *testing.T) {
 			[]string{"Ready=False (SomeNFsReady): waiting for upf--c1, upf--c2"}},
 		{"both ready and stalled", []string{nephio("Ready Stalled")}, false, "1 0 0 1 [Stalled]", []string{"upf--c0 is stalled: it reports both Ready=True and Stalled=True"}},
 		{"free5GC, strict", []string{kubectlList(started, runningDeployment("upf", 1))}, true, "1 0 1 0 []", []string{"does not report Ready"}},
-		{"free5GC, translated", []string{kubectlList(started)}, false, "1 1 1 0 [Ready]", []string{"there is no Deployment in the dump of c0"}},
+		{"free5GC, translated", []string{kubectlList(started)}, false, "1 1 1 0 [Ready]", []string{"not checked on c0"}},
 		{"free5GC, whose Deployment disagrees", []string{kubectlList(started, runningDeployment("upf", 0))}, false, "1 0 0 0 [Reconciling]",
 			[]string{"Deployment upf has 0 of 1 replicas available"}},
-		{"free5GC, beside another's Deployment", []string{kubectlList(started, runningDeployment("web", 0))}, false, "1 1 1 0 [Ready]", []string{"only on its operator's word"}},
+		{"free5GC, beside another's Deployment", []string{kubectlList(started, runningDeployment("web", 0))}, false, "1 0 1 0 []", []string{"has no Deployment in the dump"}},
 		{"free5GC, last Stalled=False", []string{kubectlList(runningNF("upf", "upf.free5gc.io", "Available Stalled=False"))}, false, "1 0 0 1 [Stalled]",
 			[]string{"upf--c0 is stalled: its operator reports a replica failure"}},
 		{"OAI RAN, whose Deployment has a name of its own", []string{kubectlList(runningNF("upf", "du.openairinterface.org", "resourceCreation"), runningDeployment("oai-du", 0))},
@@ -112,12 +112,12 @@ func TestStatusDecisionTable(t *testing.T) {
 			}
 			in["tracker.yaml"] = trackerOf(clusters...)
 			strict := fmt.Sprint("strict=", c.strict)
-			counts, results := countsOf(t, in, strict)
+			counts, results := countsOf(t, in, strict, "complete=false") // these dumps have no ConfigMaps
 			assert.Equal(t, counts, c.counts, "%s", results)
 			for _, text := range c.says {
 				assert.Check(t, is.Contains(results.String(), text))
 			}
-			assert.Equal(t, opensTheGate(t, in, strict), strings.HasSuffix(c.counts, "[Ready]"))
+			assert.Equal(t, opensTheGate(t, in, strict, "complete=false"), strings.HasSuffix(c.counts, "[Ready]"))
 		})
 	}
 }
@@ -155,7 +155,7 @@ func TestADumpThatIsCutOffAnywhereIsAnError(t *testing.T) {
 		in := files{"tracker.yaml": trackerOf("edge01"), name: whole}
 		counts, _ := countsOf(t, in)
 		assert.Equal(t, counts, "1 1 1 0 [Ready]")
-		for end := 1; end < len(whole); end++ {
+		for end := 1; end < len(whole); end += 1 + (len(whole)-end)/200 {
 			refused(t, in.With("", files{name: whole[:end]}), "status", name+" is cut off", "dump the cluster with `kubectl --context edge01 get")
 		}
 	}

@@ -2,7 +2,6 @@
 package bootstrap
 
 import (
-	"cmp"
 	_ "embed"
 	"errors"
 	"maps"
@@ -10,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/kinds/topology"
@@ -21,11 +21,7 @@ import (
 //go:embed doc.md
 var doc string
 
-const (
-	outputDir = "bootstrap"
-	// ownerKey marks a generated object with its cluster's name.
-	ownerKey = "specialize.krm/bootstrap"
-)
+const outputDir = "bootstrap"
 
 // Function returns bootstrap.
 func Function() function.Function {
@@ -34,14 +30,14 @@ func Function() function.Function {
 	}, run)
 }
 
-func run(c *function.Call[settings]) error {
-	s, err := c.Settings.resolve()
+func run(c *function.Call[gitops.Settings]) error {
+	root := c.List.Packages()[0]
+	s, err := c.Settings.ForBootstrap(root)
 	if err != nil {
 		return err
 	}
-	root := c.List.Packages()[0]
 	clusters := topology.Clusters(c.Context, root)
-	owns := func(o *krm.Object) bool { return o.Annotation(ownerKey) != "" }
+	owns := func(o *krm.Object) bool { return o.Annotation(gitops.OwnerKey) != "" }
 	if len(clusters) == 0 && !slices.ContainsFunc(root.Items(), owns) {
 		return errors.New("there is no WorkloadCluster here; run bootstrap on the folder that has the clusters")
 	}
@@ -50,30 +46,44 @@ func run(c *function.Call[settings]) error {
 	}
 
 	var packages map[string][]string
-	if s.porch {
+	if s.UsesPorch {
 		packages = packagesByRepository(root)
 	}
-	generated := krm.Generated{Owns: owns, Exact: ownedFields()}
+	encrypted := encryptedSites(c.List)
+	generated := krm.Generated{Owns: owns, Exact: ownedFields(s)}
 	for _, cluster := range clusters {
-		site := site{setup: s, name: cluster.Name, namespace: cmp.Or(s.Namespace, cluster.Namespace, "default"), packages: packages[cluster.Name]}
+		site := site{Setup: s, name: cluster.Name, namespace: cluster.Namespace, isEncrypted: encrypted[cluster.Name], packages: packages[cluster.Name]}
 		if err := site.check(); err != nil {
 			c.Fail(cluster.From.Errorf("metadata.name", "%v", err))
 		}
 		for _, o := range site.objects() {
 			o.Path = path.Join(outputDir, cluster.Name+".yaml")
-			generated.Want = append(generated.Want, o.SetAnnotation(ownerKey, cluster.Name))
+			generated.Want = append(generated.Want, o.SetAnnotation(gitops.OwnerKey, cluster.Name))
 		}
 	}
-	warnOfSubstrings(c.Context, clusters)
-	warnOfRemovals(c.Context, root, generated.Want)
-	if !s.perCluster {
-		warnOfMissingFolders(c.Context, clusters)
+	if s.UsesPorch || s.UsesGitea {
+		warnOfSubstrings(c.Context, clusters)
 	}
-	if s.porch && len(packages) == 0 {
+	warnOfRemovals(c.Context, root, generated.Want)
+	if !s.UsesPorch {
+		checkFolders(c.Context, s, root, clusters)
+	}
+	if s.UsesPorch && len(packages) == 0 {
 		warnOfNoVariants(c.Context, s)
 	}
 	_, err = root.Sync(generated)
 	return err
+}
+
+// encryptedSites returns the clusters whose folders have a SOPS file.
+func encryptedSites(list *krm.List) map[string]bool {
+	encrypted := map[string]bool{}
+	for _, o := range list.Items() {
+		if site, inSites := layout.InSites(o.Path); inSites && !encrypted[site.Cluster] {
+			encrypted[site.Cluster] = gitops.NeedsDecryption(o)
+		}
+	}
+	return encrypted
 }
 
 func packagesByRepository(root *krm.Package) map[string][]string {
@@ -88,11 +98,11 @@ func packagesByRepository(root *krm.Package) map[string][]string {
 }
 
 // warnOfNoVariants is for repositories that Porch is to fill, when nothing here says with what.
-func warnOfNoVariants(c *function.Context, s setup) {
+func warnOfNoVariants(c *function.Context, s gitops.Setup) {
 	if len(builtFolders(c.List)) > 0 {
 		c.Warnf("the fleet has output=packages, which gives Porch nothing to put into the clusters' repositories; " +
 			"run `specialize fleet` with output=variants, or set porch=false and copy each folder under sites/ yourself")
-	} else if s.GitOps == flux {
+	} else if s.GitOps == gitops.Flux {
 		c.Warnf("there is no PackageVariant here, so Flux builds each repository as a whole, which kustomize refuses once it has two of Porch's packages; " +
 			"run `specialize fleet` with output=variants first, to get a Kustomization for each package")
 	}
@@ -137,11 +147,11 @@ func warnOfSubstrings(c *function.Context, clusters []*topology.Cluster) {
 func warnOfRemovals(c *function.Context, root *krm.Package, want []*krm.Object) {
 	wanted, stays := map[krm.ID]bool{}, map[string]bool{}
 	for _, o := range want {
-		wanted[o.ID()], stays[o.Annotation(ownerKey)] = true, true
+		wanted[o.ID()], stays[o.Annotation(gitops.OwnerKey)] = true, true
 	}
 	gone := map[string][]string{}
 	for _, o := range root.Items() {
-		if cluster := o.Annotation(ownerKey); cluster != "" && !wanted[o.ID()] {
+		if cluster := o.Annotation(gitops.OwnerKey); cluster != "" && !wanted[o.ID()] {
 			gone[cluster] = append(gone[cluster], o.ID().String())
 		}
 	}
@@ -156,15 +166,26 @@ func warnOfRemovals(c *function.Context, root *krm.Package, want []*krm.Object) 
 	}
 }
 
-// warnOfMissingFolders finds the clusters that would follow a folder which is not there. Outside a fleet nothing can be told.
-func warnOfMissingFolders(c *function.Context, clusters []*topology.Cluster) {
-	if len(nephio.NFTopology.In(c.List)) == 0 {
+// checkFolders finds the clusters that would follow a folder which is not there. Before the first run of fleet, and
+// outside a fleet, nothing can be told.
+func checkFolders(c *function.Context, s gitops.Setup, root *krm.Package, clusters []*topology.Cluster) {
+	built := builtFolders(c.List)
+	if len(built) == 0 && len(nephio.NFTopology.In(c.List)) == 0 {
 		return
 	}
-	built := builtFolders(c.List)
+	isLive := map[string]bool{}
+	for _, o := range root.Of(gitops.FluxType()) {
+		isLive[o.Annotation(gitops.OwnerKey)] = true
+	}
 	for _, cluster := range clusters {
-		if dir := path.Join(layout.Sites, cluster.Name); !built[dir] {
-			c.Warn(cluster.From.Errorf("", "will follow %s, which has no kustomization.yaml; give the cluster a function, and run `specialize fleet` with output=packages", dir))
+		site := path.Join(layout.Sites, cluster.Name)
+		dir := path.Join(site, rootDir(s))
+		switch {
+		case built[site] && isLive[cluster.Name] && built[path.Join(site, layout.Flux)] != (s.Units == gitops.PerPackage):
+			c.Fail(cluster.From.Errorf("", "would go to units=%s, which %s was not written for, and Flux could delete what it runs; "+
+				"run `specialize fleet` first, which gives the two commits that this takes", s.Units, site))
+		case !built[dir]:
+			c.Warn(cluster.From.Errorf("", "will follow %s, which has no kustomization.yaml; give the cluster a package, and run `specialize fleet` with output=packages", dir))
 		}
 	}
 }

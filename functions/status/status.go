@@ -19,7 +19,7 @@ import (
 var doc string
 
 type settings struct {
-	Complete bool      `key:"complete" help:"A function is not ready while its cluster's dump lacks a kind that it is judged by"`
+	Complete bool      `key:"complete" default:"true" help:"With false, a package can be ready although its cluster's dump wholly lacks some of its kinds"`
 	Clusters selection `key:"clusters" help:"Report on these clusters only, and let only them shut the gate: a label selector such as ring=1, or names"`
 	Commands bool      `key:"commands" help:"Judge nothing, and print the command that dumps each cluster"`
 	Strict   bool      `key:"strict" help:"Judge an NFDeployment by Nephio's five condition types alone, with no regard to what its operator really writes"`
@@ -38,7 +38,7 @@ func run(c *function.Call[settings]) error {
 		return errors.New("the setting commands=true judges nothing, so --require-ready could not fail; take one of them out")
 	}
 	fleet := topology.ReadRoster(c.List, observed.IsDump)
-	assessment, err := observed.Assess(c.List, fleet, observed.Options{Strict: c.Settings.Strict, Complete: c.Settings.Complete})
+	assessment, err := observed.Assess(c.List, fleet, observed.Options{Strict: c.Settings.Strict, Partial: !c.Settings.Complete})
 	if err != nil {
 		return err
 	}

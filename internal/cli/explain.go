@@ -20,7 +20,7 @@ func explainCommand(functions []function.Function, streams Streams) *cobra.Comma
 		Short: "Say who holds an address, or what a site's package is made from",
 		Long: `For an address or a prefix, says who holds it or which subnet or pool it lies in, with the plan's file and line.
 For CLUSTER/PACKAGE, gives its blueprint, its revision, its Overrides in order, its values and chart values with the
-file that gave each, its leases and its peers. It changes no file.`,
+file that gave each, its leases, its peers and its place in the site's order. It changes no file.`,
 		DisableFlagsInUseLine: true,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 || args[0] == "" {

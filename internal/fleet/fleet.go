@@ -15,6 +15,7 @@ import (
 	"github.com/specialize/specialize/internal/alloc/audit"
 	"github.com/specialize/specialize/internal/alloc/peers"
 	"github.com/specialize/specialize/internal/fleet/change"
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/fleet/output"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/render"
@@ -63,6 +64,7 @@ type run struct {
 	renderer        *render.Renderer
 	keys            *render.Keys
 	output          output.Output
+	delivery        *gitops.Fleet
 	units           []*unit
 	// nodeNetworks become units once the others are rendered.
 	nodeNetworks []place.NodeNetwork
@@ -83,7 +85,7 @@ func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	place.WithBlueprints(c, func() {
 		if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
 			r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.grant, r.giveKinds,
-				r.render, r.checkPatches, r.checkQueues, r.renderNodeNetworks, r.audit, r.complete, r.checkObjects, r.gate, r.write)
+				r.render, r.checkPatches, r.checkQueues, r.renderNodeNetworks, r.audit, r.complete, r.checkObjects, r.gate, r.checkMoves, r.write)
 			c.Revise(r.blame)
 		}
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/specialize/specialize/internal/alloc"
 	"github.com/specialize/specialize/internal/alloc/claims"
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/fleet/output"
 	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/fleet/place"
@@ -58,7 +59,10 @@ func (r *run) place() (err error) {
 	r.renderer.Kustomize = r.Settings.Kustomize
 	r.renderer.Facts = r.factsOf
 	r.renderer.Host.Renamed = r.before.FormerNames
-	target := output.Target{List: r.List, Before: r.before, Disk: disk, Documents: &r.documents}
+	if r.delivery, err = gitops.Read(root, r.fleet.Clusters); err != nil {
+		return err
+	}
+	target := output.Target{List: r.List, Before: r.before, Disk: disk, Documents: &r.documents, Delivery: r.delivery}
 	r.output = output.Packages{Target: target}
 	if r.forPorch() {
 		r.output = output.NewVariants(r.Context, target, r.renderer)

@@ -2,8 +2,10 @@
 package flux
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/specialize/specialize/e2e/internal/apiserver"
@@ -22,7 +24,7 @@ func Start(t testing.TB, server *apiserver.Server) Flux {
 	server.AwaitCRDs(t)
 	storage := "127.0.0.1:" + apiserver.FreePorts(t, 1)[0]
 	server.Run(t, source, "--metrics-addr=0", "--health-addr=0", "--storage-path="+t.TempDir(), "--storage-addr="+storage, "--storage-adv-addr="+storage)
-	server.Run(t, kustomize, "--metrics-addr=0", "--health-addr=0", "--no-remote-bases", "--requeue-dependency=3s")
+	server.Run(t, kustomize, "--metrics-addr=0", "--health-addr=0", "--no-remote-bases", "--requeue-dependency=1s")
 	return Flux{server}
 }
 
@@ -37,4 +39,25 @@ func (f Flux) Sync(t testing.TB, kustomization, commit string) {
 		}
 		return nil
 	})
+}
+
+// Fetch has Flux look at git now, rather than at its next interval.
+func (f Flux) Fetch(t testing.TB, commit string) {
+	t.Helper()
+	f.Kubectl(t, "", "annotate", "gitrepositories", "--all", "-A", "--overwrite", "reconcile.fluxcd.io/requestedAt="+commit).Must(t)
+}
+
+// Synced returns an error until each Kustomization is ready, with its present spec and at a commit.
+func (f Flux) Synced(t testing.TB, commit string) error {
+	t.Helper()
+	var errs []error
+	for _, o := range objects.Parse(t, f.Kubectl(t, "", "get", "kustomizations", "-A", "-o", "yaml").Must(t))[0].List("items") {
+		conditions := o.List("status", "conditions")
+		isReady := slices.ContainsFunc(conditions, func(c objects.Object) bool { return c.Text("type") == "Ready" && c.Text("status") == "True" })
+		isCurrent := o.Get("status", "observedGeneration") == o.Get("metadata", "generation")
+		if !isReady || !isCurrent || o.Text("status", "lastAppliedRevision") != "main@sha1:"+commit {
+			errs = append(errs, fmt.Errorf("the Kustomization %s is not ready at %s: %v", o.Name(), commit, conditions))
+		}
+	}
+	return errors.Join(errs...)
 }

@@ -91,4 +91,43 @@ items:
         - name: logs
           hostPath: {path: /var/log}
   status: {desiredNumberScheduled: 2, currentNumberScheduled: 2, updatedNumberScheduled: 2, numberReady: 2, numberAvailable: 2, observedGeneration: 1}
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    labels: {pod-security.kubernetes.io/enforce: privileged}
+    name: user-plane
+- apiVersion: k8s.cni.cncf.io/v1
+  kind: NetworkAttachmentDefinition
+  metadata:
+    annotations: {specializer.nephio.org/owner: req.nephio.org/v1alpha1.Interface.n3}
+    name: upf-edge03-n3
+    namespace: user-plane
+  spec: {config: '{"cniVersion":"0.3.1","plugins":[{"type":"macvlan","capabilities":{"ips":true},"master":"eth1.3","mode":"bridge","ipam":{"type":"static","addresses":[{"address":"10.3.2.2/24","gateway":"10.3.2.1"}],"routes":[{"dst":"10.2.0.0/16","gw":"10.3.2.1"},{"dst":"10.3.0.0/16","gw":"10.3.2.1"}]}},{"type":"tuning","capabilities":{"mac":true},"ipam":{}}]}'}
+- apiVersion: k8s.cni.cncf.io/v1
+  kind: NetworkAttachmentDefinition
+  metadata:
+    annotations: {specializer.nephio.org/owner: req.nephio.org/v1alpha1.Interface.n4}
+    name: upf-edge03-n4
+    namespace: user-plane
+  spec: {config: '{"cniVersion":"0.3.1","plugins":[{"type":"macvlan","capabilities":{"ips":true},"master":"eth1.2","mode":"bridge","ipam":{"type":"static","addresses":[{"address":"10.4.2.2/24","gateway":"10.4.2.1"}],"routes":[{"dst":"10.4.0.0/16","gw":"10.4.2.1"}]}},{"type":"tuning","capabilities":{"mac":true},"ipam":{}}]}'}
+- apiVersion: k8s.cni.cncf.io/v1
+  kind: NetworkAttachmentDefinition
+  metadata:
+    annotations: {specializer.nephio.org/owner: req.nephio.org/v1alpha1.Interface.n6}
+    name: upf-edge03-n6
+    namespace: user-plane
+  spec: {config: '{"cniVersion":"0.3.1","plugins":[{"type":"macvlan","capabilities":{"ips":true},"master":"eth1.600","mode":"bridge","ipam":{"type":"static","addresses":[{"address":"10.6.2.2/24","gateway":"10.6.2.1"}],"routes":[{"dst":"10.6.0.0/16","gw":"10.6.2.1"},{"dst":"100.64.0.0/10","gw":"10.6.2.1"}]}},{"type":"tuning","capabilities":{"mac":true},"ipam":{}}]}'}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: upf-edge03, namespace: user-plane}
+  data:
+    upfcfg.yaml: |
+      pfcp: {addr: 10.4.2.2}
+      gtpu:
+        ifList:
+        - {addr: 10.3.2.2}
+      dnnList:
+      - {dnn: internet, cidr: 100.66.0.0/20}
+    wrapper.sh: |
+      ip route add default via 10.6.2.1 dev n6
 kind: List

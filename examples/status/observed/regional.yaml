@@ -128,4 +128,172 @@ items:
         - name: logs
           hostPath: {path: /var/log}
   status: {desiredNumberScheduled: 2, currentNumberScheduled: 2, updatedNumberScheduled: 2, numberReady: 2, numberAvailable: 2, observedGeneration: 1}
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    annotations: {argocd.argoproj.io/sync-options: 'Prune=false,Delete=false', client.lifecycle.config.k8s.io/deletion: detach, kustomize.toolkit.fluxcd.io/prune: disabled}
+    name: control-plane
+- apiVersion: k8s.cni.cncf.io/v1
+  kind: NetworkAttachmentDefinition
+  metadata:
+    annotations: {specializer.nephio.org/owner: req.nephio.org/v1alpha1.Interface.n2}
+    name: amf-regional-n2
+    namespace: control-plane
+  spec: {config: '{"cniVersion":"0.3.1","plugins":[{"type":"macvlan","capabilities":{"ips":true},"master":"bond0.3","mode":"bridge","ipam":{"type":"static","addresses":[{"address":"10.2.0.2/24","gateway":"10.2.0.1"}],"routes":[{"dst":"10.2.0.0/16","gw":"10.2.0.1"},{"dst":"10.3.0.0/16","gw":"10.2.0.1"}]}},{"type":"tuning","capabilities":{"mac":true},"ipam":{}}]}'}
+- apiVersion: k8s.cni.cncf.io/v1
+  kind: NetworkAttachmentDefinition
+  metadata:
+    annotations: {specializer.nephio.org/owner: req.nephio.org/v1alpha1.Interface.n4}
+    name: smf-regional-n4
+    namespace: control-plane
+  spec: {config: '{"cniVersion":"0.3.1","plugins":[{"type":"macvlan","capabilities":{"ips":true},"master":"bond0.2","mode":"bridge","ipam":{"type":"static","addresses":[{"address":"10.4.3.2/24","gateway":"10.4.3.1"}],"routes":[{"dst":"10.4.0.0/16","gw":"10.4.3.1"}]}},{"type":"tuning","capabilities":{"mac":true},"ipam":{}}]}'}
+- apiVersion: ref.nephio.org/v1alpha1
+  kind: Config
+  metadata:
+    annotations: {specializer.nephio.org/owner: req.nephio.org/v1alpha1.Dependency.upf}
+    name: smf-regional-upf-edge01
+    namespace: control-plane
+  spec:
+    config:
+      apiVersion: workload.nephio.org/v1alpha1
+      kind: NFDeployment
+      metadata: {name: upf-edge01, namespace: user-plane}
+      spec:
+        capacity: {maxDownlinkThroughput: 10G, maxUplinkThroughput: 2G}
+        interfaces:
+        - ipv4: {address: 10.3.0.2/24, gateway: 10.3.0.1}
+          name: n3
+          vlanID: 3
+        - ipv4: {address: 10.4.0.2/24, gateway: 10.4.0.1}
+          name: n4
+          vlanID: 2
+        - ipv4: {address: 10.6.0.2/24, gateway: 10.6.0.1}
+          name: n6
+          vlanID: 600
+        networkInstances:
+        - interfaces: [n4]
+          name: control
+        - dataNetworks:
+          - name: internet
+            pool:
+            - {prefix: 100.64.0.0/20}
+          interfaces: [n6]
+          name: internet
+        - interfaces: [n3]
+          name: ran
+        provider: upf.free5gc.io
+- apiVersion: ref.nephio.org/v1alpha1
+  kind: Config
+  metadata:
+    annotations: {specializer.nephio.org/owner: req.nephio.org/v1alpha1.Dependency.upf}
+    name: smf-regional-upf-edge02
+    namespace: control-plane
+  spec:
+    config:
+      apiVersion: workload.nephio.org/v1alpha1
+      kind: NFDeployment
+      metadata: {name: upf-edge02, namespace: user-plane}
+      spec:
+        capacity: {maxDownlinkThroughput: 10G, maxUplinkThroughput: 2G}
+        interfaces:
+        - ipv4: {address: 10.3.1.2/24, gateway: 10.3.1.1}
+          name: n3
+          vlanID: 3
+        - ipv4: {address: 10.4.1.2/24, gateway: 10.4.1.1}
+          name: n4
+          vlanID: 2
+        - ipv4: {address: 10.6.1.2/24, gateway: 10.6.1.1}
+          name: n6
+          vlanID: 600
+        networkInstances:
+        - interfaces: [n4]
+          name: control
+        - dataNetworks:
+          - name: internet
+            pool:
+            - {prefix: 100.65.0.0/20}
+          interfaces: [n6]
+          name: internet
+        - interfaces: [n3]
+          name: ran
+        provider: upf.free5gc.io
+- apiVersion: ref.nephio.org/v1alpha1
+  kind: Config
+  metadata:
+    annotations: {specializer.nephio.org/owner: req.nephio.org/v1alpha1.Dependency.upf}
+    name: smf-regional-upf-edge03
+    namespace: control-plane
+  spec:
+    config:
+      apiVersion: workload.nephio.org/v1alpha1
+      kind: NFDeployment
+      metadata: {name: upf-edge03, namespace: user-plane}
+      spec:
+        capacity: {maxDownlinkThroughput: 10G, maxUplinkThroughput: 2G}
+        interfaces:
+        - ipv4: {address: 10.3.2.2/24, gateway: 10.3.2.1}
+          name: n3
+          vlanID: 3
+        - ipv4: {address: 10.4.2.2/24, gateway: 10.4.2.1}
+          name: n4
+          vlanID: 2
+        - ipv4: {address: 10.6.2.2/24, gateway: 10.6.2.1}
+          name: n6
+          vlanID: 600
+        networkInstances:
+        - interfaces: [n4]
+          name: control
+        - dataNetworks:
+          - name: internet
+            pool:
+            - {prefix: 100.66.0.0/20}
+          interfaces: [n6]
+          name: internet
+        - interfaces: [n3]
+          name: ran
+        provider: upf.free5gc.io
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: amf-regional, namespace: control-plane}
+  data:
+    amfcfg.yaml: |
+      configuration:
+        ngapIpList: [10.2.0.2]
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: smf-regional, namespace: control-plane}
+  data:
+    smfcfg.yaml: |
+      configuration:
+        pfcp: {addr: 10.4.3.2}
+        userplaneInformation:
+          upNodes:
+            gNB0: {type: AN}
+            upf-edge01:
+              nodeID: 10.4.0.2
+              interfaces:
+              - endpoints: [10.3.0.2]
+              sNssaiUpfInfos:
+              - dnnUpfInfoList:
+                - dnn: internet
+                  pools:
+                  - {cidr: 100.64.0.0/20}
+            upf-edge02:
+              nodeID: 10.4.1.2
+              interfaces:
+              - endpoints: [10.3.1.2]
+              sNssaiUpfInfos:
+              - dnnUpfInfoList:
+                - dnn: internet
+                  pools:
+                  - {cidr: 100.65.0.0/20}
+            upf-edge03:
+              nodeID: 10.4.2.2
+              interfaces:
+              - endpoints: [10.3.2.2]
+              sNssaiUpfInfos:
+              - dnnUpfInfoList:
+                - dnn: internet
+                  pools:
+                  - {cidr: 100.66.0.0/20}
 kind: List

@@ -18,8 +18,8 @@ import (
 type Options struct {
 	// Strict lets only Nephio's own condition types count for an NFDeployment.
 	Strict bool
-	// Complete keeps a function from being ready while a part of it could not be checked.
-	Complete bool
+	// Partial lets a function be ready although its cluster's dump wholly lacks some of its kinds.
+	Partial bool
 }
 
 // Assessment is how a fleet's functions are doing.
@@ -47,8 +47,6 @@ type Cluster struct {
 	Leftovers []error
 
 	warnings []error
-	// onlyOnTrust is true if a function counts as ready from a dump that has no Deployments at all.
-	onlyOnTrust bool
 }
 
 // Command returns the command that dumps the cluster, when it is run in the fleet's folder.
@@ -107,16 +105,8 @@ func knownNames(r *topology.Roster, plans map[string][]*krm.Object) map[string]s
 // Warnings joins what is in the dumps of the assessment's clusters, and was not counted.
 func (a Assessment) Warnings() error {
 	warnings := slices.Clone(a.strays)
-	var onTrust []string
 	for _, c := range a.Clusters {
 		warnings = append(warnings, c.warnings...)
-		if c.onlyOnTrust {
-			onTrust = append(onTrust, c.Name)
-		}
-	}
-	if len(onTrust) > 0 {
-		warnings = append(warnings, fmt.Errorf("there is no Deployment in the dump of %s, where functions count as ready only on their operator's word; "+
-			"dump their Deployments too", diag.Some(onTrust, ", ")))
 	}
 	return errors.Join(warnings...)
 }

@@ -54,6 +54,7 @@ func isBookkeeping(key string) bool {
 	return slices.ContainsFunc([]string{
 		"config.kubernetes.io", "config.k8s.io", "kpt.dev", "kubectl.kubernetes.io", "deployment.kubernetes.io", "specializer.nephio.org",
 	}, func(tool string) bool { return domain == tool || strings.HasSuffix(domain, "."+tool) }) ||
+		key == "argocd.argoproj.io/sync-wave" || // the site's kustomization numbers these anew
 		key == "app.kubernetes.io/managed-by" || key == "app.kubernetes.io/instance" // Config Sync and Argo CD overwrite these
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/nephio"
 	"github.com/specialize/specialize/internal/kinds/nf"
 	"github.com/specialize/specialize/internal/kinds/operators"
+	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/ledger"
 	"github.com/specialize/specialize/lib/krm"
@@ -55,7 +56,7 @@ func (e *expectation) addPackage(pkg *krm.Package, isFunction map[*krm.Package]b
 		group := o.Type().Group()
 		switch {
 		case o.IsLocalConfig() || group == "kpt.dev" || group == "kustomize.config.k8s.io" || o.Name() == "" || IsDump(o):
-		case isSecret(o.Type()):
+		case isSecret(o.Type()) || secret.IsEncrypted(o):
 			e.hasSecrets = true
 		case nephio.NFDeployment.Is(o):
 			e.nfs = append(e.nfs, readObject(o))

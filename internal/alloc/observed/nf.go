@@ -56,11 +56,10 @@ func (j *judge) checkNF(f *findings, e *expectation, deployment *object) {
 // doubtOperator is for a function that is ready by its conditions, and has no Deployment to show for it.
 func (j *judge) doubtOperator(f *findings, deployment *object) {
 	if !j.has(operators.DeploymentType()) {
-		j.onlyOnTrust, f.unchecked = true, append(f.unchecked, operators.DeploymentType().Kind)
+		f.unchecked = append(f.unchecked, operators.DeploymentType().Kind)
 		return
 	}
 	f.doubt = deployment.id().String() + " has no Deployment in the dump; check that its operator runs"
-	j.warnings = append(j.warnings, deployment.from.Errorf("", "has no Deployment in the dump, and counts as ready only on its operator's word; check that it has pods"))
 }
 
 // checkConfig holds the operator's ConfigMap against what the operator would write now.
@@ -81,7 +80,6 @@ func (j *judge) checkConfig(f *findings, e *expectation, deployment *object, dep
 	have, err := config.Read(configMap.data())
 	if err != nil {
 		f.doubt = fmt.Sprintf("%s cannot be read, since %v", id, err)
-		j.warnings = append(j.warnings, configMap.from.Errorf("", "was not checked, since %v; compare its addresses with the NFDeployment's yourself", err))
 		return
 	}
 	if peers, known := j.peersOf(e, deployment); known {

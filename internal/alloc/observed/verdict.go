@@ -53,7 +53,7 @@ func (j *judge) verdict(e *expectation) health.Verdict {
 
 func (j *judge) conclude(f *findings, e *expectation) health.Verdict {
 	gap := f.doubt
-	if len(f.unchecked) > 0 {
+	if gap == "" && len(f.unchecked) > 0 {
 		gap = fmt.Sprintf("the dump has no %s; unless the cluster has none either, dump it with `%s`", strings.Join(f.unchecked, ", "), j.Command())
 	}
 	if len(f.parts) == 0 {
@@ -70,7 +70,7 @@ func (j *judge) conclude(f *findings, e *expectation) health.Verdict {
 		v.Reason += "; and " + change
 	case change != "":
 		v.State, v.Reason = health.Outdated, change // what runs now may well be available
-	case v.State == health.Ready && gap != "" && j.Complete:
+	case v.State == health.Ready && gap != "" && (!j.Partial || f.doubt != ""):
 		v.State, v.Reason = health.Unknown, "a part of it was not checked: "+gap
 	}
 	return v
@@ -95,7 +95,7 @@ func (j *judge) checkObject(f *findings, e *expectation, want *object) {
 	id := want.id()
 	have := j.counterpart(id)
 	switch {
-	case have == nil && isShortLived(want):
+	case have == nil && mayBeGone(want):
 		return
 	case have == nil && j.covers(id.Type):
 		j.addMissing(f, id)
@@ -112,12 +112,11 @@ func (j *judge) checkObject(f *findings, e *expectation, want *object) {
 			f.unarrived = fmt.Sprintf("%s: %s", id, d)
 		}
 	}
-	f.parts = append(f.parts, healthOf(want, have))
-}
-
-// isShortLived reports whether an object is meant to go once it has done its work.
-func isShortLived(o *object) bool {
-	return kindOf(o.id().Type) == groupKind{"batch", "Job"} && at(o.content(), "spec", "ttlSecondsAfterFinished") != nil
+	v := healthOf(want, have)
+	if v.State == health.Ready && isUnfinishedHook(want, have) {
+		v = health.Verdict{State: health.Progressing, Reason: "the hook " + id.String() + " still runs", Available: true, Reconciling: true}
+	}
+	f.parts = append(f.parts, v)
 }
 
 // isAutoscaled reports whether the package has an autoscaler that sets a workload's replicas.

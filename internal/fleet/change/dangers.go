@@ -16,7 +16,7 @@ var dataKinds = []string{"/PersistentVolumeClaim", "/PersistentVolume", "/Namesp
 
 // HoldsData reports whether deleting an object loses something that git cannot bring back.
 func HoldsData(o *krm.Object) bool {
-	if o.Is(layout.NamespaceType()) && o.SameAs(layout.InventedNamespace(o.Name())) {
+	if layout.IsSparedNamespace(o) {
 		return false // its marks keep every GitOps tool from deleting it
 	}
 	return slices.Contains(dataKinds, o.Type().Group()+"/"+o.Type().Kind) || strings.EqualFold(strings.TrimSpace(o.Annotation("helm.sh/resource-policy")), "keep")
@@ -82,7 +82,7 @@ func immutables(objects List, now *Snapshot, api *apicheck.Checker) (List, error
 // The GitOps tools that can replace an object by themselves.
 const (
 	Flux   = "flux"
-	ArgoCD = "argocd"
+	ArgoCD = "argo"
 )
 
 // isReplacedBy reports whether an object has a GitOps tool's mark for replacement. If the tool is not known, any mark counts.

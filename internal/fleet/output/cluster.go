@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
@@ -16,6 +17,7 @@ import (
 // deployables is what a package deploys, with paths that are relative to the package. Placements with equal inputs share it.
 type deployables struct {
 	objects []state.Object
+	summary gitops.Summary
 	// notes go with them, and are not deployed.
 	notes []*krm.Object
 }
@@ -33,32 +35,36 @@ func (t Target) deployablesOf(objects []*krm.Object, dir string) (*deployables, 
 	return d, nil
 }
 
-// gather returns a cluster's kustomization, its Namespaces and its notes. Any other object that two packages deploy is an error.
-func gather(entries []*Entry) ([]*krm.Object, error) {
-	cluster := entries[0].Cluster
+// gather returns a cluster's own files. Any object but a Namespace that two packages deploy is an error.
+func (t Target) gather(entries []*Entry) ([]*krm.Object, error) {
+	site := gitops.Site{Cluster: entries[0].Cluster}
+	for _, e := range entries {
+		site.Packages = append(site.Packages, gitops.SitePackage{Name: e.Package, After: e.After, Summary: e.deploys.summary, Objects: e.Deploys})
+	}
 	errs := []error{checkUnique(entries)}
-	var objects []*krm.Object
-	var resources []string
+	var merged []*krm.Object
 	namespaces := namespacesOf(entries)
 	for _, name := range slices.Sorted(maps.Keys(namespaces)) {
-		merged, err := mergeNamespaces(name, namespaces[name])
-		merged.Path = layout.Namespaces
-		objects = append(objects, merged)
-		errs = append(errs, err)
-	}
-	if objects != nil {
-		resources = append(resources, layout.Namespaces)
-	}
-	for _, e := range entries {
-		resources = append(resources, e.Package)
+		if !t.Delivery.GitOps.Owns(name) {
+			namespace, err := mergeNamespaces(name, namespaces[name])
+			namespace.Path = layout.Namespaces
+			merged, errs = append(merged, namespace), append(errs, err)
+		}
 	}
 	notes, err := notesOf(entries)
 	errs = append(errs, err)
-	objects = append(append(objects, notes...), kustomization(cluster, resources))
+	objects, err := t.clusterFiles(site, merged, notes...)
+	return objects, errors.Join(append(errs, err)...)
+}
+
+// clusterFiles adds what the GitOps tool reads to a cluster's Namespaces and notes, and puts all into its folder.
+func (t Target) clusterFiles(site gitops.Site, namespaces []*krm.Object, notes ...*krm.Object) ([]*krm.Object, error) {
+	lists, err := t.Delivery.Complete(site, namespaces)
+	objects := slices.Concat(namespaces, notes, lists)
 	for _, o := range objects {
-		o.Path = path.Join(layout.Sites, cluster, o.Path)
+		o.Path = path.Join(layout.Sites, site.Cluster, o.Path)
 	}
-	return objects, errors.Join(append(errs, releaseAll(objects))...)
+	return objects, errors.Join(err, releaseAll(objects))
 }
 
 // checkUnique returns an error for each object that is deployed a second time.

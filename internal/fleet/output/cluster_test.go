@@ -5,6 +5,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/porch"
@@ -19,7 +20,7 @@ func entryOf(t *testing.T, name, objects string) *Entry {
 }
 
 func TestAClusterGetsEachNamespaceOnceAndKeepsTheInventedOnes(t *testing.T) {
-	objects, err := gather([]*Entry{
+	objects, err := Target{Delivery: &gitops.Fleet{}}.gather([]*Entry{
 		entryOf(t, "a", "{apiVersion: v1, kind: Namespace, metadata: {name: own, labels: {a: b}}}\n---\n{apiVersion: v1, kind: Service, metadata: {name: a, namespace: used}}"),
 		entryOf(t, "b", "{apiVersion: v1, kind: Namespace, metadata: {name: own, labels: {c: d}}}\n---\n{apiVersion: v1, kind: Service, metadata: {name: a, namespace: kube-system}}"),
 	})
@@ -31,6 +32,6 @@ func TestAClusterGetsEachNamespaceOnceAndKeepsTheInventedOnes(t *testing.T) {
 
 func TestTwoPackagesMayNotDeployOneObject(t *testing.T) {
 	const service = "{apiVersion: v1, kind: Service, metadata: {name: a}}"
-	_, err := gather([]*Entry{entryOf(t, "a", service), entryOf(t, "b", service)})
+	_, err := Target{Delivery: &gitops.Fleet{}}.gather([]*Entry{entryOf(t, "a", service), entryOf(t, "b", service)})
 	assert.ErrorContains(t, err, "is also deployed by sites/lab/a")
 }

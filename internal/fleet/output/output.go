@@ -2,14 +2,13 @@
 package output
 
 import (
-	"path"
 	"slices"
 
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/nodelinks"
-	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/krm"
@@ -80,6 +79,7 @@ type Target struct {
 	Disk driver.Folder
 	// Documents takes the text of all that is deployed.
 	Documents *state.DocumentPool
+	Delivery  *gitops.Fleet
 }
 
 // replace removes the earlier output that the entries do not keep, and adds the new objects. ofCluster has the files of
@@ -111,9 +111,11 @@ func (t Target) replace(entries []*Entry, ofCluster map[string][]*krm.Object, em
 	}
 	// A GitOps agent that finds no folder stops with an error, and leaves everything running.
 	for _, cluster := range emptied {
-		empty := kustomization(cluster, nil)
-		empty.Path = path.Join(layout.Sites, cluster, empty.Path)
-		t.List.Add(empty)
+		empty, err := t.clusterFiles(gitops.Site{Cluster: cluster}, nil)
+		if err != nil {
+			return err
+		}
+		t.List.Add(empty...)
 	}
 	for o := range stale {
 		o.Remove()

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/specialize/specialize/internal/alloc/audit"
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/render"
 	"github.com/specialize/specialize/internal/fleet/state"
@@ -58,32 +59,23 @@ func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
 	if rendered.HasBareClaims && rendered.Slice != nil {
 		prepared.granted = audit.GrantedText(rendered.Slice)
 	}
-	var resources []string
-	for _, o := range objects {
-		if !o.Is(layout.NamespaceType()) {
-			resources = append(resources, o.Path)
-		}
-	}
-	slices.Sort(resources)
-	resources = slices.Compact(resources)
-	for _, o := range objects {
-		if _, shared := slices.BinarySearch(resources, o.Path); shared && o.Is(layout.NamespaceType()) {
-			o.Path = "namespace_" + krm.FileName(o.Name()) + ".yaml"
-		}
-	}
+	pkg := &gitops.Package{Name: path.Base(top.Dir), Objects: objects, Verbatim: rendered.Verbatim, Definitions: rendered.Placement.Content.Helm.Definitions}
+	results.Add(krm.Error, out.Delivery.GitOps.Adapt(pkg))
+	objects = pkg.Objects
+	lists := kustomizations(pkg)
 	var err error
 	prepared.deploys, err = out.deployablesOf(objects, top.Dir)
 	results.Add(krm.Error, err)
-	prepared.deploys.notes = notesIn(rendered)
+	prepared.deploys.summary, prepared.deploys.notes = pkg.Summary, notesIn(rendered)
 	results.Add(krm.Error, releaseAll(prepared.deploys.notes))
-	objects = append(objects, kustomization(path.Base(top.Dir), resources))
+	objects = append(objects, lists...)
 
 	if out.Disk != nil {
 		isVerbatim := func(o *krm.Object) bool {
-			return slices.ContainsFunc(rendered.Verbatim, func(file krm.File) bool { return file.Path == o.Path })
+			return slices.ContainsFunc(pkg.Verbatim, func(file krm.File) bool { return file.Path == o.Path })
 		}
 		prepared.files, err = krm.NewList("", slices.DeleteFunc(objects, isVerbatim)...).Files()
-		prepared.files = append(prepared.files, rendered.Verbatim...)
+		prepared.files = append(prepared.files, pkg.Verbatim...)
 	} else {
 		prepared.objects, err = objects, releaseAll(objects)
 	}
@@ -233,13 +225,6 @@ func (pp *preparedPackage) kptfile(p *place.Placement) *krm.Object {
 	return o
 }
 
-func kustomization(name string, resources []string) *krm.Object {
-	o := krm.New(layout.KustomizationType(), name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(layout.GeneratedKey, "true")
-	o.Path = layout.Kustomization
-	o.Get("resources").Set(krm.SeqOf(resources, krm.Str))
-	return o
-}
-
 // Complete has nothing to add, since a cluster's own files hold what its packages share.
 func (Packages) Complete([]*Entry) error { return nil }
 
@@ -248,7 +233,7 @@ func (out Packages) Finish(entries []*Entry, emptied []string) error {
 	clusters := byCluster(entries)
 	gathered := make([][]*krm.Object, len(clusters))
 	err := parallel.Each(len(clusters), func(i int) (err error) {
-		gathered[i], err = gather(clusters[i])
+		gathered[i], err = out.gather(clusters[i])
 		return err
 	})
 	if err != nil {

@@ -145,7 +145,7 @@ func (f *Folder) add(o *krm.Object, output porchOutput) error {
 	case o.Is(siteplan.Type()):
 		f.Plans = append(f.Plans, o)
 	case !inSites:
-	case site.Package == layout.Notes && o.Annotation(layout.NoteOfKey) != "":
+	case site.Package == layout.Notes && o.Annotation(layout.NoteOfKey) != "", site.Package == layout.Flux:
 		f.ClusterFiles = append(f.ClusterFiles, o)
 	case site.Rest != "":
 		f.Strays[site.Dir()] = o

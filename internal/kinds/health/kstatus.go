@@ -1,6 +1,7 @@
 package health
 
 import (
+	"encoding/json"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -9,8 +10,33 @@ import (
 	"github.com/specialize/specialize/lib/parallel"
 )
 
-// OfObject judges an object that has no rule of ours by kstatus's rules, which Flux and kpt use too. It may change the object.
+// OfObject judges any object but a Deployment or an NFDeployment. It may change the object.
 func OfObject(subject string, object map[string]any) Verdict {
+	standard := byKstatus(subject, object)
+	u := &unstructured.Unstructured{Object: object}
+	rule := rules[u.GroupVersionKind().GroupKind().String()]
+	switch phase, _, _ := unstructured.NestedString(object, "status", "phase"); {
+	case rule != nil:
+	case status.GetLegacyConditionsFn(u) == nil:
+		rule = byConditions
+	case phase == "Failed": // kstatus calls such a Pod current
+		return Verdict{State: Stalled, Reason: subject + " has failed"}
+	default:
+		return standard
+	}
+	// A field of another type than ours stays empty, and the rest is read.
+	var r resource
+	encoded, _ := json.Marshal(object)
+	_ = json.Unmarshal(encoded, &r)
+	f := rule(r)
+	if f.state == Ready || f.state != Stalled && standard.State != Ready {
+		return standard
+	}
+	return Verdict{State: f.state, Reason: subject + " " + f.reason, Reconciling: f.state == Progressing}
+}
+
+// byKstatus uses the rules that Flux and kpt use too.
+func byKstatus(subject string, object map[string]any) Verdict {
 	// kstatus holds a Pod's age against the clock. Without an age, the verdict is the same on any day.
 	unstructured.RemoveNestedField(object, "metadata", "creationTimestamp")
 	var result *status.Result

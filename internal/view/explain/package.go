@@ -40,7 +40,8 @@ func Package(folder Folder, name string) ([]string, error) {
 		if !p.WaitsForGrants() { // the preview hands out numbers too
 			fleet.LookUpNumbers(c, []*place.Placement{p})
 		}
-		holdings = slices.Concat(section("Leases", leasesOf(folder.List, p)), section("Peers", peersOf(folder.List, p)))
+		holdings = slices.Concat(section("Leases", leasesOf(folder.List, p)), section("Peers", peersOf(folder.List, p)),
+			section("Order", orderOf(folder.List, p, placements)))
 		return nil
 	})
 	if errs != nil {

@@ -1,0 +1,2 @@
+// Package delivery takes sites through their commits on real Flux and real Argo CD.
+package delivery

@@ -1,0 +1,9 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+metadata:
+  name: db
+  annotations:
+    config.kubernetes.io/local-config: "true"
+    specialize.krm/generated: "true"
+resources:
+- config.yaml

@@ -1,0 +1,2 @@
+tag: latest
+replicas: 1

@@ -1,0 +1,170 @@
+// Package order works out which packages of a site must run before which others.
+package order
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/specialize/specialize/internal/kinds/kubeapi"
+	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/lib/krm"
+)
+
+// Reason is why one package comes after another. Where two contradict each other, the lower one wins.
+type Reason int
+
+// The reasons.
+const (
+	Declared Reason = iota
+	CRD
+	Webhook
+	Namespace
+)
+
+// Need is something that one package uses and another can deploy: a kind, the webhooks of an API group, or a Namespace.
+type Need struct {
+	Reason Reason
+	Name   string
+}
+
+func compareNeeds(a, b Need) int {
+	return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Name, b.Name))
+}
+
+// Summary is all that the order depends on among a package's objects. Both lists are sorted.
+type Summary struct{ Provides, Needs []Need }
+
+// Summarize reads the objects that a package deploys.
+func Summarize(objects []*krm.Object) Summary {
+	var s Summary
+	for _, o := range objects {
+		s.Provides = append(s.Provides, providedBy(o)...)
+		if t := o.Type(); kubeapi.ScopeOf(t) == kubeapi.Unknown {
+			s.Needs = append(s.Needs, Need{CRD, t.Kind + "." + t.Group()}, Need{Webhook, t.Group()})
+		}
+		if o.Namespace() != "" {
+			s.Needs = append(s.Needs, Need{Namespace, o.Namespace()})
+		}
+	}
+	slices.SortFunc(s.Provides, compareNeeds)
+	slices.SortFunc(s.Needs, compareNeeds)
+	s.Provides = slices.Compact(s.Provides)
+	s.Needs = slices.DeleteFunc(slices.Compact(s.Needs), func(n Need) bool {
+		_, isOwn := slices.BinarySearchFunc(s.Provides, n, compareNeeds)
+		return isOwn
+	})
+	return s
+}
+
+func providedBy(o *krm.Object) []Need {
+	switch {
+	case o.Is(layout.NamespaceType()):
+		return []Need{{Namespace, o.Name()}}
+	case o.Is(layout.CRDType()):
+		return []Need{{CRD, o.Get("spec", "names", "kind").Text() + "." + o.Get("spec", "group").Text()}}
+	case o.Type().Group() != "admissionregistration.k8s.io":
+		return nil
+	}
+	var groups []Need
+	for _, webhook := range o.Get("webhooks").Items() {
+		for _, rule := range webhook.Get("rules").Items() {
+			for _, group := range rule.Get("apiGroups").Strings() {
+				groups = append(groups, Need{Webhook, group})
+			}
+		}
+	}
+	return groups
+}
+
+// Package is one package of a site.
+type Package struct {
+	Name string
+	// After is the App's. It may name packages that this site does not have.
+	After []string
+	Summary
+}
+
+// Edge says that a package waits for another.
+type Edge struct {
+	Package string
+	Why     Need
+}
+
+// String gives the reason.
+func (e Edge) String() string {
+	switch e.Why.Reason {
+	case CRD:
+		return e.Package + " deploys the CRD of " + e.Why.Name
+	case Webhook:
+		return e.Package + " deploys a webhook for " + e.Why.Name
+	case Namespace:
+		return e.Package + " deploys the Namespace " + e.Why.Name
+	default:
+		return e.Package + " is named in the App's after"
+	}
+}
+
+// Graph has the packages that each package of a site waits for. It has no cycle.
+type Graph map[string][]Edge
+
+// Of returns the order of a site's packages. It leaves out an edge that would close a cycle.
+func Of(packages []Package) Graph {
+	providers := map[Need][]string{}
+	for _, p := range packages {
+		providers[Need{Declared, p.Name}] = []string{p.Name}
+		for _, provided := range p.Provides {
+			providers[provided] = append(providers[provided], p.Name)
+		}
+	}
+	g := Graph{}
+	for _, p := range packages {
+		for _, name := range p.After {
+			g.add(p.Name, Need{Declared, name}, providers)
+		}
+	}
+	for _, reason := range []Reason{CRD, Webhook, Namespace} {
+		for _, p := range packages {
+			for _, need := range p.Needs {
+				if need.Reason == reason {
+					g.add(p.Name, need, providers)
+				}
+			}
+		}
+	}
+	return g
+}
+
+func (g Graph) add(name string, need Need, providers map[Need][]string) {
+	for _, provider := range providers[need] {
+		isKnown := slices.ContainsFunc(g[name], func(e Edge) bool { return e.Package == provider })
+		if !isKnown && !g.reaches(provider, name, map[string]bool{}) {
+			g[name] = append(g[name], Edge{provider, need})
+		}
+	}
+}
+
+func (g Graph) reaches(from, to string, seen map[string]bool) bool {
+	if from == to || seen[from] {
+		return from == to
+	}
+	seen[from] = true
+	return slices.ContainsFunc(g[from], func(e Edge) bool { return g.reaches(e.Package, to, seen) })
+}
+
+// Levels gives each package a number that is higher than those of all that it waits for. One that waits for none has 0.
+func (g Graph) Levels() map[string]int {
+	levels := map[string]int{}
+	var levelOf func(name string) int
+	levelOf = func(name string) int {
+		if _, known := levels[name]; !known {
+			for _, e := range g[name] {
+				levels[name] = max(levels[name], levelOf(e.Package)+1)
+			}
+		}
+		return levels[name]
+	}
+	for name := range g {
+		levelOf(name)
+	}
+	return levels
+}
