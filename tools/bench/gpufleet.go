@@ -72,6 +72,42 @@ func benchGPUFleet(b *bench) error {
 	return nil
 }
 
+const gpuJob = `apiVersion: batch/v1
+kind: Job
+metadata: {generateName: tune-, annotations: {specialize.krm/keep-within: leaf}}
+spec:
+  parallelism: 2
+  template: {spec: {restartPolicy: Never, containers: [{name: main, image: tune, resources: {limits: {nvidia.com/gpu: 8}}}]}}
+`
+
+// benchFit fits one job to a cluster of a large fleet that has been generated.
+func benchFit(b *bench) error {
+	const clusters, hosts, rails = 1000, 64, 8
+	capture := fatTree(hosts, rails)
+	inputs := fabricInputs
+	errs := []error{
+		b.write("many/Kptfile", "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: fleet}\n"),
+		b.write("many/blueprints/fabric/Kptfile", fabricKptfile),
+		b.write("job.yaml", gpuJob),
+	}
+	for i := range clusters {
+		name := fmt.Sprintf("gpu%03d", i)
+		inputs += fmt.Sprintf(fleetCluster, name, "gpu", 0)
+		errs = append(errs, b.write("many/facts/"+name+"/fabric.out", capture))
+	}
+	if err := errors.Join(append(errs, b.write("many/inputs.yaml", inputs))...); err != nil {
+		return err
+	}
+	if _, err := b.once(job{args: []string{"fleet", "many"}}); err != nil {
+		return err
+	}
+	c, err := b.measure(5, job{args: []string{"fit", "many", "gpu500"}, stdin: "job.yaml"})
+	if err == nil {
+		row("fit, one job in a fleet of 1,000 clusters", c, "target: well under 1 s")
+	}
+	return err
+}
+
 // sum adds up the times of jobs whose second argument is their folder. With fresh, each folder starts empty.
 func (b *bench) sum(jobs []job, fresh bool) (total cost, err error) {
 	for _, j := range jobs {

@@ -32,6 +32,7 @@ func suites() []suite {
 		{"mnnvl", benchMNNVL},
 		{"hypernode", benchHyperNode},
 		{"gpu-fleet", benchGPUFleet},
+		{"fit", benchFit},
 		{"node-template", benchNodeTemplate},
 		{"kube-version", benchKubeVersion},
 	}

@@ -114,7 +114,7 @@ func Annotated(objects []*krm.Object, keys ...string) []*krm.Object {
 // NeedsName returns the error for a workload that has no name yet, and needs an object of some kind that is named after it.
 func NeedsName(o *krm.Object, kind string) error {
 	return o.Get("metadata", "name").Errorf("is missing, and the workload needs a %s of its own that is named after it; "+
-		"give it a name, or submit it with `specialize fit`, which takes generateName", kind)
+		"give it a name, or a generateName and submit it with `specialize fit`", kind)
 }
 
 // ByName orders workloads by name, namespace and type.
