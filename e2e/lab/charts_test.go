@@ -34,8 +34,10 @@ func TestPodsThatAttachThroughAChartsNADsReachEachOther(t *testing.T) {
 	w.addHost("gnb", "ran", netip.MustParsePrefix("10.3.255.0/24"))
 	core, edge := sites[1], sites[3]
 	assert.Equal(t, core.Name+" "+edge.Name, "core-west edge02")
-	// The chart routes everything by its first network, so the pod is told which one leads to the core.
-	w.ip("upf-"+edge.Name, "route add 10.4.0.0/16 via "+edge.addresses("upf", "n4")[0].Prev().String())
+	// The chart gives each of its networks a default route, so the pod is told which one leads where.
+	for name, prefix := range map[string]string{"n3": "10.3.0.0/16", "n4": "10.4.0.0/16"} {
+		w.ip("upf-"+edge.Name, "route add "+prefix+" via "+edge.addresses("upf", name)[0].Prev().String())
+	}
 	assert.DeepEqual(t, w.broken([]path{
 		{"N4", "smf-" + core.Name, edge.addresses("upf", "n4")[0], 1500}, {"N3", "gnb", edge.addresses("upf", "n3")[0], 1500},
 	}), []string{})

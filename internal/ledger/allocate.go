@@ -107,7 +107,7 @@ func (s *site) chooseName(r *Request, sources []source, others func() []source) 
 		return ""
 	}
 	if len(names) > 1 {
-		s.warn(r.From.Errorf("", "could be served from network %s's prefixes for any of %v, and gets %s; to choose, annotate it with %s",
+		s.warn(r.From.Errorf("", "could be served from network %s's prefixes for any of %v, and gets %s; to choose, annotate it with %s, or in an App give it a networkName",
 			r.Network, names, names[0], nameLabel))
 	}
 	return names[0]

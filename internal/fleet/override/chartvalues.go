@@ -69,6 +69,9 @@ func (o *Override) readChartValues(spec krm.Field) {
 func ReadChartFile(file string, data []byte) (*ChartLayer, error) {
 	values, err := helm.ReadValues(data)
 	if err != nil {
+		if _, plainer := krm.Parse(file, data); plainer != nil { // which knows the usual causes, such as a tab
+			return nil, plainer
+		}
 		return nil, &krm.Problem{File: file, Detail: fmt.Sprintf("is no map of chart values (%v); correct it", err)}
 	}
 	if sops, _ := values["sops"].(helm.Values); sops["mac"] != nil {

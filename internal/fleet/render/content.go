@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -104,25 +105,60 @@ func (r *Renderer) addRequests(top *krm.Package, p *place.Placement) error {
 		cluster.NameFields(func(field string) string { return written.Errorf(field, "").Error() })
 		top.Add(cluster)
 	}
-	namespaces := []string{p.Content.Namespace}
-	if p.Content.Namespace == "" {
-		namespaces = namespacesIn(top)
-	}
-	if len(namespaces) > 1 && len(p.Content.NADs) > 0 {
-		return p.From.Errorf("spec.namespace", "is missing, and the package has objects in %s; name the one that its NetworkAttachmentDefinitions go to", diag.List(namespaces))
-	}
-	p.Requests.AddTo(top, cmp.Or(append(namespaces, "default")...), p.Content.NADs)
-	return nil
+	namespace, err := namespaceOfNADs(top, p)
+	p.Requests.AddTo(top, namespace, p.Content.NADs)
+	return err
 }
 
-func namespacesIn(top *krm.Package) []string {
+// namespaceOfNADs returns where the package's pods look for a NetworkAttachmentDefinition: in the App's namespace, unless
+// all the objects lie in one other.
+func namespaceOfNADs(top *krm.Package, p *place.Placement) (string, error) {
 	var namespaces []string
 	for _, o := range top.Tree() {
 		if o.Namespace() != "" && !o.IsLocalConfig() && !slices.Contains(namespaces, o.Namespace()) {
 			namespaces = append(namespaces, o.Namespace())
 		}
 	}
-	return namespaces
+	if len(namespaces) == 1 {
+		return namespaces[0], nil
+	}
+	if len(namespaces) > 1 && len(p.Content.NADs) > 0 && !slices.Contains(namespaces, p.Content.Namespace) {
+		const fault = "does not say where the NetworkAttachmentDefinitions go, since the package has objects in %s; name the one that its pods are in"
+		return "default", &krm.Problem{Package: p.Dir(), Object: p.From.ID, Field: "spec.namespace", Detail: fmt.Sprintf(fault, diag.List(namespaces))}
+	}
+	return cmp.Or(p.Content.Namespace, "default"), nil
+}
+
+// buildWithoutApp builds a blueprint's kustomization. What the App has added stays out of that, since a prefix would give it
+// other names than references have given the package.
+func buildWithoutApp(list *krm.List, p *place.Placement, plan *pipeline.Plan) krm.Results {
+	top := list.Packages()[0]
+	ownFiles := map[string]bool{}
+	for _, o := range objectsOf(p) {
+		ownFiles[path.Join(top.Dir, o.Path)] = true
+	}
+	var objects, nads []*krm.Object
+	for _, o := range top.Items() {
+		switch {
+		case ownFiles[o.Path]:
+			objects = append(objects, o.Clone())
+		case nephio.NAD.Is(o) && nephio.OwnerOf(o).Is(nephio.Interface) && slices.Contains(p.Content.NADs, nephio.OwnerOf(o).Name()):
+			nads = append(nads, o.Clone())
+		default:
+			continue
+		}
+		o.Remove()
+	}
+	results := plan.Kustomize(list.Packages()[0])
+	list.Add(objects...)
+	defaultNamespace(list, p)
+	namespace, err := namespaceOfNADs(list.Packages()[0], p)
+	results.Add(krm.Error, err)
+	for _, o := range nads {
+		o.Path = path.Join(top.Dir, namespace, path.Base(o.Path))
+		list.Add(o.SetNamespace(namespace))
+	}
+	return results
 }
 
 // defaultNamespace gives the placement's namespace to the objects that name none.

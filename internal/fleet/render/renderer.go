@@ -160,7 +160,7 @@ func (r *Renderer) Render(list *krm.List, p *place.Placement, cut map[string]*kr
 		return plan, results
 	}
 	if r.Builds(plan) {
-		results = append(results, plan.Kustomize(list.Packages()[0])...)
+		results = append(results, buildWithoutApp(list, p, plan)...)
 	}
 	defaultNamespace(list, p)
 	if p.Blueprint != nil {

@@ -95,6 +95,16 @@ func TestATemplateGivesWhatHelmWouldInstall(t *testing.T) {
 	}
 }
 
+func TestWhatKustomizeWouldReadOtherwiseIsWrittenAsHelmReadsIt(t *testing.T) {
+	for text, want := range map[string]string{"a: yes": "a: true", "a: 2020-01-02": `a: "2020-01-02"`, "9000: web": `"9000": web`, "a: b # kept": "a: b # kept"} {
+		objects, err := newDocument("a.yaml", settings(text)).objects()
+		assert.NilError(t, err)
+		written, err := objects[0].YAML()
+		assert.NilError(t, err)
+		assert.Check(t, strings.Contains(string(written), want), "%s gives %s", text, written)
+	}
+}
+
 func TestTestsAndHooksForRemovalAreLeftOut(t *testing.T) {
 	for hook, kept := range map[string]bool{"test": false, "pre-delete": false, "crd-install": false, "post-delete, post-install": true} {
 		template := "{apiVersion: v1, kind: Pod, metadata: {name: '{{ if eq `" + hook + "` `test` }}{{ randAlpha 3 }}{{ end }}p', annotations: {helm.sh/hook: '" + hook + "'}}}"

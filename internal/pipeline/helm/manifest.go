@@ -11,6 +11,7 @@ import (
 
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/yaml"
 
 	"github.com/specialize/specialize/internal/kinds/kubeapi"
@@ -108,12 +109,12 @@ func (d *document) objects() ([]*krm.Object, error) {
 	return objects, nil
 }
 
-// parse keeps the document's text if that is YAML for every reader. Helm takes more, such as a key that is given twice,
-// and such a document is written again as Helm would send it.
+// parse keeps the document's text if every reader takes it to mean the same. Any other, such as one with a key that is
+// given twice, is written again as Helm would send it.
 func (d *document) parse() ([]*krm.Object, error) {
 	text := []byte(strings.TrimSuffix(d.text, "\n") + "\n")
 	objects, err := krm.Parse(d.file, text)
-	if err == nil && len(objects) > 0 {
+	if err == nil && len(objects) > 0 && !slices.ContainsFunc(objects, func(o *krm.Object) bool { return isAmbiguous(o.RNode().YNode()) }) {
 		return objects, nil
 	}
 	var content map[string]any
@@ -134,6 +135,23 @@ func (d *document) parse() ([]*krm.Object, error) {
 		return nil, err
 	}
 	return krm.Parse(d.file, text)
+}
+
+// oldBooleans holds what YAML 1.1, and so Helm, reads as true or false, while kustomize reads it as text.
+var oldBooleans = []string{"y", "n", "yes", "no", "on", "off"}
+
+// isAmbiguous reports whether kustomize would read a tree otherwise than Helm: for such a boolean, a date, or a key that is no text.
+func isAmbiguous(node *kyaml.Node) bool {
+	if node.Kind == kyaml.ScalarNode && node.Style == 0 {
+		return node.Tag == "!!timestamp" || len(node.Value) <= len("yes") && slices.Contains(oldBooleans, strings.ToLower(node.Value))
+	}
+	for i, child := range node.Content {
+		isKey := node.Kind == kyaml.MappingNode && i%2 == 0
+		if isKey && child.ShortTag() != kyaml.NodeTagString || isAmbiguous(child) {
+			return true
+		}
+	}
+	return false
 }
 
 // Definitions returns the kinds that the manifest's CustomResourceDefinitions add.
