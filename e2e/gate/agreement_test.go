@@ -65,6 +65,7 @@ func TestTheGateAndAServerAgreeOnEveryEditOfOneField(t *testing.T) {
 			}
 		}
 	}
+	trials = append(trials, largerEdits(t, server)...)
 	findFaults(t, trials, definition)
 	findImmutables(t, trials, definition)
 
@@ -82,6 +83,16 @@ func TestTheGateAndAServerAgreeOnEveryEditOfOneField(t *testing.T) {
 		}
 	}
 	t.Logf("%d edits, of which both refuse %d", len(trials), refused)
+}
+
+// largerEdits returns the trials of testdata/pairs.yaml, where each object is followed by what it becomes.
+func largerEdits(t *testing.T, server *apiserver.Client) []*trial {
+	var trials []*trial
+	for pair := range slices.Chunk(sample(t, "pairs", "shop"), 2) {
+		assert.NilError(t, apply(server, pair[0]))
+		trials = append(trials, &trial{name: pair[0].Kind() + " " + pair[0].Name(), old: pair[0], edited: pair[1]})
+	}
+	return trials
 }
 
 // findFaults runs fleet as kpt does, since only a ResourceList has room for all results.

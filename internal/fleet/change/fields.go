@@ -55,11 +55,12 @@ func sortOfEdit(o *krm.Object, field string) Sort {
 // edits lists the fields in which two versions of an object differ.
 func edits(old, now *krm.Object, secrets *secret.Values) List {
 	var list List
+	places := secret.PlacesIn(old, now)
 	for _, c := range krm.DiffFields(old.Root(), now.Root()) {
-		// A diff is posted where more people read than may see a Secret. What a secret takes the place of was one too.
-		isSecret := secret.IsSecretField(c.Old) || secret.IsSecretField(c.New) || secrets.AreIn(c.Old) || secrets.AreIn(c.New)
+		// A diff is posted where more people read than may see a Secret.
+		isSecret := places.Touch(c.Old) || places.Touch(c.New) || secrets.Replaces(c)
 		for _, change := range withinText(c, isSecret) {
-			edit := Change{Object: now.ID(), Field: change.Path.String(), Old: textOf(change.Old), New: textOf(change.New)}
+			edit := Change{Object: now.ID(), Field: change.Path.String(), Old: textOf(change.Old, secrets), New: textOf(change.New, secrets)}
 			edit.Sort = sortOfEdit(now, edit.Field)
 			if isSecret {
 				edit.Old, edit.New = hidden(edit.Old), hidden(edit.New)
@@ -109,10 +110,14 @@ func withinText(c krm.FieldChange, isSecret bool) []krm.FieldChange {
 }
 
 // textOf returns a value as a reader would type it. A string that looks like something else keeps its quotes.
-func textOf(field krm.Field) string {
+func textOf(field krm.Field, secrets *secret.Values) string {
 	switch {
 	case !field.Exists():
 		return ""
+	case secrets.AreIn(field) && !field.IsString(): // JSON may write a secret in another way
+		return secret.Hidden
+	case secrets.AreIn(field):
+		return secrets.Hide(field.Text())
 	case field.IsString() && field.Text() != "" && !json.Valid([]byte(field.Text())):
 		return field.Text()
 	}

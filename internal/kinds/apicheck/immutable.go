@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/distribution/reference"
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -22,10 +23,10 @@ import (
 
 // immutableFields has, by group and kind, the fields that an update may not change. [allowChanges] has the exceptions.
 var immutableFields = map[string]string{
-	"apps/Deployment":  "spec.selector",
+	"apps/Deployment":  "spec.selector spec.strategy.type",
 	"apps/DaemonSet":   "spec.selector",
 	"apps/ReplicaSet":  "spec.selector",
-	"apps/StatefulSet": "spec.selector spec.serviceName spec.volumeClaimTemplates spec.podManagementPolicy",
+	"apps/StatefulSet": "spec.selector spec.serviceName spec.volumeClaimTemplates spec.podManagementPolicy spec.updateStrategy.type",
 	"batch/Job": "spec.selector spec.template spec.completions spec.completionMode spec.podFailurePolicy spec.successPolicy " +
 		"spec.backoffLimitPerIndex spec.managedBy",
 
@@ -106,6 +107,18 @@ func changedAt(paths []string, old, now *krm.Object) []string {
 // allowChanges makes the two objects equal in what may change within their immutable fields.
 func allowChanges(old, now metav1.Object) {
 	switch now := now.(type) {
+	case *appsv1.Deployment:
+		// Server-side apply leaves the defaults of a rolling update in place, and the server refuses them beside another type.
+		was, is := old.(*appsv1.Deployment).Spec.Strategy, &now.Spec.Strategy
+		if was.RollingUpdate != nil || is.Type != appsv1.RecreateDeploymentStrategyType {
+			is.Type = was.Type
+		}
+	case *appsv1.StatefulSet:
+		// Likewise, but it has those defaults only where the type is left out too.
+		was, is := old.(*appsv1.StatefulSet).Spec.UpdateStrategy, &now.Spec.UpdateStrategy
+		if was != (appsv1.StatefulSetUpdateStrategy{}) || is.Type != appsv1.OnDeleteStatefulSetStrategyType {
+			is.Type = was.Type
+		}
 	case *batchv1.Job:
 		allowJobChanges(&old.(*batchv1.Job).Spec, &now.Spec)
 	case *corev1.Pod:

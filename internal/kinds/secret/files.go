@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/specialize/specialize/lib/krm"
@@ -9,16 +10,25 @@ import (
 // hiddenChange is printed in the place of a secret that has another value than before.
 const hiddenChange = "(hidden, changed)"
 
-// IsSecretField reports whether a field of an object is secret by its place, or has such a field below it.
-func IsSecretField(field krm.Field) bool {
-	if !field.Exists() {
+// Places holds the paths of the fields that are secret by their place.
+type Places []string
+
+// PlacesIn returns those of some objects.
+func PlacesIn(objects ...*krm.Object) Places {
+	var places Places
+	for _, o := range objects {
+		eachSecretField(o.Root(), func(field krm.Field, _ bool) { places = append(places, field.Path()) })
+	}
+	return places
+}
+
+// Touch reports whether a field is one of the places, or has one below it.
+func (p Places) Touch(field krm.Field) bool {
+	if len(p) == 0 || !field.Exists() {
 		return false
 	}
-	found, path := false, field.Path()
-	eachSecretField(field.Object().Root(), func(secret krm.Field, _ bool) {
-		found = found || strings.HasPrefix(secret.Path(), path)
-	})
-	return found
+	path := field.Path()
+	return slices.ContainsFunc(p, func(place string) bool { return strings.HasPrefix(place, path) })
 }
 
 // HideInFile returns both texts of a file without their secrets, for a diff that still shows which of them change.
@@ -38,7 +48,6 @@ func (v *Values) HideInFile(name string, old, now []byte) (oldText, newText stri
 			eachSecretField(o.Root(), func(field krm.Field, _ bool) { secrets[side][place{o.ID(), field.Path()}] = field })
 		}
 	}
-	// What a secret takes the place of was one too.
 	earlier := map[krm.ID]*krm.Object{}
 	for _, o := range before.Items() {
 		earlier[o.ID()] = o
@@ -48,7 +57,7 @@ func (v *Values) HideInFile(name string, old, now []byte) (oldText, newText stri
 			continue
 		}
 		for _, c := range krm.DiffFields(earlier[o.ID()].Root(), o.Root()) {
-			if c.Old.IsString() && c.New.IsString() && v.Hide(c.New.Text()) != c.New.Text() {
+			if c.Old.IsString() && c.New.IsString() && v.Replaces(c) {
 				at := place{o.ID(), c.New.Path()}
 				secrets[0][at], secrets[1][at] = c.Old, c.New
 			}

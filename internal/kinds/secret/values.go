@@ -18,12 +18,17 @@ type Values struct {
 	names map[string]bool
 	texts map[string]bool
 	// public has the names of objects. A Secret often repeats one, as a user or a database, and messages need them.
-	public   map[string]bool
+	public map[string]bool
+	// searched has the texts that replacer finds.
+	searched []string
 	replacer *strings.Replacer
 }
 
 // shortest is the length from which a secret is looked for within other text. A shorter one would be found everywhere.
 const shortest = 6
+
+// longLine is that length for one line of a file in a Secret. Shorter ones, such as "enabled: true", are in many files.
+const longLine = 20
 
 var (
 	// reference matches ${name} of a patch or a setter, and the source of a replacement.
@@ -122,8 +127,11 @@ func (v *Values) addText(text string) {
 		forms = append(forms, string(decoded))
 	}
 	for _, form := range forms {
+		v.texts[strings.TrimSpace(form)] = true
 		for line := range strings.Lines(form) {
-			v.texts[strings.TrimSpace(line)] = true
+			if line = strings.TrimSpace(line); len(line) >= longLine {
+				v.texts[line] = true
+			}
 		}
 	}
 	delete(v.texts, "")
@@ -171,10 +179,27 @@ func (v *Values) Holds(text string) bool {
 	return false
 }
 
+// Replaces reports whether a change puts a secret in the place of something else, or the reverse. The other is then a
+// secret too. It is false where both sides have the same secrets, as two tags of an image that is named like a user.
+func (v *Values) Replaces(c krm.FieldChange) bool {
+	if !c.Old.Exists() || !c.New.Exists() {
+		return false
+	}
+	old, now := v.within(c.Old), v.within(c.New)
+	return !slices.Equal(old, now)
+}
+
 // AreIn reports whether a field has a secret in it.
-func (v *Values) AreIn(field krm.Field) bool {
-	found := false
-	eachLeaf(field, func(leaf krm.Field) { found = found || v.Hide(leaf.Text()) != leaf.Text() })
+func (v *Values) AreIn(field krm.Field) bool { return len(v.within(field)) > 0 }
+
+// within returns the secrets in a field.
+func (v *Values) within(field krm.Field) []string {
+	var found []string
+	eachLeaf(field, func(leaf krm.Field) {
+		if text := leaf.Text(); v.Hide(text) != text {
+			found = append(found, slices.DeleteFunc(slices.Clone(v.searched), func(known string) bool { return !strings.Contains(text, known) })...)
+		}
+	})
 	return found
 }
 
@@ -190,10 +215,11 @@ func (v *Values) Show(name, text string) string {
 func (v *Values) Hide(text string) string {
 	if v.replacer == nil {
 		var pairs []string
+		v.searched = nil
 		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
 		for _, known := range slices.SortedFunc(maps.Keys(v.texts), longestFirst) {
 			if len(known) >= shortest && !v.public[known] && !strings.Contains(known, "${") {
-				pairs = append(pairs, known, Hidden)
+				pairs, v.searched = append(pairs, known, Hidden), append(v.searched, known)
 			}
 		}
 		v.replacer = strings.NewReplacer(pairs...)
