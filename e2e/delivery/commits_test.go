@@ -18,12 +18,10 @@ import (
 	"github.com/specialize/specialize/e2e/internal/argocd"
 	"github.com/specialize/specialize/e2e/internal/flux"
 	"github.com/specialize/specialize/e2e/internal/loopback"
-	"github.com/specialize/specialize/e2e/internal/product"
 )
 
 func TestArgoCDTakesASiteThroughItsCommitsInOrder(t *testing.T) {
 	t.Parallel()
-	product.Binary(t) // while modules can still be fetched
 	loopback.Only(t, func() {
 		server := apiserver.Start(t, "1.34")
 		tool := argocd.Start(t, server)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/specialize/specialize/internal/fleet/hooks"
 	"github.com/specialize/specialize/internal/fleet/order"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/layout"
@@ -161,22 +160,26 @@ func (f *Fleet) checkDecryption(site Site) error {
 }
 
 // waves returns the patches that give each object its sync wave. The waves start at 1, so that the Namespaces go first.
-// Packages of one level share their waves, since Argo CD takes a pause after each.
+// A wave waits for all objects of the earlier ones, so each stage goes into the earliest that it can.
 func waves(site Site) []krm.Value {
 	type slot struct {
-		level int
-		part  Part
-		label string
+		step, ownWave int
+		label         string
 	}
-	compare := func(a, b slot) int { return cmp.Or(cmp.Compare(a.level, b.level), a.part.compare(b.part)) }
-	levels := site.graph().Levels()
+	compare := func(a, b slot) int { return cmp.Or(cmp.Compare(a.step, b.step), cmp.Compare(a.ownWave, b.ownWave)) }
+	steps := map[string]int{}
+	for _, p := range site.Packages {
+		steps[p.Name] = len(p.Summary.Stages())
+	}
+	starts := site.graph().Starts(steps)
 	var slots []slot
 	for _, p := range site.Packages {
+		stages := p.Summary.Stages()
 		for _, part := range p.Summary.Parts {
-			slots = append(slots, slot{levels[p.Name], part, part.label(p.Name)})
+			slots = append(slots, slot{starts[p.Name] + slices.Index(stages, part.Stage), part.Wave, part.label(p.Name)})
 		}
 	}
-	if !slices.ContainsFunc(slots, func(s slot) bool { return s.level > 0 || s.part.Phase != hooks.Main }) {
+	if !slices.ContainsFunc(slots, func(s slot) bool { return s.step > 0 }) {
 		return nil
 	}
 	slices.SortStableFunc(slots, compare)

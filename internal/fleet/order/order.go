@@ -19,9 +19,18 @@ const (
 	CRD
 	Webhook
 	Namespace
+	// Class is for what keeps an object pending until another package provides it. Argo CD would wait for such an object
+	// without end, if the other package were in a later wave.
+	Class
 )
 
-// Need is something that one package uses and another can deploy: a kind, the webhooks of an API group, or a Namespace.
+// The names of the needs of the reason Class.
+const (
+	addresses = "addresses for LoadBalancer Services"
+	storage   = "a StorageClass"
+)
+
+// Need is something that one package uses and another can deploy: a kind, the webhooks of an API group, a Namespace, or a class.
 type Need struct {
 	Reason Reason
 	Name   string
@@ -40,7 +49,10 @@ func Summarize(objects []*krm.Object) Summary {
 	for _, o := range objects {
 		s.Provides = append(s.Provides, providedBy(o)...)
 		if t := o.Type(); kubeapi.ScopeOf(t) == kubeapi.Unknown {
-			s.Needs = append(s.Needs, Need{CRD, t.Kind + "." + t.Group()}, Need{Webhook, t.Group()})
+			s.Needs = append(s.Needs, Need{CRD, kindOf(o)}, Need{Webhook, t.Group()})
+		}
+		if class := classNeededBy(o); class != "" {
+			s.Needs = append(s.Needs, Need{Class, class})
 		}
 		if o.Namespace() != "" {
 			s.Needs = append(s.Needs, Need{Namespace, o.Namespace()})
@@ -56,8 +68,27 @@ func Summarize(objects []*krm.Object) Summary {
 	return s
 }
 
+func kindOf(o *krm.Object) string { return o.Type().Kind + "." + o.Type().Group() }
+
+func classNeededBy(o *krm.Object) string {
+	switch kind := kindOf(o); {
+	case kind == "Service." && o.Get("spec", "type").Text() == "LoadBalancer":
+		return addresses
+	case kind == "PersistentVolumeClaim.", kind == "StatefulSet.apps" && o.Get("spec", "volumeClaimTemplates").Len() > 0:
+		return storage
+	}
+	return ""
+}
+
+// classProviders has what each kind provides.
+var classProviders = map[string]string{
+	"IPAddressPool.metallb.io": addresses, "CiliumLoadBalancerIPPool.cilium.io": addresses, "StorageClass.storage.k8s.io": storage,
+}
+
 func providedBy(o *krm.Object) []Need {
-	switch {
+	switch class := classProviders[kindOf(o)]; {
+	case class != "":
+		return []Need{{Class, class}}
 	case o.Is(layout.NamespaceType()):
 		return []Need{{Namespace, o.Name()}}
 	case o.Is(layout.CRDType()):
@@ -99,6 +130,8 @@ func (e Edge) String() string {
 		return e.Package + " deploys a webhook for " + e.Why.Name
 	case Namespace:
 		return e.Package + " deploys the Namespace " + e.Why.Name
+	case Class:
+		return e.Package + " deploys " + e.Why.Name
 	default:
 		return e.Package + " is named in the App's after"
 	}
@@ -122,7 +155,7 @@ func Of(packages []Package) Graph {
 			g.add(p.Name, Need{Declared, name}, providers)
 		}
 	}
-	for _, reason := range []Reason{CRD, Webhook, Namespace} {
+	for _, reason := range []Reason{CRD, Webhook, Namespace, Class} {
 		for _, p := range packages {
 			for _, need := range p.Needs {
 				if need.Reason == reason {
@@ -151,20 +184,21 @@ func (g Graph) reaches(from, to string, seen map[string]bool) bool {
 	return slices.ContainsFunc(g[from], func(e Edge) bool { return g.reaches(e.Package, to, seen) })
 }
 
-// Levels gives each package a number that is higher than those of all that it waits for. One that waits for none has 0.
-func (g Graph) Levels() map[string]int {
-	levels := map[string]int{}
-	var levelOf func(name string) int
-	levelOf = func(name string) int {
-		if _, known := levels[name]; !known {
+// Starts gives the earliest step at which each package can start, given the number of steps that each takes. One that
+// waits for none starts at 0.
+func (g Graph) Starts(steps map[string]int) map[string]int {
+	starts := map[string]int{}
+	var startOf func(name string) int
+	startOf = func(name string) int {
+		if _, known := starts[name]; !known {
 			for _, e := range g[name] {
-				levels[name] = max(levels[name], levelOf(e.Package)+1)
+				starts[name] = max(starts[name], startOf(e.Package)+steps[e.Package])
 			}
 		}
-		return levels[name]
+		return starts[name]
 	}
 	for name := range g {
-		levelOf(name)
+		startOf(name)
 	}
-	return levels
+	return starts
 }
