@@ -10,6 +10,7 @@ import (
 	"github.com/specialize/specialize/internal/kinds/porch"
 	"github.com/specialize/specialize/internal/kinds/secret"
 	"github.com/specialize/specialize/internal/kinds/siteplan"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -23,6 +24,10 @@ func (l List) ByField(secrets *secret.Values) List {
 			c.Sort = sortOfEdit(cmp.Or(c.Before, c.After), "")
 		}
 		hasFields := c.Before != nil && c.After != nil && (c.Sort == Edited || c.Sort == Recreated)
+		// A hook gets a new name with each edit, and that is no danger.
+		if c.Sort == Recreated && c.After.Annotation(layout.HookKey) != "" {
+			c.Sort = Edited
+		}
 		if !hasFields || c.Sort == Recreated {
 			list = append(list, c)
 		}

@@ -111,6 +111,7 @@ func (c *Comparison) Changes() (change.List, error) {
 		isOfCluster := c.Name.Package == clusterFiles && c.Object == krm.ID{} // the cluster's packages tell that it comes or goes
 		return isOfCluster || headings[c.Sort] == ""
 	})
+	list = append(list, c.deliveries(list)...)
 	secrets := secret.ValuesOf(slices.Concat(c.folders.Inputs, old.read.Items(), now.read.Items()))
 	return list.ByField(secrets), errors.Join(append(c.errs, err, old.read.Err(), now.read.Err())...)
 }

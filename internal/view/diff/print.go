@@ -164,6 +164,9 @@ func (p *printer) line(e *Entry) string {
 		}
 		return fmt.Sprintf("%s%s does not pick up %s, until this restarts it: %s", pkg, where, p.quote(e.Field), p.quoteWhole(e.Command))
 	case change.Edited:
+		if e.Package == "" {
+			return "the GitOps tool" + where + " gets another order, or other settings"
+		}
 		if e.Field != "" {
 			return fmt.Sprintf("%s%s: %s %s %s", pkg, where, p.quote(e.Object), p.quote(e.Field), p.fromTo(e))
 		}

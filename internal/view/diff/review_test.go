@@ -43,3 +43,19 @@ func TestNoFormatShowsASecretsValue(t *testing.T) {
 		assert.Assert(t, strings.Contains(out, "stringData.password") && !strings.Contains(out, "sesame"), out)
 	}
 }
+
+func TestANewOrderIsAChange(t *testing.T) {
+	const unit = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: web}\nspec: {dependsOn: [%s]}\n"
+	out := printed(t, "text", func(c *Comparison) {
+		c.Add("sites/edge00/_flux/packages/kustomizations.yaml", fmt.Appendf(nil, unit, ""), fmt.Appendf(nil, unit, "{name: db}"))
+	})
+	assert.Equal(t, out, "This changes 0 packages on 1 site.\n\nEdits:\n  the GitOps tool on edge00 gets another order, or other settings\n")
+}
+
+func TestAChangedHookIsAnOrdinaryEdit(t *testing.T) {
+	const job = "apiVersion: batch/v1\nkind: Job\nmetadata: {name: migrate-%d, annotations: {specialize.krm/hook: pre-upgrade}}\nspec: {backoffLimit: %[1]d}\n"
+	out := printed(t, "text", func(c *Comparison) {
+		c.Add("sites/edge00/web/_pre/job.yaml", fmt.Appendf(nil, job, 1), fmt.Appendf(nil, job, 2))
+	})
+	assert.Assert(t, strings.Contains(out, "spec.backoffLimit") && !strings.Contains(out, "recreated"), out)
+}
