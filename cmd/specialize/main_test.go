@@ -25,6 +25,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", filepath.Join(krmtest.Root(), "examples"))
 			env.Setenv("CORPUS", corpus)
+			env.Setenv("SPECIALIZE_CACHE", "off") // so that a second run does its work again
 			return nil
 		},
 		Condition: func(name string) (bool, error) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specialize/specialize/internal/cli/cache"
 	"github.com/specialize/specialize/internal/cli/tree"
 	"github.com/specialize/specialize/internal/fleet/clone"
 	"github.com/specialize/specialize/internal/kinds/nephio"
@@ -54,6 +55,12 @@ func (r *invocation) directory() (err error) {
 	files := tree.NewFolder(w.source, w.target)
 	files.KeepOld = r.diff
 	r.input.Host.Driver = r.steps.lend(source, files)
+	if r.function.Generates && source == target {
+		if remembered := cache.Open(source); remembered != nil {
+			r.input.Host.Driver.Cache = remembered
+			defer remembered.Save()
+		}
+	}
 	results := w.warnings
 	if !results.Failed() {
 		results = append(results, r.apply(w.list)...)

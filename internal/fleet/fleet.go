@@ -77,6 +77,9 @@ type run struct {
 	api        apicheck.Checker
 	changes    change.List
 	progress   progress
+	// sites is nil unless the run uses the cache. Those that are unchanged have left units and before.
+	sites             []*site
+	resultsBeforeSkip int
 }
 
 // Run brings a fleet's output up to date with its inputs. It reports to c.
@@ -84,8 +87,14 @@ func Run(c *function.Context, settings Settings, runner pipeline.Runner) {
 	r := &run{Context: c, Settings: settings, runner: runner}
 	place.WithBlueprints(c, func() {
 		if r.stages(r.place) { // which clones nothing, so what it finds under sites/ is no blueprint's fault
-			r.stages(r.readDemands, r.checkOverridesNetworks, r.askForNumbers, r.plan, r.giveNumbers, r.grant, r.giveKinds,
-				r.render, r.checkPatches, r.checkQueues, r.renderNodeNetworks, r.audit, r.complete, r.checkObjects, r.gate, r.checkMoves, r.write)
+			r.stages(
+				r.readDemands, r.checkOverridesNetworks, r.askForNumbers,
+				r.plan, r.giveNumbers, r.grant,
+				r.skipUnchangedSites,
+				r.giveKinds, r.render, r.checkPatches, r.checkQueues, r.renderNodeNetworks,
+				r.audit, r.complete, r.checkObjects, r.gate, r.checkMoves,
+				r.write,
+			)
 			c.Revise(r.blame)
 		}
 	})
@@ -137,8 +146,9 @@ func (r *run) write() error {
 	if err := r.output.Finish(entries, r.emptiedClusters(entries)); err != nil {
 		return err
 	}
+	err := r.rememberSites()
 	r.Notef("%s", r.summary(entries))
-	return nil
+	return err
 }
 
 // emptiedClusters returns the clusters that have no package and keep an empty kustomization, so that their agents

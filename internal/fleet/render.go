@@ -67,7 +67,12 @@ func (r *run) render() error {
 func (r *run) checkPatches() error {
 	var placements []*place.Placement
 	matched := map[*place.Placement][]string{}
-	for _, u := range r.units {
+	units := slices.Clone(r.units)
+	for _, s := range r.unchangedSites() {
+		units = append(units, s.units...)
+	}
+	slices.SortStableFunc(units, compareUnits)
+	for _, u := range units {
 		if u.placed != nil && len(u.placed.Patches) > 0 {
 			placements = append(placements, u.placed)
 			matched[u.placed] = u.matched

@@ -16,6 +16,11 @@ func (r *run) summary(entries []*output.Entry) string {
 	for _, e := range entries {
 		clusters[e.Cluster] = true
 	}
+	packages := len(entries)
+	for _, s := range r.unchangedSites() {
+		clusters[s.cluster] = true
+		packages += len(s.placements())
+	}
 	var added, changed, removed []string
 	var planned, retired int
 	for _, c := range r.changes {
@@ -36,7 +41,7 @@ func (r *run) summary(entries []*output.Entry) string {
 			added, removed = append(added, c.Name.String()), append(removed, c.Was.String())
 		}
 	}
-	return fmt.Sprintf("clusters: %d; packages: %d, with %s, %s, %s; plan entries: %d new, %d retired", len(clusters), len(entries),
+	return fmt.Sprintf("clusters: %d; packages: %d, with %s, %s, %s; plan entries: %d new, %d retired", len(clusters), packages,
 		counted("added", added), counted("changed", changed), counted("removed", removed), planned, retired)
 }
 

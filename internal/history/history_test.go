@@ -155,7 +155,7 @@ func (l *life) put(files folder) {
 	l.onDisk = files
 }
 
-var advice = regexp.MustCompile(`run once with (rename|renameNetwork|prune|reallocate)=([^\s;<]+)`)
+var advice = regexp.MustCompile(`run once with --(rename|rename-network|prune|reallocate)=([^\s;<]+)`)
 
 // try runs fleet on a draft. After a refusal it follows one piece of the advice, as people do, and at last gives up.
 func (l *life) try(d *draft) bool {
@@ -180,7 +180,7 @@ func (l *life) try(d *draft) bool {
 			break
 		}
 		offer := pick(d, offers...)
-		d.settings[offer[1]] = offer[2]
+		d.settings[strings.Replace(offer[1], "-network", "Network", 1)] = offer[2]
 	}
 	return false
 }

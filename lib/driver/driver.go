@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"crypto/sha256"
 	"time"
 
 	"github.com/specialize/specialize/lib/krm"
@@ -20,6 +21,19 @@ type Driver struct {
 	Watch func(growth uint64, cancel func(reason string)) (stop func())
 	// Memory lets the sites of a run share work.
 	Memory *Memory
+	// Cache lets runs share work. It is nil unless the run writes, or would write, the folder that it reads.
+	Cache Cache
+}
+
+// Digest is a SHA-256 sum.
+type Digest [sha256.Size]byte
+
+// Cache keeps values from one run to the next. It may forget any of them. Many goroutines may call its methods.
+type Cache interface {
+	// Get returns what the last run has put under a key, or nil.
+	Get(key Digest) []byte
+	// Put keeps a value for the next run.
+	Put(key Digest, value []byte)
 }
 
 // WatchInterval is short, so that a value which doubles again and again is seen while there is memory for the next one.
@@ -37,6 +51,8 @@ type Folder interface {
 	// Replace says that a generated package is to hold just these files, and reports whether that is a change. With no
 	// files, the package is removed. Nothing is written until the whole run has succeeded.
 	Replace(dir string, files []krm.File) (changed bool, err error)
+	// Digest sums up the files of a generated package, as Replace has left them. It is zero if there are none.
+	Digest(dir string) (Digest, error)
 
 	// Sources returns the sorted paths of all the files below dir, parsed or not, except those of generated packages.
 	Sources(dir string) []string

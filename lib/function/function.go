@@ -27,6 +27,8 @@ type Info struct {
 	Summary string
 	// Doc is the manual page in Markdown, without a title or a table of the settings.
 	Doc string
+	// Example is one or more command lines, with which its help ends.
+	Example string
 	// Attach is a folder whose files directory mode hands over unparsed, as [krm.List.Attachments].
 	Attach string
 	// SeesBlueprints keeps the objects under [BlueprintsDir] in the list. Other functions never meet them.
@@ -236,6 +238,9 @@ func (c *Context) Report(results krm.Results) bool {
 
 // Revise replaces the results so far, for a chain that can say them better than its steps.
 func (c *Context) Revise(revise func(krm.Results) krm.Results) { c.results = revise(c.results) }
+
+// Results returns what has been reported so far.
+func (c *Context) Results() krm.Results { return c.results }
 
 // Failed reports whether an error has been reported so far.
 func (c *Context) Failed() bool { return c.results.Failed() }

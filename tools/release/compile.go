@@ -50,7 +50,7 @@ func compile(p platform, version string) ([]byte, error) {
 	binary := filepath.Join(dir, "specialize")
 	fmt.Fprintln(os.Stderr, "compiling for", p)
 	command := exec.Command("go", "build", "-trimpath", "-buildvcs=false",
-		"-ldflags=-s -w -buildid= -X "+module+"/internal/cli.version="+version, "-o", binary, module+"/cmd/specialize")
+		"-ldflags=-s -w -X "+module+"/internal/cli.version="+version, "-o", binary, module+"/cmd/specialize")
 	command.Env = append(os.Environ(), "GOWORK=off", "CGO_ENABLED=0", "GOOS="+p.os, "GOARCH="+p.arch, "GOAMD64=v1", "GOARM64=v8.0")
 	command.Stderr = os.Stderr
 	if err := command.Run(); err != nil {

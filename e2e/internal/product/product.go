@@ -123,3 +123,6 @@ func (r Result) Must(t testing.TB) string {
 	}
 	return r.Stdout
 }
+
+// The program runs with its cache, as it does for users, and leaves theirs alone.
+func init() { _ = os.Setenv("SPECIALIZE_CACHE", Path("bin", "e2e-cache")) } // the name is valid

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/krm"
 )
 
@@ -39,6 +40,7 @@ type Folder struct {
 	replaced  map[string]bool
 	consumed  map[string]bool
 	documents map[string][]byte
+	digests   map[string]driver.Digest // of the packages that were replaced
 }
 
 // NewFolder returns the Folder of a run that reads source and writes target, which are often the same tree.
@@ -47,6 +49,7 @@ func NewFolder(source, target *Tree) *Folder {
 		source: source, target: target, others: slices.Sorted(slices.Values(source.Others)),
 		parsed: make(map[string]bool, len(target.Files)), replaced: map[string]bool{}, documents: map[string][]byte{},
 		sources: sync.OnceValue(func() []string { return slices.Sorted(slices.Values(source.paths())) }), consumed: map[string]bool{},
+		digests: map[string]driver.Digest{},
 	}
 	for _, file := range target.Files {
 		f.parsed[file.Path] = true
@@ -120,8 +123,10 @@ func (f *Folder) Replace(dir string, files []krm.File) (changed bool, err error)
 		}
 	}
 
+	digest := digestOf(files)
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.digests[dir] = digest
 	f.changes = append(f.changes, changes...)
 	for _, file := range files {
 		if f.parsed[file.Path] {

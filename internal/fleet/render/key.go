@@ -45,7 +45,7 @@ type Key [sha256.Size]byte
 // Key returns the digest of the inputs.
 func (in Inputs) Key() Key { return sha256.Sum256(fmt.Appendf(nil, "%#v", in)) }
 
-// Keys tells which placements have equal inputs. It is not safe for concurrent use.
+// Keys tells which placements have equal inputs. Many goroutines may use it once IsPlain has seen each blueprint.
 type Keys struct {
 	runner pipeline.Runner
 	traits map[*krm.Package]traits
@@ -77,6 +77,11 @@ func (k *Keys) Of(p *place.Placement) (Key, bool) {
 		inputs.Context, inputs.RemoveKeys = nil, nil
 	}
 	return inputs.Key(), true
+}
+
+// ReadsSite reports whether the placement gets more from its variant or its cluster than its Inputs show.
+func (k *Keys) ReadsSite(p *place.Placement) bool {
+	return k.traitsOf(p.Blueprint).readsSite || p.HasPipeline() || !p.IsGenerated()
 }
 
 // IsPlain reports whether the placement is just manifests, perhaps patched, and so can ask for nothing.

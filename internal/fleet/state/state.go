@@ -4,6 +4,7 @@ package state
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -45,6 +46,17 @@ func (f *Folder) Of(cluster, name string) *Package {
 		return p
 	}
 	return f.Packages[path.Join(layout.Sites, cmp.Or(f.FormerNames[cluster], cluster), cmp.Or(f.FormerNames[name], name))]
+}
+
+// Leave forgets the output of some clusters, so that the run neither changes nor removes it.
+func (f *Folder) Leave(clusters map[string]bool) {
+	isLeft := func(file string) bool {
+		site, _ := layout.InSites(file)
+		return clusters[site.Cluster]
+	}
+	maps.DeleteFunc(f.Packages, func(dir string, _ *Package) bool { return isLeft(dir) })
+	maps.DeleteFunc(f.Deploys, func(cluster string, _ []string) bool { return clusters[cluster] })
+	f.ClusterFiles = slices.DeleteFunc(f.ClusterFiles, func(o *krm.Object) bool { return isLeft(o.Path) })
 }
 
 // Read sorts the objects of a fleet, and the generated packages that the driver has left on disk. disk may be nil.

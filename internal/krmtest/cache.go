@@ -1,0 +1,10 @@
+package krmtest
+
+import "os"
+
+// A test that runs fleet twice means to see the second run work. So the cache is off, unless the test turns it on.
+func init() {
+	if _, isChosen := os.LookupEnv("SPECIALIZE_CACHE"); !isChosen {
+		_ = os.Setenv("SPECIALIZE_CACHE", "off") // the name is valid
+	}
+}
