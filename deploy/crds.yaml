@@ -252,13 +252,11 @@ spec:
                 additionalProperties:
                   type: array
                   items:
-                    type: object
                     x-kubernetes-preserve-unknown-fields: true
               patches:
                 description: In a slice, the patches that Overrides give the package.
                 type: array
                 items:
-                  type: object
                   x-kubernetes-preserve-unknown-fields: true
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -294,7 +292,6 @@ spec:
             properties:
               clusterSelector:
                 description: A label selector for the clusters.
-                type: object
                 x-kubernetes-preserve-unknown-fields: true
               clusters:
                 description: The clusters' names. Without these or a selector, every cluster.
@@ -309,7 +306,6 @@ spec:
                 type: string
               values:
                 description: Values for the package context, and for references such as ${values.name}.
-                type: object
                 x-kubernetes-preserve-unknown-fields: true
               numbers:
                 description: 'Values that come from NumberPools: the pool''s name, by the value''s name.'
@@ -323,7 +319,6 @@ spec:
                   type: string
               helmValues:
                 description: Chart values, which win over the files. null removes a key.
-                type: object
                 x-kubernetes-preserve-unknown-fields: true
               includeCRDs:
                 description: false leaves out the chart's folder crds/.
@@ -388,7 +383,6 @@ spec:
                       type: string
                     mtu:
                       description: The MTU of the pods' interfaces, in bytes.
-                      type: object
                       x-kubernetes-preserve-unknown-fields: true
                     ipFamilyPolicy:
                       description: ipv4-only, ipv6-only, dual-stack or none.
@@ -401,7 +395,6 @@ spec:
                       type: string
                     vlan:
                       description: false leaves the interface untagged.
-                      type: object
                       x-kubernetes-preserve-unknown-fields: true
               pools:
                 description: The blocks of addresses that each site gets.
@@ -420,7 +413,6 @@ spec:
                       type: string
                     prefixLength:
                       description: The length of the block.
-                      type: object
                       x-kubernetes-preserve-unknown-fields: true
                     ipFamily:
                       description: ipv4 or ipv6. The default is ipv4, unless the length is above 32.
@@ -452,7 +444,6 @@ spec:
                 description: Objects that are deployed with the blueprint's. They may hold references.
                 type: array
                 items:
-                  type: object
                   x-kubernetes-preserve-unknown-fields: true
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -488,7 +479,6 @@ spec:
             properties:
               clusterSelector:
                 description: A label selector for the clusters.
-                type: object
                 x-kubernetes-preserve-unknown-fields: true
               clusters:
                 description: The clusters' names. Without these or a selector, every cluster.
@@ -503,7 +493,6 @@ spec:
                 type: string
               values:
                 description: Values for the package context, and for references such as ${values.name}.
-                type: object
                 x-kubernetes-preserve-unknown-fields: true
               numbers:
                 description: 'Values that come from NumberPools: the pool''s name, by the value''s name.'
@@ -517,7 +506,6 @@ spec:
                   type: string
               helmValues:
                 description: Chart values, which win over the files. null removes a key.
-                type: object
                 x-kubernetes-preserve-unknown-fields: true
               includeCRDs:
                 description: false leaves out the chart's folder crds/.
@@ -574,7 +562,6 @@ spec:
                       type: string
                     mtu:
                       description: The MTU of the pods' interfaces, in bytes.
-                      type: object
                       x-kubernetes-preserve-unknown-fields: true
                     ipFamilyPolicy:
                       description: ipv4-only, ipv6-only, dual-stack or none.
@@ -1346,7 +1333,7 @@ spec:
           metadata:
             type: object
           complete:
-            description: A function is not ready while its cluster's dump lacks a kind that it is judged by.
+            description: With false, a package can be ready although its cluster's dump wholly lacks some of its kinds. The default is true.
             type: boolean
           clusters:
             description: 'Report on these clusters only, and let only them shut the gate: a label selector such as ring=1, or names.'
@@ -1362,7 +1349,7 @@ spec:
             type: object
             properties:
               complete:
-                description: A function is not ready while its cluster's dump lacks a kind that it is judged by.
+                description: With false, a package can be ready although its cluster's dump wholly lacks some of its kinds. The default is true.
                 type: boolean
               clusters:
                 description: 'Report on these clusters only, and let only them shut the gate: a label selector such as ring=1, or names.'
@@ -1410,9 +1397,22 @@ spec:
             description: With one repository, the fleet's folder in it, if that is not the top.
             type: string
           gitops:
-            description: The GitOps tool. The default is configsync.
+            description: The GitOps tool; by default that of the earlier run, or else configsync.
             type: string
             enum: [configsync, flux, argo]
+          units:
+            description: What Flux has a Kustomization for; by default as in the earlier run, or else package if these settings are stored.
+            type: string
+            enum: [site, package]
+          prune:
+            description: With false, fleet marks every object so that Flux does not prune it, as the first commit of a move needs. The default is true.
+            type: boolean
+          sops:
+            description: The sites get SOPS files later on, so Flux's Kustomization for a whole site decrypts from the start; or Argo CD has a plugin for them.
+            type: boolean
+          sopsSecret:
+            description: The Secret that holds Flux's SOPS key; empty for a cloud's key service. The default is sops-age.
+            type: string
           standalone:
             description: Flux or Argo CD runs on each cluster itself, and not on a management cluster.
             type: boolean
@@ -1455,9 +1455,22 @@ spec:
                 description: With one repository, the fleet's folder in it, if that is not the top.
                 type: string
               gitops:
-                description: The GitOps tool. The default is configsync.
+                description: The GitOps tool; by default that of the earlier run, or else configsync.
                 type: string
                 enum: [configsync, flux, argo]
+              units:
+                description: What Flux has a Kustomization for; by default as in the earlier run, or else package if these settings are stored.
+                type: string
+                enum: [site, package]
+              prune:
+                description: With false, fleet marks every object so that Flux does not prune it, as the first commit of a move needs. The default is true.
+                type: boolean
+              sops:
+                description: The sites get SOPS files later on, so Flux's Kustomization for a whole site decrypts from the start; or Argo CD has a plugin for them.
+                type: boolean
+              sopsSecret:
+                description: The Secret that holds Flux's SOPS key; empty for a cloud's key service. The default is sops-age.
+                type: string
               standalone:
                 description: Flux or Argo CD runs on each cluster itself, and not on a management cluster.
                 type: boolean

@@ -252,13 +252,11 @@ spec:
                 additionalProperties:
                   type: array
                   items:
-                    type: object
                     x-kubernetes-preserve-unknown-fields: true
               patches:
                 description: In a slice, the patches that Overrides give the package.
                 type: array
                 items:
-                  type: object
                   x-kubernetes-preserve-unknown-fields: true
 ---
 apiVersion: rbac.authorization.k8s.io/v1

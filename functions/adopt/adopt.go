@@ -32,7 +32,10 @@ const localRegistry = "localhost"
 // Function returns adopt. It rewrites the pipeline steps that name any of the given functions.
 func Function(steps []function.Function) function.Function {
 	runner := pipeline.NewRunner(steps)
-	info := function.Info{Name: "adopt", Summary: "Swap a Nephio blueprint's pipeline steps for ours, for kpt and Porch", Doc: doc, SeesBlueprints: true}
+	info := function.Info{
+		Name: "adopt", Summary: "Swap a Nephio blueprint's pipeline steps for ours, for kpt and Porch", Doc: doc, SeesBlueprints: true,
+		Example: "specialize adopt fleet -- registry=registry.example.org/team tag=v0.1.0",
+	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		s := c.Settings
 		if strings.ContainsAny(s.Registry+s.Tag, " \t\n@") || strings.Contains(s.Registry, "://") || s.Tag == "" || s.Exec && s.Registry != "" {

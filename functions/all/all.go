@@ -33,7 +33,10 @@ func Function() function.Function {
 		iface.Function(), dnn.Function(), allocate(), nad.Function(),
 		iface.Answers(), dnn.Answers(), rails.Answers(), dependency.Function(), nfdeploy.Function(),
 	}
-	info := function.Info{Name: "all", Summary: "Specialize every package: interface, dnn, ipam, vlan, nad, dependency and nfdeploy", Doc: doc}
+	info := function.Info{
+		Name: "all", Summary: "Specialize every package: interface, dnn, ipam, vlan, nad, dependency and nfdeploy", Doc: doc,
+		Example: "specialize all upf --inject edge01.yaml",
+	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		for _, step := range steps {
 			if !c.Report(step.Run(c.List, function.Input{Args: c.ArgsFor(step), Host: c.Host})) {

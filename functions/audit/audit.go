@@ -20,6 +20,7 @@ var doc string
 func Function() function.Function {
 	return function.New(function.Info{
 		Name: "audit", Summary: "Find overlapping subnets, duplicate addresses and VLANs, and packages that disagree with their plan", Doc: doc,
+		Example: "specialize audit fleet",
 	}, run)
 }
 

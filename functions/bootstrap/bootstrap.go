@@ -27,6 +27,7 @@ const outputDir = "bootstrap"
 func Function() function.Function {
 	return function.New(function.Info{
 		Name: "bootstrap", Summary: "Write each cluster's repository objects, and those of its GitOps tool", Doc: doc, StoresSettings: true,
+		Example: "specialize bootstrap fleet -- gitURL=https://git.example.org/fleet.git gitops=flux",
 	}, run)
 }
 

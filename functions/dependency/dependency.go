@@ -21,7 +21,10 @@ var doc string
 
 // Function returns dependency.
 func Function() function.Function {
-	info := function.Info{Name: "dependency", Summary: "Give each Dependency its peers' objects, as Configs", Doc: doc}
+	info := function.Info{
+		Name: "dependency", Summary: "Give each Dependency its peers' objects, as Configs", Doc: doc,
+		Example: "specialize dependency core -- scope=region",
+	}
 	return function.New(info, func(c *function.Call[peers.Settings]) error {
 		r := &resolver{Call: c}
 		return nephio.ForEach(c.List, []nephio.Kind{nephio.Dependency}, r.specialize)

@@ -21,7 +21,8 @@ var doc string
 func Function() function.Function {
 	info := function.Info{
 		Name: "dnn", Summary: "Turn DataNetworks' pools into claims, and copy the answers into their status", Doc: doc,
-		Claims: function.ClaimsForRequirements,
+		Claims:  function.ClaimsForRequirements,
+		Example: "specialize dnn upf",
 	}
 	return declare(info, true)
 }

@@ -24,6 +24,7 @@ type settings struct {
 func Function() function.Function {
 	return function.New(function.Info{
 		Name: "expand", Summary: "Turn PackageVariants into site packages, as Porch would", Doc: doc, SeesBlueprints: true,
+		Example: "specialize expand fleet",
 	}, run)
 }
 

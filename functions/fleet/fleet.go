@@ -22,6 +22,7 @@ func Function(steps []function.Function) function.Function {
 		Name: "fleet", Summary: "Turn blueprints and the facts about each site into the packages that each cluster runs", Doc: doc,
 		SeesBlueprints: true, Generates: true, StoresSettings: true, RunsSteps: true,
 		Resources: []function.Resource{app.Resource(), override.Resource(), networks.NumberPoolResource()},
+		Example:   "specialize fleet . --check\nspecialize fleet . --prune=edge03/upf\nspecialize fleet .",
 	}
 	return function.New(info, func(c *function.Call[fleet.Settings]) error {
 		fleet.Run(c.Context, c.Settings, runner)

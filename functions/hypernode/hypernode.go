@@ -27,6 +27,7 @@ func Function(extra ...topology.Source) function.Function {
 		Name: "hypernode", Summary: "Describe a site's network to Volcano or Kueue, and place workloads in it",
 		Doc:    strings.Replace(doc, "<!-- sources -->", all.table(), 1),
 		Claims: function.MakesNoClaims, Requests: []string{keepKey, preferKey},
+		Example: "specialize hypernode -- source=ibnetdiscover data=@fabric.out < nodes.yaml",
 	}, func(c *function.Call[settings]) error {
 		if err := all.check(); err != nil {
 			return err

@@ -25,7 +25,8 @@ type settings struct {
 func Function() function.Function {
 	info := function.Info{
 		Name: "interface", Summary: "Turn Interfaces into claims, and copy the answers into their status", Doc: doc,
-		Claims: function.ClaimsForRequirements,
+		Claims:  function.ClaimsForRequirements,
+		Example: "specialize interface upf --inject edge01.yaml",
 	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		nephio.CheckTypes(c.List.Items())

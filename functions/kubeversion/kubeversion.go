@@ -38,7 +38,10 @@ type settings struct {
 
 // Function returns kube-version.
 func Function() function.Function {
-	info := function.Info{Name: "kube-version", Summary: "Fit a package to a Kubernetes version", Doc: doc, Claims: function.MakesNoClaims}
+	info := function.Info{
+		Name: "kube-version", Summary: "Fit a package to a Kubernetes version", Doc: doc, Claims: function.MakesNoClaims,
+		Example: "helm template shop | specialize kube-version -- target=1.34",
+	}
 	return function.New(info, run)
 }
 

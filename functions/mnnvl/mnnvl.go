@@ -35,6 +35,7 @@ func Function() function.Function {
 	return function.New(function.Info{
 		Name: "mnnvl", Summary: "Give GPU workloads multi-node NVLink where the site has it", Doc: doc,
 		Claims: function.MakesNoClaims, Requests: []string{optInKey},
+		Example: "specialize mnnvl -- enabled=true < job.yaml",
 	}, run)
 }
 

@@ -27,7 +27,10 @@ type settings struct {
 
 // Function returns nad.
 func Function() function.Function {
-	info := function.Info{Name: "nad", Summary: "Write a NetworkAttachmentDefinition for each Interface", Doc: doc}
+	info := function.Info{
+		Name: "nad", Summary: "Write a NetworkAttachmentDefinition for each Interface", Doc: doc,
+		Example: "specialize nad upf",
+	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		routesFor := alloc.Routes(c.List)
 		usesOf := map[string][]nodelinks.Use{}

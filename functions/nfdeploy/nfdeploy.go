@@ -21,7 +21,10 @@ var doc string
 
 // Function returns nfdeploy.
 func Function() function.Function {
-	info := function.Info{Name: "nfdeploy", Summary: "Write the requirements' answers into the NFDeployment, and set the readiness gate", Doc: doc}
+	info := function.Info{
+		Name: "nfdeploy", Summary: "Write the requirements' answers into the NFDeployment, and set the readiness gate", Doc: doc,
+		Example: "specialize nfdeploy upf --require-ready",
+	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		kinds := append(nf.SourceKinds(), nephio.NFDeployment, nephio.IPClaim, nephio.IPPrefix, nephio.VLANClaim, nephio.VLAN)
 		err := nephio.ForEach(c.List, kinds, func(pkg *krm.Package, conditions nephio.Conditions) error {

@@ -28,6 +28,7 @@ type settings struct {
 func Function() function.Function {
 	return function.New(function.Info{
 		Name: "nf-topology", Summary: "Turn an NFTopology and the clusters into PackageVariants, and a tracker with their links", Doc: doc, SeesBlueprints: true,
+		Example: "specialize nf-topology fleet",
 	}, run)
 }
 

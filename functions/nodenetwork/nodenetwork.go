@@ -26,7 +26,10 @@ type settings struct {
 
 // Function returns node-network.
 func Function() function.Function {
-	info := function.Info{Name: nodelinks.Name, Summary: "Write the VLAN interfaces, bridges and MTUs that the NADs need on the nodes", Doc: doc}
+	info := function.Info{
+		Name: nodelinks.Name, Summary: "Write the VLAN interfaces, bridges and MTUs that the NADs need on the nodes", Doc: doc,
+		Example: "specialize node-network upf -- output=nmstate",
+	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		sites := sitesIn(c.List)
 		for _, name := range slices.Sorted(maps.Keys(sites)) {

@@ -76,7 +76,8 @@ func (s settings) check() error {
 func Function() function.Function {
 	return function.New(function.Info{
 		Name: "node-template", Summary: "Describe each node group's next node, from a dump of its cluster", Doc: doc,
-		Claims: function.MakesNoClaims,
+		Claims:  function.MakesNoClaims,
+		Example: "kubectl get nodes,pods,daemonsets -A -o yaml | specialize node-template",
 	}, run)
 }
 

@@ -24,6 +24,7 @@ func Function() function.Function {
 		Doc:         doc,
 		ReadsConfig: true,
 		Stateless:   true,
+		Example:     "specialize patch shop --fn-config patches.yaml",
 	}
 	return function.New(info, func(c *function.Call[settings]) error { return patch.Run(c.Context, c.Settings.Stage) })
 }

@@ -43,6 +43,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: Name, Summary: "Give each RDMA rail its addresses and its SR-IOV network, and attach workloads", Doc: doc,
 		Stateless: true, Claims: function.ClaimsBySettings, Requests: []string{optInKey},
+		Example: "specialize rails fabric -- count=8 network=rdma",
 	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		for _, pkg := range c.List.Packages() {

@@ -27,7 +27,10 @@ type (
 // Function returns render. A pipeline may name any of the steps, among which must be `all`.
 func Function(steps []function.Function) function.Function {
 	runner := pipeline.NewRunner(steps)
-	info := function.Info{Name: "render", Summary: "Run packages' own Kptfile pipelines with the built-in functions, without containers", Doc: doc, RunsSteps: true}
+	info := function.Info{
+		Name: "render", Summary: "Run packages' own Kptfile pipelines with the built-in functions, without containers", Doc: doc, RunsSteps: true,
+		Example: "specialize render blueprints/upf -o edge01/upf --inject edge01.yaml",
+	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		if len(c.List.Items()) > 0 && len(c.List.Of(krm.Kptfile())) == 0 {
 			return nephio.ErrNoKptfile(c.List.Items()[0])

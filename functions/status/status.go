@@ -30,6 +30,7 @@ func Function() function.Function {
 	return function.New(function.Info{
 		Name: "status", Summary: "Say from the clusters' dumps which packages run as they should, and why the others do not", Doc: doc, Attach: observed.Dir,
 		StoresSettings: true,
+		Example:        "specialize status fleet --require-ready -- clusters=ring=canary",
 	}, run)
 }
 

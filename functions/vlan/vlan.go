@@ -14,7 +14,10 @@ var doc string
 
 // Function returns vlan.
 func Function() function.Function {
-	info := function.Info{Name: "vlan", Summary: "Answer VLANClaims from the SitePlan, and extend it at the plan root", Doc: doc}
+	info := function.Info{
+		Name: "vlan", Summary: "Answer VLANClaims from the SitePlan, and extend it at the plan root", Doc: doc,
+		Example: "specialize vlan upf",
+	}
 	return function.New(info, func(c *function.Call[alloc.Settings]) error {
 		return alloc.Run(c.Context, c.Settings, claims.Kinds{VLANs: true})
 	})

@@ -24,8 +24,9 @@ func addCommand(streams Streams) *cobra.Command {
 	var a addition
 	var selectors []string
 	command := &cobra.Command{
-		Use:   "add DIR SOURCE",
-		Short: "Copy a chart, a folder or a file into a fleet, and write its App",
+		Use:     "add DIR SOURCE",
+		Short:   "Copy a chart, a folder or a file into a fleet, and write its App",
+		Example: "specialize add fleet metallb-0.15.2.tgz --selector tier=edge",
 		Long: `Copies SOURCE into the fleet's blueprints/, and writes an App for it to apps/. SOURCE lies on this machine: a chart's folder or
 archive, a kustomization, a kpt package, a folder of YAML, or one file. Nothing is fetched, so run helm pull first.
 Another version of a chart that has its App already goes beside the first, for a revision to name.`,
@@ -98,6 +99,9 @@ func (a *addition) run(fleet, source string, streams Streams) (err error) {
 		text, err := a.app().YAML()
 		if err != nil {
 			return err
+		}
+		if _, err := os.Stat(filepath.Join(dir, schemaFile)); err == nil {
+			text = append([]byte("# yaml-language-server: $schema=../"+schemaFile+"\n"), text...)
 		}
 		changes = append(changes, tree.Change{Path: appFile, New: text})
 		next = fmt.Sprintf("wrote %s and %s; next, run: specialize fleet %s", home, appFile, fleet)

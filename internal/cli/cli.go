@@ -38,19 +38,12 @@ type failure struct{ cause error }
 
 func (failure) Error() string { return "the run failed" }
 
-// Run runs one command line, and returns its exit code.
-func Run(functions []function.Function, args []string, streams Streams) int {
-	log.SetOutput(io.Discard) // Helm logs remarks on a chart's values, which can show a password
+// Commands returns the command line for a list of functions.
+func Commands(functions []function.Function, streams Streams) *cobra.Command {
 	root := &cobra.Command{
-		Use:   "specialize",
-		Short: "Turn a blueprint package and the facts about a site into a package that is ready to deploy there",
-		Long: `specialize turns a blueprint package and the facts about a site into a package that is ready to deploy there.
-
-Each function edits the package tree DIR in place, or without DIR filters standard input: a ResourceList gives a
-ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an error, 2 wrong usage.`,
+		Use: "specialize", Long: introduction, Example: "specialize example fleet --kind helm && specialize fleet fleet",
 		Version: currentVersion(), SilenceErrors: true, SilenceUsage: true,
 	}
-	root.AddGroup(&cobra.Group{ID: functionGroup, Title: "Functions:"}, &cobra.Group{ID: stepGroup, Title: "Steps that blueprints use:"})
 	for _, f := range functions {
 		root.AddCommand(functionCommand(f, streams))
 	}
@@ -59,9 +52,17 @@ ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an 
 			root.AddCommand(other)
 		}
 	}
+	root.SetOut(streams.Out)
+	arrangeHelp(root)
+	return root
+}
+
+// Run runs one command line, and returns its exit code.
+func Run(functions []function.Function, args []string, streams Streams) int {
+	log.SetOutput(io.Discard) // Helm logs remarks on a chart's values, which can show a password
+	root := Commands(functions, streams)
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(streams.In)
-	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
 
 	command, err := root.ExecuteC()
@@ -80,7 +81,7 @@ ResourceList, and plain YAML or JSON gives plain YAML. Exit codes: 0 done, 1 an 
 // otherCommands returns the subcommands that are not functions.
 func otherCommands(functions []function.Function, streams Streams) []*cobra.Command {
 	return []*cobra.Command{
-		initCommand(streams),
+		initCommand(functions, streams),
 		addCommand(streams),
 		showCommand(streams),
 		importCommand(functions, streams),

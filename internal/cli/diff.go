@@ -31,8 +31,9 @@ func diffCommand(functions []function.Function, streams Streams) *cobra.Command 
 		d.fleet.function = functions[i]
 	}
 	command := &cobra.Command{
-		Use:   "diff OLD NEW | diff DIR [flags] [-- key=value ...]",
-		Short: "Say what a change does to the sites, the dangerous first",
+		Use:     "diff OLD NEW | diff DIR [flags] [-- key=value ...]",
+		Short:   "Say what a change does to the sites, the dangerous first",
+		Example: "specialize diff main pull-request --format markdown\nspecialize diff fleet",
 		Long: `Compares two folders that fleet has written, such as two checkouts of one repository. With one folder, says what
 specialize fleet DIR would change; that writes nothing, and needs no --prune or --recreate.
 

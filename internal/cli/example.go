@@ -16,8 +16,9 @@ import (
 func exampleCommand(streams Streams) *cobra.Command {
 	var kind string
 	command := &cobra.Command{
-		Use:   "example DIR",
-		Short: "Write an example fleet to a new or empty folder",
+		Use:     "example DIR",
+		Short:   "Write an example fleet to a new or empty folder",
+		Example: "specialize example fleet --kind helm",
 		Long: `Writes an example fleet. The kind helm has two Helm charts, and the Apps that give them addresses and peers on five clusters.
 The kind 5g has a 5G core as Nephio's packages and an NFTopology. The kind gpu has training and inference on four GPU clusters, with the facts about each.
 DIR must be new or empty, though it may hold .git. Then run: specialize fleet DIR`,

@@ -16,8 +16,9 @@ import (
 
 func explainCommand(functions []function.Function, streams Streams) *cobra.Command {
 	return &cobra.Command{
-		Use:   "explain DIR ADDRESS|PREFIX|CLUSTER/PACKAGE",
-		Short: "Say who holds an address, or what a site's package is made from",
+		Use:     "explain DIR ADDRESS|PREFIX|CLUSTER/PACKAGE",
+		Short:   "Say who holds an address, or what a site's package is made from",
+		Example: "specialize explain fleet 10.3.0.2\nspecialize explain fleet edge01/upf",
 		Long: `For an address or a prefix, says who holds it or which subnet or pool it lies in, with the plan's file and line.
 For CLUSTER/PACKAGE, gives its blueprint, its revision, its Overrides in order, its values and chart values with the
 file that gave each, its leases, its peers and its place in the site's order. It changes no file.`,

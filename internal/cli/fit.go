@@ -26,7 +26,7 @@ its network, its queue and its Kubernetes version. It prints them, with a PodGro
 and changes no file. If a job cannot run there, it prints nothing to standard output.
 
 A job with generateName that needs such an object gets a name with a random ending, as it would from the API server.`,
-		Example: "  specialize fit fleet h100 < job.yaml | kubectl create -f -",
+		Example: "specialize fit fleet h100 < job.yaml | kubectl create -f -",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 || args[0] == "" || args[1] == "" || isTerminal(streams.In) {
 				return errors.New("fit takes a folder, a cluster and a job, as in: specialize fit fleet h100 < job.yaml")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,12 +12,6 @@ import (
 	"github.com/specialize/specialize/internal/fleet/clone"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
-)
-
-// The groups of the help.
-const (
-	functionGroup = "functions"
-	stepGroup     = "steps"
 )
 
 // invocation is one function with what the command line says about its run.
@@ -42,6 +35,7 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 	run := &invocation{Streams: streams, function: f}
 	command := &cobra.Command{
 		Use: f.Name + " [DIR] [flags] [-- key=value ...]", Short: f.Summary, GroupID: functionGroup, DisableFlagsInUseLine: true,
+		Example: cmp.Or(f.Example, "specialize "+f.Name+" DIR"),
 		ValidArgsFunction: func(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
 			return completeSetting(f, word)
 		},
@@ -65,7 +59,7 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 		command.GroupID = stepGroup
 	}
 	command.SetHelpFunc(func(command *cobra.Command, _ []string) {
-		command.Print(f.Summary, ".\n\n", strings.TrimSpace(f.Doc), "\n\n", settingsHelp(f), command.UsageString())
+		command.Print(functionHelp(f), usageOf(command))
 	})
 	flags := command.Flags()
 	flags.StringVarP(&run.output, "output", "o", "", "write a clone of DIR to the folder `OUT`, named after it, and leave DIR alone")
@@ -79,30 +73,6 @@ func functionCommand(f function.Function, streams Streams) *cobra.Command {
 		run.steps.register(command)
 	}
 	return command
-}
-
-func settingsHelp(f function.Function) string {
-	settings := slices.DeleteFunc(slices.Clone(f.Settings), func(s function.Setting) bool { return s.Once }) // those are flags
-	if len(settings) == 0 {
-		return ""
-	}
-	var help strings.Builder
-	help.WriteString("Settings (key=value, or key=@FILE for a file's text):\n")
-	for _, s := range settings {
-		form := s.Type
-		if len(s.Enum) > 0 {
-			form = strings.Join(s.Enum, "|")
-		}
-		fmt.Fprintf(&help, "  %s=%s\n      %s", s.Key, form, s.Help)
-		if s.Default != "" {
-			fmt.Fprintf(&help, " (default %s)", s.Default)
-		}
-		if s.Site {
-			help.WriteString(" (also a site setting)")
-		}
-		help.WriteString("\n")
-	}
-	return help.String() + "\n"
 }
 
 func completeSetting(f function.Function, word string) ([]string, cobra.ShellCompDirective) {

@@ -22,8 +22,9 @@ func importCommand(functions []function.Function, streams Streams) *cobra.Comman
 	options := importer.Options{NamesFile: func(key string) bool { return namesFile(functions, key) }}
 	var renamed, skipped []string
 	command := &cobra.Command{
-		Use:   "import DIR FILE... [--column HEADING=NAME] [--skip HEADING] [--replace] [--diff | --check]",
-		Short: "Bring sites, addresses and VLANs into a fleet from CSV files or NetBox's exports",
+		Use:     "import DIR FILE... [--column HEADING=NAME] [--skip HEADING] [--replace] [--diff | --check]",
+		Short:   "Bring sites, addresses and VLANs into a fleet from CSV files or NetBox's exports",
+		Example: "specialize import fleet sites.csv --diff",
 		Long: `Reads CSV files, and edits the fleet's inputs and plans. The header tells what a file holds:
 
   sites         site, master_interface, cnis, label.<key>, value.<key>, and columns such as

@@ -10,15 +10,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/specialize/specialize/internal/cli/crd"
 	"github.com/specialize/specialize/internal/cli/tree"
+	"github.com/specialize/specialize/lib/function"
 )
 
-func initCommand(streams Streams) *cobra.Command {
+func initCommand(functions []function.Function, streams Streams) *cobra.Command {
 	return &cobra.Command{
-		Use:   "init DIR",
-		Short: "Start an empty fleet",
-		Long: `Starts an empty fleet in DIR, with its Kptfile, .gitignore and .gitattributes. DIR may hold other files already, and none of
-them is changed. Then bring in your clusters with import, and your charts with add.`,
+		Use:     "init DIR",
+		Short:   "Start an empty fleet",
+		Example: "specialize init fleet",
+		Long: `Starts an empty fleet in DIR, with its Kptfile, .gitignore and .gitattributes, and a schema for editors under .vscode/.
+DIR may hold other files already, and none of them is changed. Then bring in your clusters with import, and your charts with add.`,
 		DisableFlagsInUseLine: true,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {
@@ -28,7 +31,7 @@ them is changed. Then bring in your clusters with import, and your charts with a
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if err := startFleet(args[0], streams); err != nil {
+			if err := startFleet(args[0], functions, streams); err != nil {
 				return failure{err}
 			}
 			streams.sayf("started a fleet; next, run: specialize import %s sites.csv, and: specialize add %[1]s CHART\n", args[0])
@@ -60,7 +63,18 @@ metadata:
     specialize.krm/plan-root: "true"
 `
 
-func startFleet(name string, streams Streams) error {
+// schemaFile lies in a hidden folder, which no run reads.
+const schemaFile = ".vscode/specialize.schema.json"
+
+// editorSettings is for the YAML language server in VS Code. In other editors it follows the comment that add writes.
+const editorSettings = `{
+  "yaml.schemas": {
+    "./` + schemaFile + `": ["/*.yaml", "/apps/**/*.yaml", "/overrides/**/*.yaml", "/plans/*.yaml"]
+  }
+}
+`
+
+func startFleet(name string, functions []function.Function, streams Streams) error {
 	dir, err := resolve(name)
 	if err != nil {
 		return err
@@ -74,11 +88,16 @@ func startFleet(name string, streams Streams) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
+	schema, err := crd.ForEditors(functions)
+	if err != nil {
+		return err
+	}
 	changes := []tree.Change{{Path: "Kptfile", New: []byte(fleetKptfile)}}
-	for _, file := range fleetFiles() {
+	forEditors := []tree.Change{{Path: schemaFile, New: schema}, {Path: ".vscode/settings.json", New: []byte(editorSettings)}}
+	for _, file := range append(fleetFiles(), forEditors...) {
 		if _, err := os.Lstat(filepath.Join(dir, file.Path)); errors.Is(err, fs.ErrNotExist) {
 			changes = append(changes, file)
-		} else {
+		} else if file.Path != schemaFile {
 			streams.sayf("%s is there already; add these lines to it:\n%s", file.Path, file.New)
 		}
 	}

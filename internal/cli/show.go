@@ -25,8 +25,9 @@ func showCommand(streams Streams) *cobra.Command {
 	}
 	var chosen, template, site string
 	command := &cobra.Command{
-		Use:   "show DIR [--format FORMAT | --template frr|netplan|FILE] [--site NAME]",
-		Short: "Print the sites, functions, addresses and VLANs of a fleet or a package",
+		Use:     "show DIR [--format FORMAT | --template frr|netplan|FILE] [--site NAME]",
+		Short:   "Print the sites, functions, addresses and VLANs of a fleet or a package",
+		Example: "specialize show fleet --format html > fleet.html",
 		Long: `Prints what a fleet or a single package holds: its sites and functions, their subnets, gateways, VLANs and addresses,
 how full each network is, its HyperNodes, and why a function is not ready. Dumps under observed/ give the live states.
 

@@ -8,7 +8,7 @@ type Resource struct {
 	// Help is a sentence or two for `kubectl explain`.
 	Help string
 	// Spec is the struct that mirrors its spec. A field is a string, a bool, an int, a struct, a slice or a map of
-	// those, or a json.RawMessage for any object. It is required unless it is omitempty, and column:"true" has
+	// those, or a json.RawMessage for any value. It is required unless it is omitempty, and column:"true" has
 	// `kubectl get` show it:
 	//
 	//	Cluster string `json:"cluster" column:"true" help:"The cluster's name"`

@@ -22,6 +22,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: "apply-replacements", Summary: "Copy a field of one object into fields of others", Doc: doc,
 		ReadsConfig: true, Stateless: true, Replaces: "apply-replacements",
+		Example: "specialize apply-replacements upf --fn-config replacements.yaml",
 	}
 	return function.New(info, run)
 }

@@ -27,6 +27,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: Name, Summary: "Set the fields that are marked with a kpt-set comment", Doc: doc,
 		ReadsConfig: true, AnyKey: true, Stateless: true, Replaces: Name, ValueKeys: setterNames,
+		Example: "specialize apply-setters dns -- upstream=192.0.2.53",
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		given := map[string]string{}

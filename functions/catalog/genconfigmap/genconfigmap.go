@@ -22,6 +22,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: "gen-configmap", Summary: "Write a ConfigMap from literals and templates", Doc: doc,
 		ReadsConfig: true, Stateless: true, Replaces: "gen-configmap-fn",
+		Example: "specialize gen-configmap shop --fn-config database.yaml",
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		if err := edit.CheckConfig(c.Config, info, "GenConfigMap"); err != nil {

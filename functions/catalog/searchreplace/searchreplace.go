@@ -34,6 +34,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: "search-replace", Summary: "Find fields by value or path, and give them a value or a comment", Doc: doc,
 		Stateless: true, RunsOnce: true, Replaces: "search-replace",
+		Example: "specialize search-replace shop -- by-path=spec.replicas put-value=3",
 	}
 	return function.New(info, run)
 }

@@ -35,6 +35,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: "set-annotations", Summary: "Add annotations to objects, and to the templates of their pods", Doc: doc,
 		ReadsConfig: true, AnyKey: true, Stateless: true, Replaces: "set-annotations",
+		Example: "specialize set-annotations shop -- owner=platform",
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		if err := edit.CheckConfig(c.Config, info, "ConfigMap", "SetAnnotations", "SetAnnotationConfig"); err != nil {

@@ -29,6 +29,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: "set-image", Summary: "Change an image's name, tag or digest wherever it is used", Doc: doc,
 		ReadsConfig: true, Stateless: true, Replaces: "set-image",
+		Example: "specialize set-image shop -- name=nginx newTag=1.29",
 	}
 	return function.New(info, func(c *function.Call[settings]) error {
 		s := c.Settings

@@ -19,6 +19,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: "set-labels", Summary: "Add labels to objects, and keep their selectors in step", Doc: doc,
 		ReadsConfig: true, AnyKey: true, Stateless: true, Replaces: "set-labels",
+		Example: "specialize set-labels shop -- tier=edge",
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		if err := edit.CheckConfig(c.Config, info, "ConfigMap", "SetLabels", "SetLabelConfig"); err != nil {

@@ -30,6 +30,7 @@ func Function() function.Function {
 	return function.New(function.Info{
 		Name: "set-namespace", Summary: "Put a package's objects into one namespace", Doc: doc,
 		ReadsConfig: true, Stateless: true, Replaces: "set-namespace",
+		Example: "specialize set-namespace -- namespace=shop < objects.yaml",
 	}, run)
 }
 

@@ -22,6 +22,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: "starlark", Summary: "Edit or check objects with a Starlark script", Doc: doc,
 		ReadsConfig: true, AnyKey: true, Stateless: true, RunsOnce: true, Replaces: "starlark",
+		Example: "specialize starlark shop -- source=@script.star",
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		if err := edit.CheckConfig(c.Config, info, "ConfigMap", "StarlarkRun"); err != nil {

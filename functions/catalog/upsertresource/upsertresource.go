@@ -26,6 +26,7 @@ func Function() function.Function {
 	info := function.Info{
 		Name: "upsert-resource", Summary: "Add an object to a package, or replace the one of its name", Doc: doc,
 		ReadsConfig: true, Stateless: true, Replaces: "upsert-resource",
+		Example: "specialize upsert-resource shop --fn-config quota.yaml",
 	}
 	return function.New(info, func(c *function.Call[struct{}]) error {
 		if c.Config == nil {

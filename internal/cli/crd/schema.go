@@ -50,7 +50,7 @@ func withSettings(properties krm.Value, f function.Function, topLevel bool) krm.
 func schemaOf(t reflect.Type, help string) krm.Value {
 	if t == reflect.TypeFor[json.RawMessage]() {
 		// Not an embedded resource, whose metadata the server would rewrite.
-		return object(help).With(preserveUnknown, krm.Bool(true))
+		return krm.Map().With("description", krm.OptStr(help)).With(preserveUnknown, krm.Bool(true))
 	}
 	switch t.Kind() {
 	case reflect.Bool:
