@@ -102,6 +102,7 @@ func (u *unit) checkDeployed(pkg *krm.Package, d *render.Demand, surveyed *audit
 	u.results.Add(krm.Error, err)
 	if a := u.placed.App; a.Asks() && pkg.Parent == nil && err == nil {
 		u.results.Add(krm.Error, a.CheckPools(deployed, nf.UsesNAT(pkg), pkg.Dir))
+		u.results.Add(krm.Error, a.CheckReached(deployed, u.placed.Content.Helm.Values, pkg))
 		surveyed.Attachments = deployed.NodeUses(a, surveyed.Attachments)
 	}
 }

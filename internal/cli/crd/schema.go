@@ -53,6 +53,8 @@ func schemaOf(t reflect.Type, help string) krm.Value {
 		return krm.Map().With("description", krm.OptStr(help)).With(preserveUnknown, krm.Bool(true))
 	}
 	switch t.Kind() {
+	case reflect.Interface: // a number or a boolean, or a reference in its place
+		return krm.Map().With("description", krm.OptStr(help)).With(preserveUnknown, krm.Bool(true))
 	case reflect.Bool:
 		return typed("boolean", help)
 	case reflect.Int:

@@ -30,18 +30,18 @@ type specSchema struct {
 
 type interfaceSchema struct {
 	override.NetworkSchema
-	Network     string          `json:"network" help:"A routing table of a Network"`
-	NetworkName string          `json:"networkName,omitempty" help:"Takes the address from the prefixes with this nephio.org/network-name. The default is the interface's name, if a prefix has it"`
-	VLAN        json.RawMessage `json:"vlan,omitempty" help:"false leaves the interface untagged"`
+	Network     string `json:"network" help:"A routing table of a Network"`
+	NetworkName string `json:"networkName,omitempty" help:"Takes the address from the prefixes with this nephio.org/network-name. The default is the interface's name, if a prefix has it"`
+	VLAN        any    `json:"vlan,omitempty" help:"false leaves the interface untagged"`
 }
 
 type poolSchema struct {
-	Network      string          `json:"network" help:"A routing table of a Network"`
-	NetworkName  string          `json:"networkName,omitempty" help:"Takes the block from the prefixes with this nephio.org/network-name"`
-	PrefixLength json.RawMessage `json:"prefixLength" help:"The length of the block"`
-	IPFamily     string          `json:"ipFamily,omitempty" help:"ipv4 or ipv6. The default is ipv4, unless the length is above 32"`
-	Routed       bool            `json:"routed,omitempty" help:"false takes a block of the network's ordinary prefixes, which lies behind no interface"`
-	NAT          bool            `json:"nat,omitempty" help:"The package hides the pool behind its interface's address, so ipvlan will do"`
+	Network      string `json:"network" help:"A routing table of a Network"`
+	NetworkName  string `json:"networkName,omitempty" help:"Takes the block from the prefixes with this nephio.org/network-name"`
+	PrefixLength any    `json:"prefixLength" help:"The length of the block"`
+	IPFamily     string `json:"ipFamily,omitempty" help:"ipv4 or ipv6. The default is ipv4, unless the length is above 32"`
+	Routed       bool   `json:"routed,omitempty" help:"false takes a block of the network's ordinary prefixes, which lies behind no interface"`
+	NAT          bool   `json:"nat,omitempty" help:"The package hides the pool behind its interface's address, so ipvlan will do"`
 }
 
 type peerSchema struct {

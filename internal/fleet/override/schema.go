@@ -46,9 +46,9 @@ type patchSchema struct {
 
 // NetworkSchema describes how a package is attached to a network.
 type NetworkSchema struct {
-	CNI            string          `json:"cni,omitempty" help:"The CNI plugin, in place of the Interfaces' cniType"`
-	Master         string          `json:"master,omitempty" help:"The nodes' interface, in place of the cluster's masterInterface"`
-	ResourceName   string          `json:"resourceName,omitempty" help:"The device plugin's resource, for sriov, ib-sriov or host-device"`
-	MTU            json.RawMessage `json:"mtu,omitempty" help:"The MTU of the pods' interfaces, in bytes"`
-	IPFamilyPolicy string          `json:"ipFamilyPolicy,omitempty" help:"ipv4-only, ipv6-only, dual-stack or none"`
+	CNI            string `json:"cni,omitempty" help:"The CNI plugin, in place of the Interfaces' cniType"`
+	Master         string `json:"master,omitempty" help:"The nodes' interface, in place of the cluster's masterInterface"`
+	ResourceName   string `json:"resourceName,omitempty" help:"The device plugin's resource, for sriov, ib-sriov or host-device"`
+	MTU            any    `json:"mtu,omitempty" help:"The MTU of the pods' interfaces, in bytes"`
+	IPFamilyPolicy string `json:"ipFamilyPolicy,omitempty" help:"ipv4-only, ipv6-only, dual-stack or none"`
 }

@@ -159,6 +159,9 @@ func (f *Fleet) blueprintOfApp(a *app.App) (*krm.Package, error) {
 
 // knownBlueprints ends a message with what there is under blueprints/.
 func (f *Fleet) knownBlueprints() string {
+	if f.disk == nil {
+		return ""
+	}
 	var names []string
 	for _, file := range f.disk.Sources(layout.Blueprints) {
 		name, _, _ := strings.Cut(strings.TrimPrefix(file, layout.Blueprints+"/"), "/")

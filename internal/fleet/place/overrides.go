@@ -10,6 +10,7 @@ import (
 	"github.com/specialize/specialize/internal/diag"
 	"github.com/specialize/specialize/internal/fleet/override"
 	"github.com/specialize/specialize/internal/kinds/topology"
+	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
@@ -73,7 +74,12 @@ func (f *Fleet) chooseBlueprint(p *Placement) error {
 		p.Upstream.Workspace = chosen.Revision
 		p.Blueprint = f.pinned(p.Upstream.Package, chosen.Revision)
 	}
-	if p.Blueprint == nil && err == nil && chosen != nil && (p.App != nil || len(f.layout.Blueprints) > 0) {
+	switch {
+	case p.Blueprint != nil || err != nil || chosen == nil:
+	case p.App != nil:
+		err = chosen.From.Errorf("spec.revision", "is %s, and %s/ has no %s@%[1]s and no %[3]s-%[1]s.tgz; correct it, or bring that version in with `specialize add`%[4]s",
+			chosen.Revision, layout.Blueprints, p.App.Blueprint, f.knownBlueprints())
+	case len(f.layout.Blueprints) > 0:
 		err = chosen.From.Errorf("spec.revision", "is %s, and %s", chosen.Revision, f.layout.Blueprints.Lacks(p.Upstream.Package+"@"+chosen.Revision))
 	}
 	p.Chart, p.hasChartStep = f.chartOf(p.Blueprint), hasChartStep(p.Blueprint)

@@ -161,22 +161,16 @@ func follow(content any, at, keys []string) (any, error) {
 			return follow(below, slices.Concat(at, keys[:end]), keys[end:])
 		}
 	}
-	return nil, &MissingError{Within: at, Key: keys[0], Known: slices.Collect(maps.Keys(entries))}
+	return nil, missingKey(at, keys[0], slices.Collect(maps.Keys(entries)))
 }
 
-// MissingError says that a reference reads a key that is not there.
-type MissingError struct {
-	Within []string
-	Key    string
-	Known  []string
-}
-
-func (e *MissingError) Error() string {
-	wayOut := "give the site one, or write a default, as in " + strings.Join(e.Within, ".") + ".?" + e.Key + ".orValue(…)"
-	if len(e.Within) == 1 && e.Within[0] != Cluster {
-		wayOut = "add it to the App's " + e.Within[0]
+func missingKey(within []string, key string, known []string) error {
+	path := strings.Join(within, ".")
+	wayOut := fmt.Sprintf("give the site one, or write a default, as in %s[?%q].orValue(…)", path, key)
+	if len(within) == 1 && within[0] != Cluster {
+		wayOut = "add it to the App's " + path
 	}
-	return fmt.Sprintf("%s has no %s (it has %s); correct the name, or %s", strings.Join(e.Within, "."), e.Key, cmp.Or(diag.List(e.Known), "nothing"), wayOut)
+	return fmt.Errorf("%s has no %s (it has %s); correct the name, or %s", path, key, cmp.Or(diag.List(known), "nothing"), wayOut)
 }
 
 func compile(source string) (*program, error) {

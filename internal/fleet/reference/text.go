@@ -137,11 +137,6 @@ func nearName(word string) string {
 	return ""
 }
 
-// IsLiteral reports whether the text has no expression.
-func (t *Text) IsLiteral() bool {
-	return t == nil || !slices.ContainsFunc(t.parts, func(p part) bool { return p.expression != nil })
-}
-
 // Evaluate gives a text that is exactly one reference the type of its result. Any other is a string.
 func (t *Text) Evaluate(scope Scope) (any, error) {
 	if p := t.parts; len(p) == 3 && p[1].expression != nil && p[0] == (part{}) && p[2] == (part{}) {
