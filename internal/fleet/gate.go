@@ -81,7 +81,7 @@ func (r *run) addRemovedFromPlans(old *change.Snapshot) {
 func (r *run) snapshots() (old, now *change.Snapshot, err error) {
 	old, now = change.NewSnapshot(), change.NewSnapshot()
 	old.Entries, now.Entries = r.oldEntries, change.EntriesOf(r.book.Plans()...)
-	now.Tool = string(r.delivery.GitOps)
+	now.Tool = r.delivery.GitOps
 	entries := map[string][]*output.Entry{}
 	for _, u := range r.units {
 		if u.entry == nil {

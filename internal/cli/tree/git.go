@@ -146,7 +146,7 @@ func (t *Tree) Restore(clusters []string) (*Restored, error) {
 	r.Files = slices.DeleteFunc(committed.Files, func(f krm.File) bool {
 		site, _ := layout.InSites(f.Path)
 		isGenerated := site.Package == layout.Kustomization && bytes.Contains(f.Data, []byte(layout.GeneratedKey))
-		return !isGenerated && site.Package != layout.Namespaces && site.Package != layout.Notes
+		return !isGenerated && !slices.Contains([]string{layout.Namespaces, layout.Notes, layout.Flux}, site.Package)
 	})
 	return r, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/internal/ledger"
@@ -38,7 +39,7 @@ type Snapshot struct {
 	// Site returns all objects of a kind that a cluster deploys, and Tool is the GitOps tool that applies them, if that is
 	// known. They are needed only in the newer snapshot.
 	Site func(cluster, kind string) []*krm.Object
-	Tool string
+	Tool gitops.Tool
 }
 
 // NewSnapshot returns an empty snapshot.

@@ -8,6 +8,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/apicheck"
 	"github.com/specialize/specialize/internal/kinds/secret"
@@ -82,7 +83,7 @@ func TestTheListHasEachObjectThatDiffersAndItsDanger(t *testing.T) {
 
 func TestAMarkForReplacementCountsOnlyForItsOwnTool(t *testing.T) {
 	marked := krmtest.Objects(t, strings.Replace(binding, "{name: b}", "{name: b, annotations: {argocd.argoproj.io/sync-options: 'Force=true, Replace=true'}}", 1))[0]
-	for tool, want := range map[string]bool{"": true, ArgoCD: true, Flux: false, "config-sync": false} {
+	for tool, want := range map[gitops.Tool]bool{"": true, gitops.Argo: true, gitops.Flux: false, gitops.ConfigSync: false} {
 		assert.Check(t, isReplacedBy(tool, marked) == want, tool)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specialize/specialize/internal/diag"
+	"github.com/specialize/specialize/internal/fleet/gitops"
 	"github.com/specialize/specialize/internal/kinds/apicheck"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/krm"
@@ -79,23 +80,17 @@ func immutables(objects List, now *Snapshot, api *apicheck.Checker) (List, error
 	return list, err
 }
 
-// The GitOps tools that can replace an object by themselves.
-const (
-	Flux   = "flux"
-	ArgoCD = "argo"
-)
-
 // isReplacedBy reports whether an object has a GitOps tool's mark for replacement. If the tool is not known, any mark counts.
 // None counts where replacing would delete data.
-func isReplacedBy(tool string, o *krm.Object) bool {
+func isReplacedBy(tool gitops.Tool, o *krm.Object) bool {
 	if HoldsData(o) && o.Type().Kind != "StatefulSet" {
 		return false
 	}
 	const force = "kustomize.toolkit.fluxcd.io/force"
 	options := strings.Split(strings.ReplaceAll(o.Annotation("argocd.argoproj.io/sync-options"), " ", ""), ",")
-	marks := map[string]bool{
-		Flux:   strings.EqualFold(o.Annotation(force), "enabled") || strings.EqualFold(o.Clone().Labels()[force], "enabled"),
-		ArgoCD: slices.Contains(options, "Force=true") || o.Annotation("argocd.argoproj.io/hook") != "",
+	marks := map[gitops.Tool]bool{
+		gitops.Flux: strings.EqualFold(o.Annotation(force), "enabled") || strings.EqualFold(o.Clone().Labels()[force], "enabled"),
+		gitops.Argo: slices.Contains(options, "Force=true") || o.Annotation("argocd.argoproj.io/hook") != "",
 	}
-	return marks[tool] || tool == "" && (marks[Flux] || marks[ArgoCD])
+	return marks[tool] || tool == "" && (marks[gitops.Flux] || marks[gitops.Argo])
 }

@@ -1,6 +1,7 @@
 package apicheck
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -143,4 +144,21 @@ func (s *customSchema) keysAt(path []string) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(at.Properties))
+}
+
+// brokenTransitions returns the fields whose CEL rules allow the object, but not the change to it.
+func (s *customSchema) brokenTransitions(old, now *krm.Object) []string {
+	if s.rules == nil {
+		return nil
+	}
+	before, _ := s.read(old)
+	after, _ := s.read(now)
+	var fields []string
+	if len(s.checkRules(after, nil)) == 0 {
+		for _, err := range s.checkRules(after, before) {
+			fields = append(fields, cmp.Or(strings.TrimPrefix(err.Field, (*field.Path)(nil).String()), "spec"))
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
 }

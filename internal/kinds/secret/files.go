@@ -1,35 +1,11 @@
 package secret
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/specialize/specialize/lib/krm"
 )
 
 // hiddenChange is printed in the place of a secret that has another value than before.
 const hiddenChange = "(hidden, changed)"
-
-// Places holds the paths of the fields that are secret by their place.
-type Places []string
-
-// PlacesIn returns those of some objects.
-func PlacesIn(objects ...*krm.Object) Places {
-	var places Places
-	for _, o := range objects {
-		eachSecretField(o.Root(), func(field krm.Field, _ bool) { places = append(places, field.Path()) })
-	}
-	return places
-}
-
-// Touch reports whether a field is one of the places, or has one below it.
-func (p Places) Touch(field krm.Field) bool {
-	if len(p) == 0 || !field.Exists() {
-		return false
-	}
-	path := field.Path()
-	return slices.ContainsFunc(p, func(place string) bool { return strings.HasPrefix(place, path) })
-}
 
 // HideInFile returns both texts of a file without their secrets, for a diff that still shows which of them change.
 // A text that cannot be read is hidden as a whole if it mentions a Secret.
