@@ -136,6 +136,9 @@ func (s *site) describeLabels(keys []string) string {
 // keeps what it has, unless the network says that the label must match.
 func (s *site) wrongPrefix(r *Request, block netip.Prefix) string {
 	n := s.Networks[r.Network]
+	if n == nil || len(s.indexOf(n).keys) == 0 {
+		return ""
+	}
 	home, _ := n.innermost(block)
 	for _, key := range s.differing(n, home, r) {
 		if _, has := s.label(key); has || slices.Contains(n.MatchLabels, key) {

@@ -98,12 +98,25 @@ func (s *settlement) rename() {
 
 // hasRequests reports whether a cluster has a request. If pkg is not empty, only that package's requests count.
 func (s *settlement) hasRequests(cluster, pkg string) bool {
-	is := func(c Claimant, holder string) bool {
-		return c.Cluster == cluster && (pkg == "" || strings.HasPrefix(holder, pkg+"/"))
+	if s.requesters == nil {
+		s.requesters = map[[2]string]bool{}
+		note := func(c Claimant, holder string) {
+			s.requesters[[2]string{c.Cluster, ""}] = true
+			if pkg, _, hasPackage := strings.Cut(holder, "/"); hasPackage {
+				s.requesters[[2]string{c.Cluster, pkg}] = true
+			}
+		}
+		for _, r := range s.Requests {
+			note(r.Claimant, r.Holder)
+		}
+		for _, r := range s.VLANRequests {
+			note(r.Claimant, r.Holder)
+		}
+		for _, r := range s.NumberRequests {
+			note(r.Claimant, r.Holder)
+		}
 	}
-	return slices.ContainsFunc(s.Requests, func(r *Request) bool { return is(r.Claimant, r.Holder) }) ||
-		slices.ContainsFunc(s.VLANRequests, func(r *VLANRequest) bool { return is(r.Claimant, r.Holder) }) ||
-		slices.ContainsFunc(s.NumberRequests, func(r *NumberRequest) bool { return is(r.Claimant, r.Holder) })
+	return s.requesters[[2]string{cluster, pkg}]
 }
 
 func (s *settlement) renameCluster(r Rename) {

@@ -94,6 +94,8 @@ type settlement struct {
 	index         index
 	shortages     map[shortageKey]*shortage
 	prefixIndexes map[*Network]*prefixIndex
+	// requesters has the clusters and packages that have requests. It is made only for a rename.
+	requesters map[[2]string]bool
 	// stuck has the pools that cannot grow where they start, by holder.
 	stuck map[string][]stuckPool
 	errs  []error

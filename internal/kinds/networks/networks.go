@@ -165,9 +165,10 @@ func (s *Set) Disputes(used map[string]bool) error {
 // name is used.
 func (s *Set) Typos(used map[string]bool) error {
 	var errs []error
+	fromCopies := slices.DeleteFunc(slices.Sorted(maps.Keys(s.below.byName)), func(name string) bool { return !used[name] || s.root.byName[name] != nil })
 	for _, name := range slices.Sorted(maps.Keys(s.root.byName)) {
-		for _, meant := range slices.Sorted(maps.Keys(used)) {
-			if !used[name] && s.root.byName[meant] == nil && s.below.byName[meant] != nil && diag.IsLikelyTypo(name, meant) {
+		for _, meant := range fromCopies {
+			if !used[name] && diag.IsLikelyTypo(name, meant) {
 				errs = append(errs, s.root.byName[name].from.Errorf("", "has the network %s, which nothing uses, while packages ask for %s; "+
 					"correct the name, or give the plan root a network %[2]s too", name, meant))
 			}
