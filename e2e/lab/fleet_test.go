@@ -67,7 +67,7 @@ type allocation struct {
 func (f fleet) generate(t *testing.T, networks string) []*site {
 	t.Helper()
 	f.write(t, "override.yaml", "apiVersion: specialize.krm/v1alpha1\nkind: Override\nmetadata: {name: lab}\n"+
-		"spec:\n  values: {node-network.output: nmstate}\n  networks: {"+networks+"}\n")
+		"spec:\n  values: {node-network.output: nmstate, nad.nat: true}\n  networks: {"+networks+"}\n")
 	product.Run(t, "", "fleet", string(f), "--require-ready").Must(t)
 	var shown struct{ Sites []*site }
 	assert.NilError(t, json.Unmarshal([]byte(product.Run(t, "", "show", string(f), "--format", "json").Must(t)), &shown))

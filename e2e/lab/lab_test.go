@@ -110,7 +110,7 @@ func TestEveryCNICarriesPackets(t *testing.T) {
 		assert.Assert(t, is.Len(w.deploy(sites), 0), cni)
 		want := []string{}
 		if cni == "ipvlan" {
-			// Linux gives an ipvlan interface only the packets for its own addresses. fleet warns of that.
+			// Linux gives an ipvlan interface only the packets for its own addresses. So fleet asks for nad.nat, which this UPF does not do.
 			for _, p := range paths {
 				if strings.HasPrefix(p.name, "N6") {
 					want = append(want, p.name)

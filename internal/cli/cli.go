@@ -83,7 +83,7 @@ func otherCommands(functions []function.Function, streams Streams) []*cobra.Comm
 	return []*cobra.Command{
 		initCommand(functions, streams),
 		addCommand(streams),
-		showCommand(streams),
+		showCommand(functions, streams),
 		importCommand(functions, streams),
 		diffCommand(functions, streams),
 		explainCommand(functions, streams),

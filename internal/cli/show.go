@@ -11,13 +11,15 @@ import (
 
 	"github.com/specialize/specialize/internal/cli/tree"
 	"github.com/specialize/specialize/internal/layout"
+	"github.com/specialize/specialize/internal/pipeline"
 	"github.com/specialize/specialize/internal/view/explain"
 	"github.com/specialize/specialize/internal/view/overview"
 	"github.com/specialize/specialize/internal/view/show"
+	"github.com/specialize/specialize/lib/function"
 	"github.com/specialize/specialize/lib/krm"
 )
 
-func showCommand(streams Streams) *cobra.Command {
+func showCommand(functions []function.Function, streams Streams) *cobra.Command {
 	formats := show.Formats()
 	var names []string
 	for _, f := range formats {
@@ -55,7 +57,7 @@ It changes no file, and exits 0 whatever is not ready: audit and status --requir
 					return failure{err}
 				}
 			}
-			if err := showFleet(args[0], site, format, streams); err != nil {
+			if err := showFleet(args[0], site, format, pipeline.NewRunner(functions), streams); err != nil {
 				return failure{err}
 			}
 			return nil
@@ -91,7 +93,7 @@ func keepSite(view *overview.Overview, name string) error {
 	return nil
 }
 
-func showFleet(name, site string, format show.Format, streams Streams) error {
+func showFleet(name, site string, format show.Format, runner pipeline.Runner, streams Streams) error {
 	dir, err := folder(name)
 	if err != nil {
 		return err
@@ -112,7 +114,11 @@ func showFleet(name, site string, format show.Format, streams Streams) error {
 		return fmt.Errorf("%s holds no sites, network functions, Networks or HyperNodes; name a fleet or a site's package", name)
 	}
 	if format.ShowsValues() {
-		explain.AddValues(explain.Folder{List: list, Driver: lendToRead(files)}, view)
+		folder := explain.Folder{List: list, Driver: lendToRead(files)}
+		explain.AddValues(folder, view)
+		if hypernode, has := runner.Function("hypernode"); has && format.ShowsCaptures() {
+			view.AddCaptures(list, folder.Driver.Folder, hypernode)
+		}
 	}
 	if site != "" {
 		if err := keepSite(view, site); err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/specialize/specialize/lib/function"
 )
 
-// AddValues gives the overview's packages the values that the fleet's inputs have for them now. A generated package
+// AddValues gives the overview's packages the blueprints and the values that the fleet's inputs have for them now. A generated package
 // does not keep them. If the inputs cannot be placed, no package gets any.
 func AddValues(folder Folder, view *overview.Overview) {
 	list := folder.List
@@ -29,6 +29,7 @@ func AddValues(folder Folder, view *overview.Overview) {
 		}
 		for _, p := range placements {
 			if f := functions[[2]string{p.Site, p.Package}]; f != nil {
+				f.Blueprint, f.BlueprintVersion = fleet.VersionOf(p)
 				f.Values = map[string]string{}
 				for _, v := range p.Values.All() {
 					text, _ := p.Values.Text(v) // placing the package has resolved it
@@ -39,6 +40,6 @@ func AddValues(folder Folder, view *overview.Overview) {
 		return nil
 	})
 	if len(errs) > 0 && len(list.Of(override.Type(), function.App())) > 0 {
-		view.Warnings = append(view.Warnings, "the packages' values are left out, since the inputs cannot be read with the stored settings: "+errs[0].Error())
+		view.Warnings = append(view.Warnings, "the packages' blueprints and values are left out, since the inputs cannot be read with the stored settings: "+errs[0].Error())
 	}
 }

@@ -34,8 +34,11 @@ func Formats() []Format {
 	}
 }
 
-// ShowsValues reports whether the format can show the packages' values, which take time to work out.
-func (f Format) ShowsValues() bool { return f.Name == "json" || f.Name == "html" }
+// ShowsValues reports whether the format can show the packages' blueprints or values, which take time to work out.
+func (f Format) ShowsValues() bool { return f.Name == "table" || f.ShowsCaptures() }
+
+// ShowsCaptures reports whether the format shows every node and switch of a fabric.
+func (f Format) ShowsCaptures() bool { return f.Name == "json" || f.Name == "html" }
 
 // Write writes the overview.
 func (f Format) Write(w io.Writer, o *overview.Overview) error {

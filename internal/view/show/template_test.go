@@ -78,6 +78,7 @@ func TestTheExampleTemplateForAnotherVendor(t *testing.T) {
 	assert.NilError(t, err)
 	out, err := templated(t, text, afterFleet(t, example(t)))
 	assert.NilError(t, err)
+	assert.Assert(t, strings.HasPrefix(out, "ipv6 unicast-routing\n"))
 	assert.Assert(t, is.Contains(out, "interface GigabitEthernet2.600\n encapsulation dot1Q 600\n vrf forwarding internet\n"+
 		" ip address 10.6.0.1 255.255.255.0\nip route vrf internet 100.64.0.0 255.255.240.0 10.6.0.2\n"))
 }
