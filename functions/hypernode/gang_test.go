@@ -164,6 +164,7 @@ func TestWhatKueueWouldRefuseOrNeverAdmitIsRefused(t *testing.T) {
 	refused(t, leaderWorkerSet(), onKueue+" kueueVersion=v0.10", "LeaderWorkerSet only from v0.11")
 	refused(t, workloadOf("ray.io/v1", "RayService", keepInLeaf, "{rayClusterConfig: {enableInTreeAutoscaling: true, headGroupSpec: {template: GPU}}}"),
 		onKueue, "enableInTreeAutoscaling false")
+	refused(t, workloadOf("ray.io/v1", "RayCluster", "", "{enableInTreeAutoscaling: true, headGroupSpec: {template: GPU}}"), onKueue+" queue=q", elasticKey)
 
 	placed(t, job(keepInSpine, slicesAt(levelPrefix+"leaf")), onKueue)
 	assert.Check(t, !strings.Contains(placed(t, pytorch(preferKey+": spine", with(slicesAt(levelPrefix+"leaf"))), onKueue)["w.yaml"], podSetGroupKey))

@@ -20,6 +20,9 @@ const (
 	sliceSizeKey     = "kueue.x-k8s.io/podset-slice-size"
 )
 
+// elasticKey marks a workload that may grow after Kueue has admitted it.
+const elasticKey = "kueue.x-k8s.io/elastic-job"
+
 var (
 	kueueQueueField    = labelField(queues.KueueLabel)
 	kueuePriorityField = labelField("kueue.x-k8s.io/priority-class")
@@ -78,6 +81,9 @@ func (s *site) tellKueue(w *workloadObject, wanted *wish) error {
 	}
 	if !authors(workloadTarget{w.Object}, kueuePriorityField).Exists() {
 		s.givePriority(w)
+	}
+	if autoscaling := w.rayAutoscaling(); autoscaling.Bool() && s.Queue != "" && w.Annotation(elasticKey) != "true" {
+		return autoscaling.Errorf("is true, which Kueue refuses for a job in a queue; make it false, or if the site has elastic jobs, annotate it %s: \"true\"", elasticKey)
 	}
 	if wanted == nil {
 		return nil

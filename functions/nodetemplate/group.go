@@ -70,7 +70,7 @@ func (j *job) groups() ([]*group, error) {
 	}
 	if len(unlabelled) > 0 {
 		if j.GroupLabel != "" && len(groups) == 0 {
-			return nil, fmt.Errorf("%sno Node has the label %s that groupLabel names; correct the setting, or leave it out", j.where(), j.GroupLabel)
+			return nil, j.errorf("no Node has the label %s that groupLabel names; correct the setting, or leave it out", j.GroupLabel)
 		}
 		var bare []string
 		for _, m := range unlabelled {

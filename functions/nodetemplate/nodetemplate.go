@@ -180,18 +180,10 @@ func (j *job) describe() (*cluster, error) {
 
 func isFaulty(o *krm.Object) bool { return o.Err() != nil }
 
-// warnf is Warnf with the package's folder, where there is one.
-func (j *job) warnf(format string, args ...any) {
-	j.Warnf("%s"+format, append([]any{j.where()}, args...)...)
-}
+func (j *job) warnf(format string, args ...any) { j.Warn(j.errorf(format, args...)) }
+func (j *job) notef(format string, args ...any) { j.Note(j.errorf(format, args...)) }
 
-func (j *job) notef(format string, args ...any) {
-	j.Notef("%s"+format, append([]any{j.where()}, args...)...)
-}
-
-func (j *job) where() string {
-	if j.pkg.Dir == "" {
-		return ""
-	}
-	return j.pkg.Dir + ": "
+// errorf returns a problem of the package as a whole.
+func (j *job) errorf(format string, args ...any) error {
+	return &krm.Problem{Package: j.pkg.Dir, Detail: fmt.Sprintf(format, args...)}
 }

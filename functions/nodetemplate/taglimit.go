@@ -2,7 +2,6 @@ package nodetemplate
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -35,8 +34,8 @@ func (j *job) limitTags(c cloud, g *group, tags, labels map[string]string) error
 	}
 	switch {
 	case len(tags) > j.MaxTags:
-		return fmt.Errorf("%sgroup %s needs %d tags for its resources and taints alone, and maxTags is %d; raise it, or keep one node in the group",
-			j.where(), g.name, len(tags), j.MaxTags)
+		return j.errorf("group %s needs %d tags for its resources and taints alone, and maxTags is %d; raise it, or keep one node in the group",
+			g.name, len(tags), j.MaxTags)
 	case len(needed) > 0:
 		j.warnf("the %d tags of group %s leave out labels that workloads select on (%s); keep one node in the group",
 			j.MaxTags, g.name, diag.List(needed))

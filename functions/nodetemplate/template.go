@@ -2,7 +2,6 @@ package nodetemplate
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -71,7 +70,7 @@ func (j *job) writeTemplates(templates []*template) error {
 		copied += j.Copies * len(t.objects())
 	}
 	if copied > maxCopiedObjects {
-		return fmt.Errorf("%scopies=%d would write %d objects, and the limit is %d; ask for fewer", j.where(), j.Copies, copied, maxCopiedObjects)
+		return j.errorf("copies=%d would write %d objects, and the limit is %d; ask for fewer", j.Copies, copied, maxCopiedObjects)
 	}
 
 	var want []*krm.Object

@@ -17,6 +17,8 @@ import (
 const (
 	// KueueLabel names a workload's LocalQueue.
 	KueueLabel = "kueue.x-k8s.io/queue-name"
+	// leastPodsKey lets Kueue admit a Job with fewer pods than it asks for.
+	leastPodsKey = "kueue.x-k8s.io/job-min-parallelism"
 	// uncountedKey, on a ClusterQueue, repeats the excludeResourcePrefixes of Kueue's configuration.
 	uncountedKey = "specialize.krm/exclude-resource-prefixes"
 	// volcanoDefault is the Queue that Volcano makes by itself.
@@ -131,8 +133,12 @@ func readJob(kinds workload.Table, o *krm.Object, objects []*krm.Object) Job {
 		job.Field, job.Queue, job.ForKueue = label.Path(), label.Text(), true
 	}
 	for _, p := range kinds.PodsAmong(o, objects) {
-		if p.Count() > 0 {
-			job.Needs.Add(p.Requests(), p.Count())
+		count := p.Count()
+		if least := o.Get("metadata", "annotations", leastPodsKey); least.Exists() && job.ForKueue {
+			count = min(count, least.Int())
+		}
+		if count > 0 {
+			job.Needs.Add(p.Requests(), count)
 		}
 	}
 	return job

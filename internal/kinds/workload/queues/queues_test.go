@@ -48,6 +48,7 @@ func TestAJobMustBeOneThatItsQueueCanAdmit(t *testing.T) {
 	}{
 		"within all the flavors":   {job, nil, ""},
 		"past the quota":           {job, []string{"parallelism: 2", "parallelism: 3"}, "needs 24 of nvidia.com/gpu at once, and the ClusterQueue all allows 16"},
+		"admitted in part":         {job, []string{"parallelism: 2", "parallelism: 3", "labels:", "annotations: {" + leastPodsKey + `: "2"}, labels:`}, ""},
 		"borrowing from a cohort":  {job, []string{"parallelism: 2", "parallelism: 3", "  resourceGroups", "  cohortName: c\n  resourceGroups"}, ""},
 		"a resource without quota": {job, []string{"memory: 0", "memory: 1Gi"}, "asks for memory, which the ClusterQueue all does not cover"},
 		"one that Kueue ignores":   {job, []string{"memory: 0", "memory: 1Gi", "{name: all}", "{name: all, annotations: {" + uncountedKey + ": mem}}"}, ""},
