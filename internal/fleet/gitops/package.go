@@ -127,6 +127,10 @@ func (t Tool) adaptObject(p *Package, o *krm.Object, isFixed bool) (err error) {
 		p.Summary.KeptIn = append(p.Summary.KeptIn, o.Namespace())
 	}
 	if t == Argo {
+		// An API server leaves this default out, and Argo CD then calls the CRD out of sync for good.
+		if o.Is(layout.CRDType()) && !isFixed && !o.Get("spec", "preserveUnknownFields").Bool() {
+			o.Get("spec").Delete("preserveUnknownFields")
+		}
 		if isLarge(o) {
 			marks = append(marks, annotation{syncOptionsKey, "ServerSideApply=true"})
 		}

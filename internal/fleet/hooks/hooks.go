@@ -184,6 +184,7 @@ func (c *converter) moveUp(o *krm.Object, stage Stage) {
 // cannot change in place, and a GitOps tool would bring it back each time that its TTL has deleted it.
 func (c *converter) nameByContent(o *krm.Object, phase Phase) {
 	o.Get("spec").Delete("ttlSecondsAfterFinished")
+	o.SetAnnotation("helm.sh/resource-policy", "") // or each earlier run would stay
 	content := append([]byte(phaseNames[phase]), o.Root().JSON()...)
 	for _, used := range c.usedBy(o) {
 		for _, key := range []string{"data", "stringData", "binaryData"} {

@@ -4,6 +4,7 @@ metadata: {name: widgets.example.com}
 spec:
   group: example.com
   scope: Namespaced
+  preserveUnknownFields: false
   names: {kind: Widget, plural: widgets}
   versions:
   - name: v1
