@@ -50,7 +50,10 @@ func run(c *function.Call[gitops.Settings]) error {
 	if s.UsesPorch {
 		packages = packagesByRepository(root)
 	}
-	encrypted := encryptedSites(c.List)
+	var encrypted map[string]bool
+	if s.GitOps == gitops.Flux && s.Units == gitops.PerSite {
+		encrypted = encryptedSites(c.List)
+	}
 	generated := krm.Generated{Owns: owns, Exact: ownedFields(s)}
 	for _, cluster := range clusters {
 		site := site{Setup: s, name: cluster.Name, namespace: cluster.Namespace, isEncrypted: encrypted[cluster.Name], packages: packages[cluster.Name]}
