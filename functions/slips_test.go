@@ -1,6 +1,7 @@
 package functions_test
 
 import (
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -60,6 +61,17 @@ func TestAFleetSaysWhatItLeavesOut(t *testing.T) {
 	canary := in.With("", files{"new.yaml": cluster("new", "tier: canary")}).
 		Replace(t, "topology.yaml", "  nfInstances:\n", "  nfInstances:\n"+instance("canary-upf", tier("canary")))
 	refused(t, canary, "fleet", "Dependency upf", "canary-upf--new", "specialize.krm/provides: upf")
+
+	// A linked function from another blueprint may be left out on purpose.
+	other := canary.Replace(t, "topology.yaml", instance("canary-upf", tier("canary")),
+		"  - {name: gw, clusterSelector: {matchLabels: {tier: canary}}, nfTemplate: {nfType: upf, className: gw}}\n")
+	other["class.yaml"] = "{apiVersion: topology.nephio.org/v1alpha1, kind: NFClass, metadata: {name: gw}, spec: {packageRef: {packageName: gw}}}\n"
+	for name, text := range canary {
+		if file, isUPF := strings.CutPrefix(name, "blueprints/upf/"); isUPF {
+			other["blueprints/gw/"+file] = text
+		}
+	}
+	warned(t, other, "fleet", "Dependency upf", "gw--new")
 
 	_, results := in.Run(t, named("fleet"))
 	assert.Assert(t, is.Len(results, 1), "a sound fleet gets only its summary")

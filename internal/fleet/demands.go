@@ -42,6 +42,9 @@ func (r *run) readDemands() error {
 				r.Fail(functions[u.placed.Written].CheckLinks(d.Interfaces))
 			}
 			d.Networks, d.Interfaces = networks.Copies{}, nil
+			if u.placed != nil {
+				d.Site.Blueprint = u.placed.Upstream.Package
+			}
 			sites = append(sites, d.Site)
 			r.noteWanted(d.Needs)
 		}

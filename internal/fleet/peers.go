@@ -67,6 +67,10 @@ func (r *run) addPeers(u *unit, d *render.Demand, slice *krm.Object) error {
 		}
 		all = append(all, found)
 	}
-	u.results.Add(krm.Error, r.index.Overlooked(d.Site, d.Needs, all))
+	if isSurelyMeant, err := r.index.Overlooked(d.Site, d.Needs, all); isSurelyMeant {
+		u.results.Add(krm.Error, err)
+	} else {
+		u.results.Add(krm.Warning, err)
+	}
 	return errors.Join(errs...)
 }

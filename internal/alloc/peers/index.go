@@ -23,6 +23,8 @@ type Settings struct {
 // Site is a package as a possible peer.
 type Site struct {
 	Name, Provides, Cluster string
+	// Blueprint is the name of what a fleet makes it from, without a revision.
+	Blueprint string
 	// Labels holds the labels of its cluster.
 	Labels map[string]string
 	// Offer is filled in by Take, once the package has its addresses.
@@ -74,12 +76,15 @@ type Index struct {
 	links   *topology.Links
 	byName  map[string][]*Site
 	byScope map[[2]string][]*Site
+	// blueprints is by the ids that links have.
+	blueprints map[string]string
 }
 
 // NewIndex indexes the sites by the names that they answer to.
 func NewIndex(sites []*Site, links *topology.Links, settings Settings) *Index {
-	ix := &Index{Settings: settings, links: links, byName: map[string][]*Site{}, byScope: map[[2]string][]*Site{}}
+	ix := &Index{Settings: settings, links: links, byName: map[string][]*Site{}, byScope: map[[2]string][]*Site{}, blueprints: map[string]string{}}
 	for _, s := range sites {
+		ix.blueprints[topology.ID(s.Name, s.Cluster)] = s.Blueprint
 		for _, name := range s.Names() {
 			key := [2]string{name, s.Labels[ix.Scope]}
 			ix.byName[name], ix.byScope[key] = append(ix.byName[name], s), append(ix.byScope[key], s)
@@ -119,14 +124,16 @@ func (ix *Index) Find(consumer *Site, need Need) (found []*Site, cause string, e
 	return nil, nephio.CauseOf(need.From.Errorf("spec.packageName", "%q %s", need.Package, why)), nil
 }
 
-// Overlooked returns a warning if the topology links the consumer to a function of the same type as its peers, which
+// Overlooked returns an error if the topology links the consumer to a function of the same type as its peers, which
 // is no peer only because of its name. A canary instance is the usual case. found has the peers for each need.
-func (ix *Index) Overlooked(consumer *Site, needs []Need, found [][]*Site) error {
-	isPeer, wanted := map[string]bool{}, map[string]Need{}
+// Only a function from the blueprint of those peers is surely meant to be one. Any other may be left out on purpose.
+func (ix *Index) Overlooked(consumer *Site, needs []Need, found [][]*Site) (isSurelyMeant bool, err error) {
+	isPeer, isPeersBlueprint, wanted := map[string]bool{}, map[string]bool{}, map[string]Need{}
 	for i, sites := range found {
 		for _, s := range sites {
 			id := topology.ID(s.Name, s.Cluster)
 			isPeer[id], wanted[ix.links.Type(id)] = true, needs[i]
+			isPeersBlueprint[s.Blueprint] = true
 		}
 	}
 	var missed []string
@@ -134,11 +141,12 @@ func (ix *Index) Overlooked(consumer *Site, needs []Need, found [][]*Site) error
 	for _, id := range ix.links.Neighbours(topology.ID(consumer.Name, consumer.Cluster)) {
 		if n, ok := wanted[ix.links.Type(id)]; ok && !isPeer[id] && (missed == nil || n.From == need.From) {
 			missed, need = append(missed, id), n
+			isSurelyMeant = isSurelyMeant || isPeersBlueprint[ix.blueprints[id]]
 		}
 	}
 	if missed == nil {
-		return nil
+		return false, nil
 	}
-	return need.From.Errorf("spec.packageName", "%q leaves %s without a Config for %s, which the topology links it to; "+
+	return isSurelyMeant, need.From.Errorf("spec.packageName", "%q leaves %s without a Config for %s, which the topology links it to; "+
 		"give their NFClass the annotation %s: %s, or put them on another network or into another topology", need.Package, consumer, diag.Some(missed, ", "), layout.ProvidesKey, need.Package)
 }
