@@ -122,7 +122,7 @@ type Restored struct {
 // if git has none of them. Call Remove when the run is over.
 func (t *Tree) Restore(clusters []string) (*Restored, error) {
 	missing := t.missingOutput(clusters)
-	if len(missing) == 0 || !inWorkTree(t.Dir) || t.gitFault != nil {
+	if len(missing) == 0 || !inWorkTree(t.Dir) {
 		return nil, nil
 	}
 	ids := t.committedFolders(missing)
