@@ -20,8 +20,12 @@ import (
 const (
 	// OwnerKey marks an object that bootstrap has written, with its cluster's name.
 	OwnerKey = "specialize.krm/bootstrap"
-	// ApplyToKey is the label that says which cluster such an object is for: Management or Workload.
+	// ApplyToKey is the label that says which cluster such an object is for.
 	ApplyToKey = "specialize.krm/apply-to"
+)
+
+// The values of ApplyToKey.
+const (
 	Management = "management"
 	Workload   = "workload"
 )
