@@ -65,7 +65,7 @@ func TestAFleetSaysWhatItLeavesOut(t *testing.T) {
 	// A linked function from another blueprint may be left out on purpose.
 	other := canary.Replace(t, "topology.yaml", instance("canary-upf", tier("canary")),
 		"  - {name: gw, clusterSelector: {matchLabels: {tier: canary}}, nfTemplate: {nfType: upf, className: gw}}\n")
-	other["class.yaml"] = "{apiVersion: topology.nephio.org/v1alpha1, kind: NFClass, metadata: {name: gw}, spec: {packageRef: {packageName: gw}}}\n"
+	other["class.yaml"] = "{apiVersion: topology.nephio.org/v1alpha1, kind: NFClass, metadata: {name: gw}, spec: {packageRef: {repository: blueprints, packageName: gw, revision: v1}}}\n"
 	for name, text := range canary {
 		if file, isUPF := strings.CutPrefix(name, "blueprints/upf/"); isUPF {
 			other["blueprints/gw/"+file] = text

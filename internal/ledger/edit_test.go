@@ -16,13 +16,13 @@ func address(cluster, holder, text string) *ledger.Entry {
 	return e
 }
 
-func vlan(cluster, network string, id int) *ledger.Entry {
-	return &ledger.Entry{Cluster: cluster, Section: ledger.VLANs, Network: network, Range: ledger.One(id), From: diag.Origin{}}
+func vlan(network string, id int) *ledger.Entry {
+	return &ledger.Entry{Cluster: "a", Section: ledger.VLANs, Network: network, Range: ledger.One(id), From: diag.Origin{}}
 }
 
 // editor starts with a plan in which upf/n3 of cluster a has 10.16.0.2/24 on VLAN 7.
 func editor() *ledger.Editor {
-	plan, lease, id := &ledger.Plan{Cluster: "a"}, address("a", "upf/n3", "10.16.0.2/24"), vlan("a", "x", 7)
+	plan, lease, id := &ledger.Plan{Cluster: "a"}, address("a", "upf/n3", "10.16.0.2/24"), vlan("x", 7)
 	for _, e := range []*ledger.Entry{lease.Block, lease, id} {
 		e.From = nil
 		plan.Add(e)
@@ -38,9 +38,9 @@ func TestTheEditorRefusesWhatAFleetRunWould(t *testing.T) {
 		"is the first or last address of subnet":                    address("a", "smf/n4", "10.16.0.255/24"),
 		"is outside network x's prefixes of role network":           address("b", "upf/n3", "172.16.0.2/24"),
 		"does not say whose it is":                                  address("b", "", "10.17.0.2/24"),
-		"overlaps VLAN 7 of cluster a, which is network x's":        vlan("a", "y", 7),
+		"overlaps VLAN 7 of cluster a, which is network x's":        vlan("y", 7),
 		"would take the place of 10.16.0.2 of cluster a":            address("a", "upf/n3", "10.16.0.3/24"),
-		"correct the row, or run with --replace to change the plan": vlan("a", "x", 8),
+		"correct the row, or run with --replace to change the plan": vlan("x", 8),
 	} {
 		ed := editor()
 		_, err := ed.Enter(e)
@@ -51,7 +51,7 @@ func TestTheEditorRefusesWhatAFleetRunWould(t *testing.T) {
 
 func TestEnteringWhatThePlanHasChangesNothing(t *testing.T) {
 	ed := editor()
-	for _, e := range []*ledger.Entry{address("a", "upf/n3", "10.16.0.2/24"), vlan("a", "x", 7)} {
+	for _, e := range []*ledger.Entry{address("a", "upf/n3", "10.16.0.2/24"), vlan("x", 7)} {
 		effect, err := ed.Enter(e)
 		assert.NilError(t, err)
 		assert.Equal(t, effect, ledger.Unchanged)

@@ -115,5 +115,5 @@ func TestALongReservedRunOfNumbersIsPassedInOneStep(t *testing.T) {
 	}
 	answers, err := fleet.settle(ledger.Repairs{}, "a:asn")
 	assert.NilError(t, err)
-	assert.Equal(t, answers["a:asn"], int64(ledger.LastNumber))
+	assert.Equal(t, answers["a:asn"], ledger.LastNumber)
 }
