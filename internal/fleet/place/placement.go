@@ -201,13 +201,13 @@ func (f *Fleet) withSets(c *function.Context, variants []*porch.Variant) []*porc
 	var sets []diag.Origin
 	skipped := map[diag.Origin][]string{}
 	for _, v := range fromSets {
-		other := filled[v.Dir()]
-		if other == nil {
+		switch other := filled[v.Dir()]; {
+		case other == nil:
 			variants = append(variants, v)
-		} else if other.Set != v.Set && other.Upstream.Package != v.Upstream.Package {
+		case other.Set != v.Set && other.Upstream.Package != v.Upstream.Package:
 			c.Fail(v.From.Errorf("", "gives %s/%s the blueprint %s, and %s gives it %s; keep one of the two, or rename a package",
 				v.Cluster, v.Package, v.Upstream.Package, other.From, other.Upstream.Package))
-		} else if other.Set != v.Set { // the set's own output, which expand reads, is no rival
+		case other.Set != v.Set: // the set's own output, which expand reads, is no rival
 			sets = append(sets, v.From)
 			skipped[v.From] = append(skipped[v.From], fmt.Sprintf("%s/%s (%s)", v.Cluster, v.Package, other.From.ID))
 		}

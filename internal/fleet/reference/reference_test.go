@@ -68,7 +68,7 @@ func TestAFaultyReferenceSaysWhatToWrite(t *testing.T) {
 		"${Cluster.name}":             "write cluster",
 		"${n3.ip}":                    "write ${interfaces.n3.ip}",
 		"${interfaces.n5.ip}":         "interfaces has no n5 (it has n3)",
-		"${interfaces.n3.adress + 1}": "interfaces.n3 has no adress (it has ip, vlan)",
+		"${interfaces.n3.addr + 1}": "interfaces.n3 has no addr (it has ip, vlan)",
 		"${peers.upf.cluster}":        "peers.upf is a list",
 		"${cluster.name":              "not closed",
 		"${cluster.name +}":           "no CEL expression",

@@ -10,7 +10,7 @@ import (
 type configured struct {
 	home, chart, version, merge krm.Field
 	name, namespace             string
-	nameTemplate krm.Field
+	nameTemplate                krm.Field
 	kubeVersion                 string
 	apiVersions                 []string
 	withCRDs, withTests         bool
@@ -80,8 +80,8 @@ func readRelease(globals, chart, options krm.Field) configured {
 		home: globals.Get("chartHome"), chart: chart.Get("name"), version: chart.Get("version"),
 		name: options.Get("releaseName").Text(), namespace: options.Get("namespace").Text(),
 		nameTemplate: options.Get("nameTemplate"),
-		kubeVersion: options.Get("kubeVersion").Text(),
-		withCRDs:    !crds.Exists() || crds.Bool(),
-		withTests:   skipTests.Exists() && !skipTests.Bool(),
+		kubeVersion:  options.Get("kubeVersion").Text(),
+		withCRDs:     !crds.Exists() || crds.Bool(),
+		withTests:    skipTests.Exists() && !skipTests.Bool(),
 	}
 }

@@ -136,10 +136,19 @@ var sizedFunctions = sync.OnceValue(func() template.FuncMap {
 		return indent(spaces, text)
 	}
 	return template.FuncMap{
-		"print":  func(args ...any) string { return fmt.Sprint(checkTexts(args)...) },
-		"printf": func(format string, args ...any) string { return fmt.Sprintf(format, checkTexts(args)...) },
-		"cat":    func(args ...any) string { return original["cat"].(func(...any) string)(checkTexts(args)...) },
-		"indent": checkedIndent,
+		"print": func(args ...any) string {
+			checkTexts(args)
+			return fmt.Sprint(args...)
+		},
+		"printf": func(format string, args ...any) string {
+			checkTexts(args)
+			return fmt.Sprintf(format, args...)
+		},
+		"cat": func(args ...any) string {
+			checkTexts(args)
+			return original["cat"].(func(...any) string)(args...)
+		},
+		"indent":  checkedIndent,
 		"nindent": func(spaces int, text string) string { return "\n" + checkedIndent(spaces, text) },
 		"repeat": func(count int, text string) string {
 			checkSize(count, len(text))
@@ -177,14 +186,13 @@ func checkSize(count, each int) {
 	}
 }
 
-func checkTexts(args []any) []any {
+func checkTexts(args []any) {
 	size := 0
 	for _, arg := range args {
 		text, _ := arg.(string)
 		size += len(text)
 	}
 	checkSize(1, size)
-	return args
 }
 
 func checkCount(start, stop, step int) {

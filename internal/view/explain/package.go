@@ -119,11 +119,12 @@ func find(placements, disabled []*place.Placement, name string) (*place.Placemen
 
 func inputsOf(p *place.Placement, secrets *secret.Values) []string {
 	blueprint := p.Upstream.Package + ", which is missing"
-	if p.HasBlueprint() {
+	switch {
+	case p.HasBlueprint():
 		blueprint = p.Blueprint.Dir
-	} else if p.Blueprint != nil {
+	case p.Blueprint != nil:
 		blueprint = "none; it has only the App's objects"
-	} else if p.Upstream.Package == "" {
+	case p.Upstream.Package == "":
 		blueprint = "none; it follows from the NADs of the cluster's other packages"
 	}
 	var overrides, values, patches []string
