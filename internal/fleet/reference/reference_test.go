@@ -64,17 +64,17 @@ func TestOtherProgramsVariablesAreLeftAlone(t *testing.T) {
 
 func TestAFaultyReferenceSaysWhatToWrite(t *testing.T) {
 	for source, want := range map[string]string{
-		"${interface.n3.ip}":          "write interfaces",
-		"${Cluster.name}":             "write cluster",
-		"${n3.ip}":                    "write ${interfaces.n3.ip}",
-		"${interfaces.n5.ip}":         "interfaces has no n5 (it has n3)",
+		"${interface.n3.ip}":        "write interfaces",
+		"${Cluster.name}":           "write cluster",
+		"${n3.ip}":                  "write ${interfaces.n3.ip}",
+		"${interfaces.n5.ip}":       "interfaces has no n5 (it has n3)",
 		"${interfaces.n3.addr + 1}": "interfaces.n3 has no addr (it has ip, vlan)",
-		"${peers.upf.cluster}":        "peers.upf is a list",
-		"${cluster.name":              "not closed",
-		"${cluster.name +}":           "no CEL expression",
-		"${size(peers.upf}":           "no CEL expression",
-		"${peers.upf[5]}":             "index out of bounds",
-		"${cluster.?x}":               "YAML cannot hold",
+		"${peers.upf.cluster}":      "peers.upf is a list",
+		"${cluster.name":            "not closed",
+		"${cluster.name +}":         "no CEL expression",
+		"${size(peers.upf}":         "no CEL expression",
+		"${peers.upf[5]}":           "index out of bounds",
+		"${cluster.?x}":             "YAML cannot hold",
 		"${lists.range(9999).map(a, lists.range(9999).map(b, values.n))}": "cost limit",
 		"${[[values.n]]" + ".map(a, [a, a, a, a, a, a, a, a]).map(a, [a, a, a, a, a, a, a, a]).map(a, [a, a, a, a, a, a, a, a]).map(a, [a, a, a, a, a, a, a, a])" +
 			".map(a, [a, a, a, a, a, a, a, a]).map(a, [a, a, a, a, a, a, a, a]).map(a, [a, a, a, a, a, a, a, a]).map(a, [a, a, a, a, a, a, a, a])}": "larger than the limit",
