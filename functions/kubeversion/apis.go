@@ -18,9 +18,6 @@ type api struct {
 	optIn bool
 }
 
-func stable(version string, first release) api     { return api{version, first, never, false} }
-func beta(version string, first, gone release) api { return api{version, first, gone, false} }
-
 func (a api) in(r release) bool { return a.first <= r && r < a.gone }
 func (a api) group() string     { return krm.Type{APIVersion: a.version}.Group() }
 func (a api) isStable() bool    { return !strings.Contains(a.version, "beta") }
