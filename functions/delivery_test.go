@@ -142,9 +142,11 @@ func TestAMoveUnderFluxTakesTwoCommits(t *testing.T) {
 func TestBootstrapKeepsTheToolAndTheUnitsOfTheEarlierRun(t *testing.T) {
 	live := labWith(appOf("a", "", widgetCRD)).Must(t, named("fleet")).Must(t, named("bootstrap"), oneRepository, "gitops=flux", "standalone=true")
 	assert.Equal(t, diff(live, live.Must(t, named("bootstrap"), oneRepository)), "")
-	assert.Check(t, is.Contains(live.Must(t, named("fleet"))["sites/lab/a/objects.yaml"], "kustomize.toolkit.fluxcd.io/prune"))
+	assert.Equal(t, diff(live, live.Must(t, named("fleet"))), "")
 	stored := live.With("", deliveredBy("gitops: flux, standalone: true")).Must(t, named("fleet")).Must(t, named("bootstrap"))
 	assert.DeepEqual(t, mentions(stored, "_flux"), []string{})
+	assert.Check(t, is.Contains(stored["sites/lab/a/objects.yaml"], "kustomize.toolkit.fluxcd.io/prune"))
+	assert.DeepEqual(t, changed(stored, stored.Without("settings.yaml").Must(t, named("fleet"))), []string{"settings.yaml"})
 }
 
 func TestKeptObjectsAndTheirNamespaceOutliveThePackage(t *testing.T) {

@@ -68,15 +68,13 @@ func (f *Fleet) isSplitNow(cluster string) bool {
 	return f.Units == PerPackage && root != nil && unitsOf(root) == PerSite && !f.earlierOf(cluster).perPackage
 }
 
-func (f *Fleet) completeForFlux(site Site, resources []string, namespaces []*krm.Object) ([]*krm.Object, error) {
+func (f *Fleet) completeForFlux(site Site, whole *krm.Object, namespaces []*krm.Object) ([]*krm.Object, error) {
 	earlier := f.earlierOf(site.Cluster)
 	// A site that has been split follows this kustomization until somebody applies its new root, and we cannot know when.
 	isSplit := f.isSplitNow(site.Cluster) || f.Units == PerPackage && earlier.split
-	var patches []krm.Value
 	if isSplit || !f.Prune {
-		patches = append(patches, keepAll())
+		setPatches(whole, keepAll())
 	}
-	whole := Kustomization(site.Cluster, "", resources, patches...)
 	if isSplit {
 		whole.SetAnnotation(splitKey, "true")
 	}

@@ -45,17 +45,24 @@ func FluxType() krm.Type {
 	return krm.Type{APIVersion: "kustomize.toolkit.fluxcd.io/v1", Kind: "Kustomization"}
 }
 
-// bootstrapped is what the objects of an earlier run of bootstrap say.
+// bootstrapped is what earlier runs say of the tool. The objects of bootstrap win over the sites.
 type bootstrapped struct {
 	tool      Tool
 	units     Units
 	onCluster bool
+	// hasShapedSites is true if fleet has written the sites for a tool.
+	hasShapedSites bool
 	// roots holds Flux's Kustomization for each cluster.
 	roots map[string]*krm.Object
 }
 
 func readBootstrapped(root *krm.Package) bootstrapped {
 	b := bootstrapped{roots: map[string]*krm.Object{}}
+	for _, o := range root.Of(layout.KustomizationType()) {
+		if tool := Tool(o.Annotation(toolKey)); keepMarks[tool] != nil {
+			b.tool, b.hasShapedSites = tool, true
+		}
+	}
 	var follower *krm.Object
 	for _, o := range root.Of(ApplicationType(), RootSyncType(), FluxType()) {
 		switch cluster := o.Annotation(OwnerKey); {
@@ -155,7 +162,7 @@ type Fleet struct {
 	earlier    map[string]*earlierSite
 }
 
-// Read takes the tool from the stored Bootstrap, or else from what bootstrap has written.
+// Read takes the tool from the stored Bootstrap. Once that has shaped the sites, the tool stays even without it.
 func Read(root *krm.Package, clusters []*topology.Cluster) (*Fleet, error) {
 	f := &Fleet{bootstrapped: readBootstrapped(root), namespaces: map[string]string{}, earlier: readEarlierSites(root)}
 	for _, cluster := range clusters {
@@ -167,7 +174,7 @@ func Read(root *krm.Package, clusters []*topology.Cluster) (*Fleet, error) {
 		f.Setup = *stored
 	case f.bootstrapped.units == PerPackage:
 		err = errors.New("the clusters follow a Flux Kustomization for each package, and the Bootstrap that those are made from is gone; " + howToStore)
-	default:
+	case f.bootstrapped.hasShapedSites:
 		f.Settings = Settings{GitOps: f.bootstrapped.tool, Units: PerSite, Prune: true}
 	}
 	return f, err

@@ -15,6 +15,8 @@ import (
 
 // The annotations by which a cluster's files tell the next run what this one has done.
 const (
+	// toolKey is on the kustomization of a site that would differ without its GitOps tool.
+	toolKey = "specialize.krm/gitops"
 	// allKeptKey is on the site's kustomization while the setting prune is false.
 	allKeptKey = "specialize.krm/all-kept"
 	// splitKey is on the kustomization of a site that went from units: site to units: package.
@@ -87,10 +89,14 @@ func Kustomization(name, dir string, resources []string, patches ...krm.Value) *
 	o := krm.New(layout.KustomizationType(), name).SetAnnotation(krm.LocalConfig, "true").SetAnnotation(layout.GeneratedKey, "true")
 	o.Path = path.Join(dir, layout.Kustomization)
 	o.Get("resources").Set(krm.SeqOf(resources, krm.Str))
-	if len(resources) > 0 {
-		o.Get("patches").Set(krm.Seq(patches...).OrAbsent())
-	}
+	setPatches(o, patches...)
 	return o
+}
+
+func setPatches(kustomization *krm.Object, patches ...krm.Value) {
+	if kustomization.Get("resources").Len() > 0 {
+		kustomization.Get("patches").Set(krm.Seq(patches...).OrAbsent())
+	}
 }
 
 // Complete marks a site's Namespaces, and returns its kustomization and whatever else the tool reads. The paths are
@@ -109,15 +115,20 @@ func (f *Fleet) Complete(site Site, namespaces []*krm.Object) ([]*krm.Object, er
 	if err := f.checkDecryption(site); err != nil {
 		return nil, err
 	}
+	whole := Kustomization(site.Cluster, "", resources)
+	hasMarksOrHooks := func(p SitePackage) bool { return len(p.Summary.KeptIn) > 0 || len(p.Summary.Stages()) > 1 }
+	if f.GitOps == Argo || f.Units == PerPackage || slices.ContainsFunc(site.Packages, hasMarksOrHooks) {
+		whole.SetAnnotation(toolKey, string(f.GitOps))
+	}
 	switch f.GitOps {
 	case Flux:
-		return f.completeForFlux(site, resources, namespaces)
+		return f.completeForFlux(site, whole, namespaces)
 	case Argo:
-		return []*krm.Object{Kustomization(site.Cluster, "", resources, waves(site)...)}, nil
+		setPatches(whole, waves(site)...)
 	case ConfigSync:
-		return []*krm.Object{Kustomization(site.Cluster, "", resources)}, checkForConfigSync(site)
+		return []*krm.Object{whole}, checkForConfigSync(site)
 	}
-	return []*krm.Object{Kustomization(site.Cluster, "", resources)}, nil
+	return []*krm.Object{whole}, nil
 }
 
 // markNamespaces keeps the tool from deleting a Namespace with a kept object in it, also once that has left git.
