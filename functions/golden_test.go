@@ -53,7 +53,7 @@ func testCase(t *testing.T, f function.Function, dir string) {
 
 	// A large input's objects are held packed or as text until they are needed.
 	for how, free := range map[string]func(*krm.Object){
-		"shrunk": (*krm.Object).Shrink, "released": func(o *krm.Object) { assert.NilError(t, o.Release()) },
+		"shrunk": (*krm.Object).Pack, "released": func(o *krm.Object) { assert.NilError(t, krm.Release(o)) },
 	} {
 		freed := before.List(t)
 		for _, o := range freed.Items() {

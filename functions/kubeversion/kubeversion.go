@@ -90,7 +90,7 @@ func fitPackage(pkg *krm.Package, s settings) krm.Results {
 	whole.reportReach()
 	s.Kinds.CheckTypes(items)
 	patches := patchFiles(pkg)
-	whole.results.Add(krm.Error, eachObject(items, func(i int, o *krm.Object) {
+	whole.results.Add(krm.Error, krm.EachObject(items, func(i int, o *krm.Object) {
 		fittings[i] = fitting{settings: &s, target: *s.Target, patches: patches}
 		fittings[i].fit(o)
 	}))

@@ -65,10 +65,10 @@ func Open(root *krm.Package, sitePlans []*krm.Object, kinds claims.Kinds) (*Book
 func releaseIfMany(o *krm.Object, count int) error {
 	const some, many = 100, 2000
 	if count > many {
-		return o.Release()
+		return krm.Release(o)
 	}
 	if count > some {
-		o.Shrink()
+		o.Pack()
 	}
 	return nil
 }

@@ -81,7 +81,7 @@ func (r *run) relink() error {
 	trackers, err := r.fleet.SyncTrackers()
 	r.links = topology.ReadLinks(trackers)
 	for _, tracker := range trackers {
-		err = errors.Join(err, tracker.Release())
+		err = errors.Join(err, krm.Release(tracker))
 	}
 	return err
 }

@@ -51,7 +51,7 @@ func TestEditingAKeyLeavesOtherObjectsAlone(t *testing.T) {
 		"kyaml":                 func(o *krm.Object) { commentKeys(o.RNode().YNode()) },
 		"kyaml after Release": func(o *krm.Object) {
 			o.RNode()
-			assert.NilError(t, o.Release())
+			assert.NilError(t, krm.Release(o))
 			commentKeys(o.RNode().YNode())
 		},
 		"kyaml after Set":      throughKyamlAfter(func(spec krm.Field) { spec.Get("new").Set(inner()) }),
@@ -60,7 +60,7 @@ func TestEditingAKeyLeavesOtherObjectsAlone(t *testing.T) {
 		"kyaml after Append":   throughKyamlAfter(func(spec krm.Field) { spec.Get("list").Append(inner()) }),
 	} {
 		t.Run(name, func(t *testing.T) {
-			template, err := made().Template()
+			template, err := krm.NewTemplate(made())
 			assert.NilError(t, err)
 			for _, another := range []func() *krm.Object{made, made().Clone, template.Clone} {
 				edited := another()

@@ -13,7 +13,7 @@ func TestNodeNameLeavesAReleasedObjectUnparsed(t *testing.T) {
 	assert.Equal(t, pod.NodeName(), "a")
 
 	pod.Get("spec", "nodeName").Set(Str("b"))
-	assert.NilError(t, pod.Release())
+	assert.NilError(t, Release(pod))
 	assert.Equal(t, pod.NodeName(), "b")
 	assert.Equal(t, pod.Clone().NodeName(), "b")
 	assert.Assert(t, pod.tree == nil)

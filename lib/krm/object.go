@@ -179,7 +179,7 @@ func (o *Object) annotation(key string) (value string, present bool) {
 // SetAnnotation sets an annotation, and returns the object. An empty value removes it.
 func (o *Object) SetAnnotation(key, value string) *Object {
 	if o.isLoose() {
-		defer o.shrink()
+		defer o.Pack()
 	}
 	if value != "" {
 		o.Get("metadata", "annotations", key).Set(Str(value))
@@ -192,7 +192,7 @@ func (o *Object) SetAnnotation(key, value string) *Object {
 // SetNamespace sets metadata.namespace, next to the name if it is new, and returns the object. An empty value removes it.
 func (o *Object) SetNamespace(namespace string) *Object {
 	if o.isLoose() {
-		defer o.shrink()
+		defer o.Pack()
 	}
 	if namespace == "" {
 		o.Get("metadata").Delete("namespace")

@@ -66,10 +66,10 @@ func TestEditsSurviveTheirText(t *testing.T) {
 				o := l.Items()[0]
 				o.Get("spec").Set(want.Copy())
 				if rapid.Bool().Draw(t, "shrink") {
-					o.Shrink()
+					o.Pack()
 				}
 				if rapid.Bool().Draw(t, "release") {
-					assert.NilError(t, o.Release())
+					assert.NilError(t, krm.Release(o))
 				}
 			})
 			o := krmtest.Objects(t, text)[0]

@@ -1,10 +1,13 @@
 package krm
 
 import (
+	"errors"
 	"slices"
 	"weak"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/specialize/specialize/lib/parallel"
 )
 
 // stub is what a released object can tell without being parsed again.
@@ -74,18 +77,14 @@ func compact(objects []*Object) {
 	const many = 8000
 	for _, o := range objects {
 		if o.tree != nil && (o.lean || len(objects) >= many) && !o.removed && !o.Is(Kptfile()) {
-			o.shrink()
+			o.Pack()
 		}
 	}
 }
 
-// Shrink frees most of the memory of an object that will be needed again, at a fraction of the cost of
-// [Object.Release]. Fields of the object stay usable.
-//
-// Deprecated: only the product needs this. A large list packs its objects by itself.
-func (o *Object) Shrink() { o.shrink() }
-
-func (o *Object) shrink() {
+// Pack frees most of the memory of an object that will be needed again, at a fraction of the cost of [Release]. Fields of
+// the object stay usable. A large list packs its objects by itself.
+func (o *Object) Pack() {
 	if o.tree != nil {
 		root := o.tree
 		o.packTree(fingerprint(root))
@@ -99,11 +98,17 @@ func (o *Object) packTree(sum uint64) {
 	o.stub.packed = tree
 }
 
-// Release frees the object's tree, which takes some twenty times the memory of its text, until it is next needed.
-// Using a Field that was taken before the call may be a fault of the object.
-//
-// Deprecated: only the product needs this. A large list packs its objects by itself.
-func (o *Object) Release() error {
+// Release holds finished objects as their text, which takes a twentieth of the memory of a tree, and which their clones
+// share. Using a Field that was taken before the call may be a fault of its object.
+func Release(objects ...*Object) error {
+	var errs []error
+	for _, o := range objects {
+		errs = append(errs, o.release())
+	}
+	return errors.Join(errs...)
+}
+
+func (o *Object) release() error {
 	if o.Changed() || o.source.text == nil {
 		o.pin(o.node())
 		write, form := o.document, document
@@ -141,13 +146,11 @@ func (o *Object) dropTree(sum uint64) {
 	o.exposed = false
 }
 
-// Template returns a copy that many goroutines may Clone, and must otherwise leave alone. Such a clone costs next to
-// nothing until a field of it is read.
-//
-// Deprecated: only the product needs this. Use [Object.Clone].
-func (o *Object) Template() (*Object, error) {
+// NewTemplate returns a copy of an object that many goroutines may Clone, and must otherwise leave alone. Such a clone
+// costs next to nothing until a field of it is read.
+func NewTemplate(o *Object) (*Object, error) {
 	template := o.Clone()
-	if err := template.Release(); err != nil {
+	if err := template.release(); err != nil {
 		return nil, err
 	}
 	template.source.parsed = template.source.reparse()
@@ -155,13 +158,14 @@ func (o *Object) Template() (*Object, error) {
 	return template, nil
 }
 
-// Visit calls do.
-//
-// Deprecated: only the product needs this. An object of a large input frees its memory by itself.
-func (o *Object) Visit(do func()) {
-	wasLoose := o.isLoose()
-	do()
-	if wasLoose {
-		o.shrink()
-	}
+// EachObject calls do for each object, in parallel. An object of a large input is packed again as soon as its call returns.
+func EachObject(objects []*Object, do func(i int, o *Object)) error {
+	return parallel.Each(len(objects), func(i int) error {
+		wasLoose := objects[i].isLoose()
+		do(i, objects[i])
+		if wasLoose {
+			objects[i].Pack()
+		}
+		return nil
+	})
 }

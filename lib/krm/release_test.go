@@ -35,7 +35,7 @@ func TestReleasingAnEditedObjectChangesNoOutput(t *testing.T) {
 			for _, key := range []string{"first", "second"} {
 				o.Get("spec", key).Set(krm.Int(1))
 				if release {
-					assert.NilError(t, o.Release())
+					assert.NilError(t, krm.Release(o))
 				}
 				assert.Equal(t, o.IsLocalConfig(), wasLocal)
 			}
@@ -53,10 +53,10 @@ func TestAFieldOutlivesThePackingOfItsObject(t *testing.T) {
 	o := krmtest.Objects(t, service)[0]
 	field := o.Get("spec", "type")
 	for _, text := range []string{"NodePort", "LoadBalancer"} {
-		o.Shrink()
+		o.Pack()
 		runtime.GC()
 		field.Set(krm.Str(text))
-		o.Shrink()
+		o.Pack()
 		assert.Equal(t, o.Clone().Get("spec", "type").Text(), text)
 	}
 	assert.NilError(t, o.Err())
@@ -74,7 +74,7 @@ func TestAnEditOfAPackedObjectOutlivesItsField(t *testing.T) {
 	}
 	for name, edit := range edits {
 		o := krmtest.Objects(t, service)[0]
-		o.Shrink()
+		o.Pack()
 		edit(o.Get("spec"))
 		runtime.GC()
 		assert.Check(t, o.Changed(), name)
@@ -85,7 +85,7 @@ func TestAFieldOfAReleasedObjectIsAFaultAndNoSilentLoss(t *testing.T) {
 	o := krmtest.Objects(t, service)[0]
 	field := o.Get("spec", "type")
 	field.Set(krm.Str("NodePort"))
-	assert.NilError(t, o.Release())
+	assert.NilError(t, krm.Release(o))
 	field.Set(krm.Str("LoadBalancer"))
 	assert.ErrorContains(t, o.Err(), "Service shop: spec.type was looked up before its object was released")
 }

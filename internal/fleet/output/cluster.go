@@ -64,7 +64,7 @@ func (t Target) clusterFiles(site gitops.Site, namespaces []*krm.Object, notes .
 	for _, o := range objects {
 		o.Path = path.Join(layout.Sites, site.Cluster, o.Path)
 	}
-	return objects, errors.Join(err, releaseAll(objects))
+	return objects, errors.Join(err, krm.Release(objects...))
 }
 
 // checkUnique returns an error for each object that is deployed a second time.

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -67,7 +66,7 @@ func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
 	prepared.deploys, err = out.deployablesOf(objects, top.Dir)
 	results.Add(krm.Error, err)
 	prepared.deploys.summary, prepared.deploys.notes = pkg.Summary, notesIn(rendered)
-	results.Add(krm.Error, releaseAll(prepared.deploys.notes))
+	results.Add(krm.Error, krm.Release(prepared.deploys.notes...))
 	objects = append(objects, lists...)
 
 	if out.Disk != nil {
@@ -77,7 +76,7 @@ func (out Packages) Prepare(rendered Rendered) (Prepared, krm.Results) {
 		prepared.files, err = krm.NewList("", slices.DeleteFunc(objects, isVerbatim)...).Files()
 		prepared.files = append(prepared.files, pkg.Verbatim...)
 	} else {
-		prepared.objects, err = objects, releaseAll(objects)
+		prepared.objects, err = objects, krm.Release(objects...)
 	}
 	results.Add(krm.Error, err)
 	return prepared, results
@@ -132,14 +131,6 @@ func isForTools(t krm.Type) bool {
 	return isClaim || slices.Contains([]string{layout.KustomizationType().Group(), nephio.Interface.Type().Group(), stepConfigGroup}, t.Group())
 }
 
-func releaseAll(objects []*krm.Object) error {
-	var errs []error
-	for _, o := range objects {
-		errs = append(errs, o.Release())
-	}
-	return errors.Join(errs...)
-}
-
 func (pp *preparedPackage) Put(p *place.Placement, before *state.Package) (*Entry, error) {
 	entry := &Entry{Placement: p, Written: true, deploys: pp.deploys}
 	if pp.Disk == nil {
@@ -168,7 +159,7 @@ func (pp *preparedPackage) putObjects(entry *Entry, before *state.Package) error
 	if !entry.Changed {
 		entry.listed = before.Listed
 	}
-	return releaseAll(entry.listed)
+	return krm.Release(entry.listed...)
 }
 
 func sameObjects(old, now []*krm.Object) bool {

@@ -113,7 +113,7 @@ func (pv preparedVariant) Put(p *place.Placement, before *state.Package) (*Entry
 	dropStale(before.Slice, slice, nodelinks.RecordKey)
 	entry.update(before.Slice, slice, []string{"spec"})
 	entry.draft.slice = entry.listed[0]
-	return entry, releaseAll(entry.listed)
+	return entry, krm.Release(entry.listed...)
 }
 
 // putVariant adds the variant behind its slice, so that kubectl applies the slice first. position is each old object's in the input.
@@ -131,7 +131,7 @@ func (e *Entry) putVariant(position map[*krm.Object]int) error {
 	layout.SetNumbers(want, e.Numbers())
 	dropStale(old, want, layout.NumbersKey)
 	e.update(old, want, v.OwnedFields())
-	return releaseAll(e.listed)
+	return krm.Release(e.listed...)
 }
 
 // dropStale removes an annotation of ours that want no longer has. update would keep it, as it keeps people's.

@@ -10,7 +10,7 @@ import (
 func FuzzATextKeepsAllButItsReferences(f *testing.F) {
 	for _, seed := range []string{
 		"${interfaces.n3.ip}/24", "$${cluster.name} ${HOSTNAME:-${USER}}", `${{"a": "}"}.merge(cluster.labels)}`,
-		"${peers.upf.map(p, p.cluster.name).join(',')}", "${interface.n3.ip}", "${values.n", "${n3.ip}",
+		"${peers.upf.map(p, p.cluster.name).join(',')}", "${interface.n3.ip}", "${values.n", "${n3.ip}", "${ peers.upf }",
 	} {
 		f.Add(seed)
 	}
@@ -26,9 +26,9 @@ func FuzzATextKeepsAllButItsReferences(f *testing.F) {
 				written.WriteString("${" + p.expression.source + "}")
 			}
 		}
-		// Only the $ of an escape may go.
-		assert.Equal(t, strings.ReplaceAll(written.String(), "$", ""), strings.ReplaceAll(source, "$", ""))
-		assert.Assert(t, strings.Contains(source, "$${") || written.String() == source)
+		// Only the $ of an escape may go, and the space around an expression.
+		bare := func(text string) string { return strings.Join(strings.Fields(strings.ReplaceAll(text, "$", " ")), "") }
+		assert.Equal(t, bare(written.String()), bare(source))
 
 		first, firstErr := text.String(site)
 		second, secondErr := text.String(site)

@@ -50,7 +50,7 @@ func (p *DocumentPool) Parse(file string, text []byte) ([]*krm.Object, error) {
 				return nil, err
 			}
 			for _, o := range list.Items() {
-				if err := o.Release(); err != nil {
+				if err := krm.Release(o); err != nil {
 					return nil, err
 				}
 			}
@@ -61,7 +61,7 @@ func (p *DocumentPool) Parse(file string, text []byte) ([]*krm.Object, error) {
 
 // Share returns the pool's object with the same text. It releases the given one.
 func (p *DocumentPool) Share(o *krm.Object) (*krm.Object, error) {
-	if err := o.Release(); err != nil {
+	if err := krm.Release(o); err != nil {
 		return nil, err
 	}
 	text, err := o.YAML()
@@ -70,7 +70,7 @@ func (p *DocumentPool) Share(o *krm.Object) (*krm.Object, error) {
 	}
 	objects, err := p.get(text, func() *document {
 		shared := []*krm.Object{o.Clone()}
-		err := shared[0].Release()
+		err := krm.Release(shared[0])
 		return &document{text, func() ([]*krm.Object, error) { return shared, err }}
 	}).objects()
 	if err != nil {

@@ -39,7 +39,7 @@ func (e *Expander) Prepare(v *Variant, blueprint *krm.Package) error {
 		objects := blueprint.Tree()
 		templates := make([]*krm.Object, len(objects))
 		err := parallel.Each(len(objects), func(i int) (err error) {
-			templates[i], err = objects[i].Clone().StripUpstream().Template()
+			templates[i], err = krm.NewTemplate(objects[i].Clone().StripUpstream())
 			return err
 		})
 		if err != nil {
@@ -53,7 +53,7 @@ func (e *Expander) Prepare(v *Variant, blueprint *krm.Package) error {
 	for _, injector := range v.Injectors {
 		for _, o := range e.candidates[injector.Name] {
 			if slices.ContainsFunc(e.points[blueprint], o.Is) || nephio.WorkloadCluster.Is(o) {
-				o.Shrink() // a fleet has thousands, and their trees would slow every collection
+				o.Pack() // a fleet has thousands, and their trees would slow every collection
 			}
 		}
 	}
