@@ -79,7 +79,7 @@ func newDocument(file, text string) *document {
 	d.shared = sync.OnceValues(func() (objects []*krm.Object, err error) {
 		objects, err = d.parse()
 		for i := 0; i < len(objects) && err == nil; i++ {
-			objects[i], err = krm.NewTemplate(objects[i]) //nolint:staticcheck // deprecated only outside the product
+			objects[i], err = krm.NewTemplate(objects[i])
 		}
 		return objects, err
 	})
