@@ -114,9 +114,9 @@ func (r *run) checkPlansAreThere() {
 		site := u.placed.Site
 		if was := u.before.Cluster(); planned[was] {
 			r.Fail(u.before.From.Errorf("", "was generated for cluster %s, and its WorkloadCluster's spec.clusterName is now %s; "+
-				"correct that, or run once with rename=%s:%s", was, site, was, site))
+				"correct that, or run once with --rename=%s:%s", was, site, was, site))
 		} else {
-			r.Fail(u.before.From.Errorf("", "was generated for cluster %s, which has no plan; restore %s from git, or run once with reallocate=%s",
+			r.Fail(u.before.From.Errorf("", "was generated for cluster %s, which has no plan; restore %s from git, or run once with --reallocate=%s",
 				site, siteplan.File(site), site))
 		}
 		planned[site] = true

@@ -41,6 +41,7 @@ var writtenByRuns = []mark{
 	{"lent", "a Kptfile, only during a run", "It stands in for one that a blueprint does not have"},
 	{"hook", "an object of a chart", "The hooks that Helm would have run it for"},
 	{"stage", "an object of a package", "Which wave of Argo CD it belongs in"},
+	{"gitops", "a site's kustomization", "The GitOps tool that the site was written for"},
 	{"all-kept", "a site's kustomization", "The `prune` setting of `bootstrap` is false"},
 	{"split", "a site's kustomization", "The site went from `units: site` to `units: package`"},
 	{"holds-kept", "a Namespace", "It has or had an object that outlives its package"},

@@ -125,4 +125,6 @@ func (r Result) Must(t testing.TB) string {
 }
 
 // The program runs with its cache, as it does for users, and leaves theirs alone.
+//
+//nolint:gochecknoinits // every test that starts the program needs it
 func init() { _ = os.Setenv("SPECIALIZE_CACHE", Path("bin", "e2e-cache")) } // the name is valid

@@ -119,6 +119,8 @@ func (a *application) applyTo(o *krm.Object, document krm.Field) error {
 const maxCopied = 4 << 20
 
 // The library has the limit only as a variable, which also holds for the patches of a kustomization.
+//
+//nolint:gochecknoinits // as above
 func init() { jsonpatch.AccumulatedCopySizeLimit = maxCopied }
 
 func applyOperations(o *krm.Object, document krm.Field) error {
