@@ -130,7 +130,11 @@ func TestAChangeThatHasNotArrivedIsNotReady(t *testing.T) {
 		for _, change := range [][3]string{{"10.4.0.2:", "10.4.0.9:", "10.4.0.9"}, {`"3":`, `"30":`, "30"}} {
 			pinned := up.Replace(t, "plans/edge01.yaml", change[0], change[1]).Must(t, named("fleet"), output)
 			counts, results := countsOf(t, pinned)
-			assert.Equal(t, counts, "5 4 5 0 []", output)
+			want := "5 3 5 0 []" // the SMF is outdated too, by its copy of the peer
+			if output == "output=variants" && change[2] == "30" {
+				want = "5 4 5 0 []" // its Configs are not in the folder, and its operator's config has no VLAN
+			}
+			assert.Equal(t, counts, want, output)
 			krmtest.Has(t, results, krm.Warning, "upf--edge01 is outdated: the change has not arrived", change[2])
 			assert.Assert(t, !opensTheGate(t, pinned))
 		}

@@ -192,7 +192,7 @@ func compile(source string) (*program, error) {
 }
 
 func notCEL(issues *cel.Issues) error {
-	return errors.New("that is no CEL expression (" + issues.Errors()[0].Message + "); correct it, or write $${ for a text that is no reference")
+	return errors.New("that is no CEL expression (" + issues.Errors()[0].Message + "); correct it, as in ${int(values.count)}, or write $${ for a text that is no reference")
 }
 
 // readsOf returns the paths that an expression reads below each name.

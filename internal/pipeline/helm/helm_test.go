@@ -142,7 +142,7 @@ func TestAMistypedKeyIsRefusedOnlyIfItChangesNothing(t *testing.T) {
 	}
 	for values, want := range map[string]string{
 		"replicacount: 2": "replicacount is unknown to the chart c, and changes nothing; write replicaCount", "replica_count: 2": "write replicaCount",
-		"image: {tga: b}": "image.tga is unknown", "imgae: {tag: b}": "write image",
+		"image: {tga: b}": "image.tga is unknown", "imgae: {tag: b}": "write image", "tag: b": "write image.tag",
 		"labels: {tiers: b}": "", "n3network: {}": "", "port: 8": "", "somethingElse: 1": "",
 	} {
 		if _, err := render(t, files, values); want == "" {

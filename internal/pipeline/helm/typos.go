@@ -139,11 +139,25 @@ func (k *knownKeys) typos(tree keyTree, values Values, at []string) []typo {
 				meant = other
 			}
 		}
+		if _, isMap := value.(Values); meant == "" && !isMap && !k.mentioned[key] {
+			meant = tree.oneLevelDown(key)
+		}
 		if meant != "" {
 			found = append(found, typo{append(slices.Clip(at), key), meant})
 		}
 	}
 	return found
+}
+
+// oneLevelDown returns the paths at which the tree has a key below one of its own, such as controller.replicaCount, or "".
+func (t keyTree) oneLevelDown(key string) string {
+	var paths []string
+	for _, parent := range slices.Sorted(maps.Keys(t)) {
+		if t[parent][key] != nil && parent != "global" {
+			paths = append(paths, parent+"."+key)
+		}
+	}
+	return diag.Some(paths, " or ")
 }
 
 // isClose leaves out keys that differ only in a number, such as n3network and n4network, since charts share such values.
