@@ -24,7 +24,7 @@ func suites() []suite {
 		{"sites", benchSites},
 		{"steps", benchSteps},
 		{"fleet", benchFleet},
-		{"ledger", benchLedger},
+		{"growth", benchGrowth},
 		{"import", benchImport},
 		{"whole-sites", benchWholeSites},
 		{"charts", benchCharts},

@@ -18,20 +18,24 @@ spec:
       subnets:
 `
 
-// ledgerCase makes one part of a fleet grow. Its baseline is the same fleet at a smaller size.
-type ledgerCase struct {
+// growthCase makes one part of a fleet grow. Its baseline is the same fleet at a smaller size.
+type growthCase struct {
 	work         string
 	small, large int
 	prepare      func(b *bench, size int) (fleetRun, error)
 }
 
-// benchLedger shows that a run's cost grows in step with the entries of a plan, the prefixes of a Network and the Overrides.
-func benchLedger(b *bench) error {
-	for _, c := range []ledgerCase{
+// benchGrowth shows that a run's cost grows in step with the entries of a plan, the prefixes of a Network, the Overrides,
+// their patches and values, and the rows of a sheet.
+func benchGrowth(b *bench) error {
+	for _, c := range []growthCase{
 		{"retired leases in one plan", 5000, 50_000, withRetiredLeases},
 		{"reserved subnets in one plan", 5000, 50_000, withReservedSubnets},
 		{"sites with a prefix each", 400, 4000, withPrefixPerSite},
 		{"sites with an Override each", 400, 4000, withOverridePerSite},
+		{"patches of one object", 100, 1000, withPatches},
+		{"values of one Override", 1500, 15_000, withValues},
+		{"rows of an imported sheet", 1000, 10_000, withSheetOfSites},
 	} {
 		small, err := c.measure(b, c.small)
 		if err != nil {
@@ -46,7 +50,7 @@ func benchLedger(b *bench) error {
 	return nil
 }
 
-func (c ledgerCase) measure(b *bench, size int) (cost, error) {
+func (c growthCase) measure(b *bench, size int) (cost, error) {
 	if err := os.RemoveAll(b.dir); err != nil { // the cases give their folders the same names
 		return cost{}, err
 	}
@@ -113,4 +117,34 @@ func withOverridePerSite(b *bench, sites int) (fleetRun, error) {
 	}
 	run, err := b.firstRun(sites, "packages")
 	return run, errors.Join(err, b.write(run.inputs+"/overrides.yaml", overrides.String()))
+}
+
+func withPatches(b *bench, count int) (fleetRun, error) {
+	return b.oneSiteWithOverride("patches", count, "  - {target: {kind: NFDeployment}, patch: 'metadata: {annotations: {a%d: v}}'}\n")
+}
+
+func withValues(b *bench, count int) (fleetRun, error) {
+	return b.oneSiteWithOverride("values", count, "    k%d: v\n")
+}
+
+// oneSiteWithOverride gives an Override a field with some lines, each of which has the place for its number.
+func (b *bench) oneSiteWithOverride(field string, count int, line string) (fleetRun, error) {
+	var override strings.Builder
+	override.WriteString("apiVersion: specialize.krm/v1alpha1\nkind: Override\nmetadata: {name: many}\nspec:\n  " + field + ":\n")
+	for i := range count {
+		fmt.Fprintf(&override, line, i)
+	}
+	run, err := b.firstRun(1, "packages")
+	return run, errors.Join(err, b.write(run.inputs+"/many.yaml", override.String()))
+}
+
+func withSheetOfSites(b *bench, rows int) (fleetRun, error) {
+	var sheet strings.Builder
+	sheet.WriteString("site,master_interface,cnis,label.region\n")
+	for i := range rows {
+		fmt.Fprintf(&sheet, "new%05d,eth1,macvlan,r%d\n", i, i/regionSize)
+	}
+	run, err := b.firstRun(1, "packages")
+	run.args = []string{"import", run.made, "sites.csv"}
+	return run, errors.Join(err, b.write("sites.csv", sheet.String()))
 }
