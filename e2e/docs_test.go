@@ -43,12 +43,16 @@ func TestDocs(t *testing.T) {
 			if strings.HasPrefix(name, "examples/") {
 				assert.NilError(t, os.CopyFS(dir, os.DirFS(product.Path(path.Dir(name)))))
 			}
-			for i, result := range transcript.Run(t, commands, dir, readersEnvironment(t)...) {
-				if err := commands[i].Check(result); err != nil {
-					t.Errorf("%s:%d:\n%v", name, commands[i].Line, err)
-				}
-			}
+			followPage(t, name, commands, dir, readersEnvironment(t))
 		})
+	}
+}
+
+func followPage(t *testing.T, name string, commands []transcript.Command, dir string, environment []string) {
+	for i, result := range transcript.Run(t, commands, dir, environment...) {
+		if err := commands[i].Check(result); err != nil {
+			t.Errorf("%s:%d:\n%v", name, commands[i].Line, err)
+		}
 	}
 }
 

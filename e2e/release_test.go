@@ -12,6 +12,7 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/specialize/specialize/e2e/internal/product"
+	"github.com/specialize/specialize/e2e/internal/transcript"
 )
 
 const (
@@ -76,6 +77,12 @@ func runMainJob(t *testing.T, binary string) {
 	run("fleet", "fleet")
 	run("fleet", "fleet", "--check")
 	assert.Assert(t, cmp.Contains(readFile(t, dir, "fleet/sites/edge03/upf/upf.yaml"), "address: 10.3.2.2/24"))
+
+	// The tutorial needs only this binary and git.
+	const tutorial = "docs/tutorial.md"
+	commands, err := transcript.Parse(readFile(t, product.Path(tutorial)))
+	assert.NilError(t, err)
+	followPage(t, tutorial, commands, t.TempDir(), append(readersEnvironment(t), "PATH="+filepath.Dir(binary)+":/usr/bin:/bin"))
 }
 
 // Checking the types of the product and all that it imports takes seconds, where compiling it would take minutes.
