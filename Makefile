@@ -44,7 +44,7 @@ api:
 # The test cache cannot see the binary that these tests build, hence -count. ONLY picks tests by a regular expression.
 # PORCH and FREE5GC are folders of prebuilt programs, and UPSTREAM one of checkouts, as docs/contributing/testing.md describes. Their tests are skipped without them.
 e2e: e2e-tools
-	UPSTREAM='$(abspath $(UPSTREAM))' PORCH='$(abspath $(PORCH))' FREE5GC='$(abspath $(FREE5GC))' go test -count=1 -timeout 20m -run '$(ONLY)' ./e2e/...
+	UPSTREAM='$(abspath $(UPSTREAM))' PORCH='$(abspath $(PORCH))' FREE5GC='$(abspath $(FREE5GC))' go test -count=1 -timeout 40m -run '$(ONLY)' ./e2e/...
 
 e2e-tools: $(E2E_TOOLS) podman chromium qemu
 

@@ -126,7 +126,7 @@ func importImage(t *testing.T, engine podman.Engine, image, program string, args
 func TestAnImageOfOnesOwnRunsUnderPodman(t *testing.T) {
 	t.Parallel()
 	blueprint := t.TempDir()
-	writeFile(t, blueprint, "web.yaml", "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n")
+	writeFile(t, blueprint, "web.yaml", "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  ports: [{port: 80}]\n")
 	writeFile(t, blueprint, "Kptfile", `{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: app}, pipeline: {mutators: [
   {image: 'localhost/own-script:v1', configMap: {source: 'for r in ctx.resource_list["items"]: r["metadata"]["labels"] = {"by": "image"}'}}]}}`)
 	fleet, engine := fleetWith(t, blueprint), podman.New(t)

@@ -25,18 +25,15 @@ type goldenCase struct {
 
 // functionSummaries returns the summary of each function by its name, as the binary's help lists them.
 func functionSummaries(t *testing.T) map[string]string {
-	help, listing := product.Run(t, "", "--help").Must(t), ""
-	for _, title := range []string{"Functions", "Steps that blueprints use"} {
-		_, group, _ := strings.Cut(help, "\n"+title+":\n")
-		group, _, _ = strings.Cut(group, "\n\n")
-		listing += group + "\n"
-	}
+	help := product.Run(t, "", "--help").Must(t)
 	summaries := map[string]string{}
-	for line := range strings.Lines(listing) {
-		function, summary, _ := strings.Cut(strings.TrimSpace(line), " ")
-		summaries[function] = strings.TrimSpace(summary)
+	for line := range strings.Lines(help) {
+		command, summary, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if _, err := os.Stat(product.Path("docs", "reference", "functions", command+".md")); err == nil {
+			summaries[command] = strings.TrimSpace(summary)
+		}
 	}
-	assert.Assert(t, summaries["all"] != "", listing)
+	assert.Assert(t, summaries["all"] != "" && summaries["fleet"] != "", help)
 	return summaries
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"maps"
 	"slices"
+	"weak"
 
 	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/krm"
@@ -21,7 +22,7 @@ func (f *Folder) Digest(dir string) (driver.Digest, error) {
 	files := fileDigests{}
 	for _, name := range f.target.Generated[dir] {
 		err := f.target.borrow(name, func(text []byte) error {
-			files.add(name, text)
+			files[name] = digestOfText(text)
 			return nil
 		})
 		if err != nil {
@@ -31,19 +32,32 @@ func (f *Folder) Digest(dir string) (driver.Digest, error) {
 	return files.sum(), nil
 }
 
-func digestOf(files []krm.File) driver.Digest {
+func (f *Folder) digestOf(files []krm.File) driver.Digest {
 	digests := fileDigests{}
 	for _, file := range files {
-		digests.add(file.Path, file.Data)
+		digests[file.Path] = f.digestOfShared(file.Data)
 	}
 	return digests.sum()
 }
 
+// digestOfShared sums up a large text only once, since the sites with equal inputs share its memory.
+func (f *Folder) digestOfShared(text []byte) driver.Digest {
+	const small = 4 << 10
+	if len(text) < small {
+		return digestOfText(text)
+	}
+	type place struct {
+		start  weak.Pointer[byte] // which lets the text be freed, and then equals no other
+		length int
+	}
+	return driver.Remember(&f.sharedDigests, place{weak.Make(&text[0]), len(text)}, func() driver.Digest { return digestOfText(text) })
+}
+
+// digestOfText leaves out the line ends that a checkout has given the file, as [sameText] does.
+func digestOfText(text []byte) driver.Digest { return sha256.Sum256(krm.Text(text)) }
+
 // fileDigests holds the digest of each file by its path.
 type fileDigests map[string]driver.Digest
-
-// add leaves out the line ends that a checkout has given the file, as [sameText] does.
-func (d fileDigests) add(name string, text []byte) { d[name] = sha256.Sum256(krm.Text(text)) }
 
 func (d fileDigests) sum() driver.Digest {
 	if len(d) == 0 {

@@ -35,6 +35,8 @@ type Folder struct {
 	sources        func() []string
 	parsed         map[string]bool // the target's files that were parsed
 
+	sharedDigests driver.Memory
+
 	mu        sync.Mutex
 	changes   []Change
 	replaced  map[string]bool
@@ -123,7 +125,7 @@ func (f *Folder) Replace(dir string, files []krm.File) (changed bool, err error)
 		}
 	}
 
-	digest := digestOf(files)
+	digest := f.digestOf(files)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.digests[dir] = digest
