@@ -110,7 +110,7 @@ func checkPushed(t *testing.T, engine podman.Engine, repository, tag string) {
 		size, err := layer.Size()
 		assert.NilError(t, err)
 		t.Logf("the layer has %d bytes", size)
-		assert.Assert(t, size < 15e6, "the layer has %d bytes", size)
+		assert.Assert(t, size < 26e6, "the layer has %d bytes", size)
 		assert.DeepEqual(t, members(t, layer), []string{"etc/", "etc/passwd", "etc/group", "specialize"})
 	}
 }

@@ -37,8 +37,8 @@ func TestVolcanoStartsTheExamplesJobs(t *testing.T) {
 		s.scene(t, "keep-within waits for one domain", s.waitsForOneDomain)
 		s.scene(t, "keep-within finds the one domain with room", s.findsTheDomainWithRoom)
 		s.scene(t, "prefer-within spreads", s.spreads)
-		s.scene(t, "a leader whose workers come later starts where they have room", func(t *testing.T) {
-			s.occupy(t, 1, 2)
+		s.scene(t, "a leader whose workers come later starts, and they join it", func(t *testing.T) {
+			s.occupy(t, 2, 2) // Volcano places the leader alone, so it may choose either leaf
 			s.fit(t, s.blueprint(t, inference, "  annotations:\n", "  annotations:\n    leaderworkerset.sigs.k8s.io/exclusive-topology: kubernetes.io/os\n"))
 			assert.Equal(t, s.awaitBound(t, "serve", 2), 1)
 		})
