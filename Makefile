@@ -33,6 +33,8 @@ test:
 	go test ./... ./tools/release/...
 
 # The race detector needs cgo. It runs the code that works in parallel: reading and writing lists, the engine and directory mode.
+# By default it makes each process sleep for a second as it ends, and the tests start hundreds.
+race: export GORACE = atexit_sleep_ms=0
 race:
 	CGO_ENABLED=1 go test -race ./lib/... ./cmd/...
 	CGO_ENABLED=1 go test -race ./functions -run 'Golden/(fleet|all|kube-version|node-template)|Rank|Strategic|Variants|Template|RenderedOnce'
