@@ -54,7 +54,7 @@ func benchPackage(b *bench) error {
 		interfaces, runs, peerRuns int
 		render, all                string
 	}{
-		{stockInterfaces, 21, 5, "target: under 50 ms of CPU", "target: 25x"},
+		{stockInterfaces, 21, 5, "target: under 50 ms of CPU", "target: 15x"},
 		{100, 11, 1, "", "target: 500x"},
 		{1000, 3, 0, "target: under 2 s", ""},
 	} {
