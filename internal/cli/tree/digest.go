@@ -22,7 +22,7 @@ func (f *Folder) Digest(dir string) (driver.Digest, error) {
 	files := fileDigests{}
 	for _, name := range f.target.Generated[dir] {
 		err := f.target.borrow(name, func(text []byte) error {
-			files[name] = digestOfText(text)
+			files[name] = digestOfText(text, digestOfDocument)
 			return nil
 		})
 		if err != nil {
@@ -40,21 +40,31 @@ func (f *Folder) digestOf(files []krm.File) driver.Digest {
 	return digests.sum()
 }
 
-// digestOfShared sums up a large text only once, since the sites with equal inputs share its memory.
+// digestOfShared sums up only once the texts whose memory sites share, and the documents that their files share.
 func (f *Folder) digestOfShared(text []byte) driver.Digest {
-	const small = 4 << 10
-	if len(text) < small {
-		return digestOfText(text)
+	if len(text) < smallFile {
+		return digestOfText(text, digestOfDocument)
 	}
 	type place struct {
 		start  weak.Pointer[byte] // which lets the text be freed, and then equals no other
 		length int
 	}
-	return driver.Remember(&f.sharedDigests, place{weak.Make(&text[0]), len(text)}, func() driver.Digest { return digestOfText(text) })
+	return driver.Remember(&f.sharedDigests, place{weak.Make(&text[0]), len(text)}, func() driver.Digest {
+		return digestOfText(text, func(document []byte) driver.Digest { return f.pooled(document).digest })
+	})
 }
 
 // digestOfText leaves out the line ends that a checkout has given the file, as [sameText] does.
-func digestOfText(text []byte) driver.Digest { return sha256.Sum256(krm.Text(text)) }
+func digestOfText(text []byte, digestOf func(document []byte) driver.Digest) driver.Digest {
+	var all []byte
+	for _, document := range splitDocuments(krm.Text(text)) {
+		digest := digestOf(document)
+		all = append(all, digest[:]...)
+	}
+	return sha256.Sum256(all)
+}
+
+func digestOfDocument(document []byte) driver.Digest { return sha256.Sum256(document) }
 
 // fileDigests holds the digest of each file by its path.
 type fileDigests map[string]driver.Digest

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -41,7 +42,7 @@ type Folder struct {
 	changes   []Change
 	replaced  map[string]bool
 	consumed  map[string]bool
-	documents map[string][]byte
+	documents map[string]*document
 	digests   map[string]driver.Digest // of the packages that were replaced
 }
 
@@ -49,7 +50,7 @@ type Folder struct {
 func NewFolder(source, target *Tree) *Folder {
 	f := &Folder{
 		source: source, target: target, others: slices.Sorted(slices.Values(source.Others)),
-		parsed: make(map[string]bool, len(target.Files)), replaced: map[string]bool{}, documents: map[string][]byte{},
+		parsed: make(map[string]bool, len(target.Files)), replaced: map[string]bool{}, documents: map[string]*document{},
 		sources: sync.OnceValue(func() []string { return slices.Sorted(slices.Values(source.paths())) }), consumed: map[string]bool{},
 		digests: map[string]driver.Digest{},
 	}
@@ -181,22 +182,36 @@ func (f *Folder) oldIf(name string, mustChange func(old []byte) bool) (old []byt
 // share cuts a large file into its documents, and keeps each distinct document once. The sites of a fleet mostly differ
 // in a few of a file's documents.
 func (f *Folder) share(data []byte) (first []byte, more [][]byte) {
-	const small = 8 << 10
-	if len(data) < small {
+	if len(data) < smallFile {
 		return data, nil
 	}
-	documents := bytes.SplitAfter(data, []byte("\n---\n"))
+	texts := splitDocuments(data)
+	for i, text := range texts {
+		texts[i] = f.pooled(text).text
+	}
+	return texts[0], texts[1:]
+}
+
+// smallFile is the size below which sharing a file's documents saves nothing.
+const smallFile = 8 << 10
+
+func splitDocuments(data []byte) [][]byte { return bytes.SplitAfter(data, []byte("\n---\n")) }
+
+// document is a part of a large file.
+type document struct {
+	text   []byte
+	digest driver.Digest
+}
+
+func (f *Folder) pooled(text []byte) *document {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for i, document := range documents {
-		kept, known := f.documents[string(document)]
-		if !known {
-			kept = bytes.Clone(document)
-			f.documents[string(document)] = kept
-		}
-		documents[i] = kept
+	kept := f.documents[string(text)]
+	if kept == nil {
+		kept = &document{bytes.Clone(text), sha256.Sum256(text)}
+		f.documents[string(text)] = kept
 	}
-	return documents[0], documents[1:]
+	return kept
 }
 
 // With returns the changes to generated packages together with the given changes to other files, sorted by path.
