@@ -10,7 +10,6 @@ import (
 	"github.com/specialize/specialize/internal/alloc/peers"
 	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/kinds/secret"
-	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/layout"
 	"github.com/specialize/specialize/lib/driver"
 	"github.com/specialize/specialize/lib/krm"
@@ -148,9 +147,7 @@ func (r *run) mayBeSkipped(s *site, inputs *inputs) bool {
 		return false
 	}
 	return !slices.ContainsFunc(s.placements(), func(p *place.Placement) bool {
-		id := topology.ID(p.Package, p.Site)
-		losesPeers := r.links.Has(id) && len(r.links.Neighbours(id)) == 0 && len(r.oldLinks.Neighbours(id)) > 0
-		return losesPeers || inputs.plans[p.Site] != inputs.oldPlans[p.Site]
+		return len(r.lostPeers(p)) > 0 || inputs.plans[p.Site] != inputs.oldPlans[p.Site]
 	})
 }
 

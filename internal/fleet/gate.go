@@ -10,6 +10,7 @@ import (
 	"github.com/specialize/specialize/internal/fleet/change"
 	"github.com/specialize/specialize/internal/fleet/gate"
 	"github.com/specialize/specialize/internal/fleet/output"
+	"github.com/specialize/specialize/internal/fleet/place"
 	"github.com/specialize/specialize/internal/fleet/state"
 	"github.com/specialize/specialize/internal/kinds/topology"
 	"github.com/specialize/specialize/internal/layout"
@@ -145,14 +146,22 @@ func (r *run) describe(u *unit) *change.Package {
 	for _, surveyed := range u.surveyed {
 		p.Uses = append(p.Uses, surveyed.Uses...)
 	}
-	// Links end at the edge of a topology, so a former neighbour in another one was not lost through a label or a network.
-	id := topology.ID(u.placed.Package, u.placed.Site)
-	if r.links.Has(id) && len(r.links.Neighbours(id)) == 0 {
-		p.LostPeers = slices.DeleteFunc(slices.Clone(r.oldLinks.Neighbours(id)), func(other string) bool {
-			return r.links.Topology(other) != r.links.Topology(id)
-		})
+	p.LostPeers = r.lostPeers(u.placed)
+	if len(p.LostPeers) > 0 {
 		cluster := r.fleet.Cluster(u.placed.Cluster)
 		p.Cluster, p.Region = cluster.From, cluster.Labels[r.Settings.Scope]
 	}
 	return p
+}
+
+// lostPeers returns the former neighbours of a function that the run leaves with none.
+func (r *run) lostPeers(p *place.Placement) []string {
+	id := topology.ID(p.Package, p.Site)
+	if !r.links.Has(id) || len(r.links.Neighbours(id)) > 0 {
+		return nil
+	}
+	// Links end at the edge of a topology, so a former neighbour in another one was not lost through a label or a network.
+	return slices.DeleteFunc(slices.Clone(r.oldLinks.Neighbours(id)), func(other string) bool {
+		return r.links.Topology(other) != r.links.Topology(id)
+	})
 }
